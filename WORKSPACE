@@ -1,0 +1,13 @@
+workspace(name = "gpukit")
+
+load("//third_party:libraries.bzl", "gpukit_libraries")
+
+gpukit_libraries()
+
+load("//third_party/toolchain:toolchains.bzl", "gpukit_toolchains")
+
+gpukit_toolchains()
+
+load("//third_party/test_tools:all.bzl", "gpukit_test_tools")
+
+gpukit_test_tools()

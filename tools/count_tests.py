@@ -1,0 +1,61 @@
+"""Counts the test cases of Bazel runs, from their build event files.
+
+Usage: count_tests.py EVENTS.json...
+Prints "N passed, N failed", and fails unless every case ran and passed.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+from xml.etree import ElementTree
+
+
+def case_outcomes(report: Path) -> Iterator[tuple[str, str]]:
+    for case in ElementTree.parse(report).iter("testcase"):
+        name = case.get("name", "")
+        if case.find("failure") is not None or case.find("error") is not None:
+            yield name, "failed"
+        elif case.find("skipped") is not None or case.get("status") == "notrun":
+            yield name, "skipped"
+        else:
+            yield name, "passed"
+
+
+def outcomes(events: Path) -> Iterator[tuple[str, str]]:
+    for line in events.read_text().splitlines():
+        event = json.loads(line)
+        if "targetCompleted" in event["id"] and "completed" in event:
+            if not event["completed"].get("success"):
+                yield event["id"]["targetCompleted"]["label"], "failed"
+        elif "testResult" in event:
+            label = event["id"]["testResult"]["label"]
+            cases = [
+                (f"{label} {name}", outcome)
+                for output in event["testResult"].get("testActionOutput", [])
+                if output["name"] == "test.xml"
+                for name, outcome in case_outcomes(Path(unquote(urlparse(output["uri"]).path)))
+            ]
+            yield from cases
+            # A crash, a time-out or a sanitizer's report at exit fails no single case.
+            blamed = any(outcome == "failed" for _, outcome in cases)
+            if event["testResult"].get("status") != "PASSED" and not blamed:
+                yield label, "failed"
+
+
+def main() -> int:
+    counts: Counter[str] = Counter()
+    for events in sys.argv[1:]:
+        for name, outcome in outcomes(Path(events)):
+            counts[outcome] += 1
+            if outcome != "passed":
+                print(f"{outcome}: {name}")
+    skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
+    print(f"{counts['passed']} passed, {counts['failed']} failed{skipped}")
+    return 0 if counts["passed"] == counts.total() > 0 else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

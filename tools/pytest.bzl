@@ -1,0 +1,25 @@
+"""End-to-end tests in Python, run by the locked pytest."""
+
+def pytest_test(name, data = [], env = {}, size = "medium", **kwargs):
+    """Runs NAME.py.
+
+    Args:
+      name: The test, and the stem of its file.
+      data: Files that it needs, at their paths from the workspace's root. It always has
+        //app:gpukit and the modules of //tests/support.
+      env: Variables for it, in which $(rootpath ...) is expanded.
+      size: As for any test.
+      **kwargs: For sh_test.
+    """
+    native.sh_test(
+        name = name,
+        size = size,
+        srcs = ["//tools:run_pytest.sh"],
+        args = ["$(rootpath @python_tools//:python)", "$(rootpath %s.py)" % name],
+        data = data + [name + ".py", "//app:gpukit", "//tests/support", "@python_tools//:python"],
+        env = env | select({
+            "//third_party/toolchain:sanitizer": {"GPUKIT_SANITIZER": "1"},
+            "//conditions:default": {},
+        }),
+        **kwargs
+    )
