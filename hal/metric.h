@@ -1,0 +1,67 @@
+// The names under which hardware sources report. policy/catalog.h describes each.
+
+#ifndef GPUKIT_HAL_METRIC_H_
+#define GPUKIT_HAL_METRIC_H_
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gpukit {
+
+// The numbers are not stable; whatever is stored or sent uses the catalog's names.
+enum class Metric : uint8_t {
+  kUtilization,
+  kActivity,
+  kMemoryUtilization,
+  kEncoderUtilization,
+  kDecoderUtilization,
+  kMemoryTotal,
+  kMemoryUsed,
+  kMemoryReserved,
+  kMemoryFree,
+  kSharedMemoryTotal,
+  kSharedMemoryUsed,
+  kTemperature,
+  kHotspotTemperature,
+  kMemoryTemperature,
+  kPower,
+  kPowerLimit,
+  kEnergy,
+  kVoltage,
+  kCoreClock,
+  kCoreClockMax,
+  kMemoryClock,
+  kFanRpm,
+  kFanPercent,
+  kPcieSpeed,
+  kPcieWidth,
+  kEccCorrected,
+  kEccUncorrected,
+  kXidErrors,
+  kLastXid,
+};
+inline constexpr size_t kMetricCount = static_cast<size_t>(Metric::kLastXid) + 1;
+
+// Where a value came from. Where several sources describe one GPU or one process, the one that
+// stands first here is believed; for metrics, policy/priority.h decides.
+enum class Source : uint8_t {
+  kNvml,
+  kIoKit,
+  kRegistry,
+  kWmi,
+  kSysfs,
+  kLevelZero,
+  kHwmon,
+  kGpuMetrics,
+  kDrmQuery,
+  kPerfPmu,
+  kFdinfo,
+  kIdleResidency,
+  kPerfCounters,
+  kDemo,
+};
+inline constexpr size_t kSourceCount = static_cast<size_t>(Source::kDemo) + 1;
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_HAL_METRIC_H_

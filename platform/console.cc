@@ -1,0 +1,23 @@
+#include "platform/console.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <string>
+
+#include "platform/text.h"
+
+namespace gpukit {
+
+absl::Status WriteOutput(std::string_view data) {
+  if (std::fwrite(data.data(), 1, data.size(), stdout) == data.size() && std::fflush(stdout) == 0) {
+    return absl::OkStatus();
+  }
+  return absl::UnknownError(absl::ErrnoToStatus(errno, "cannot write the output").message());
+}
+
+void Log(std::string_view message) {
+  const std::string line = "gpukit: " + Printable(message) + "\n";
+  std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+}  // namespace gpukit

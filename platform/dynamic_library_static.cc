@@ -1,0 +1,15 @@
+#include "absl/status/status.h"
+#include "platform/dynamic_library.h"
+
+namespace gpukit {
+
+bool DynamicLibrary::Supported() { return false; }
+
+absl::StatusOr<DynamicLibrary> DynamicLibrary::Open(const std::string& name) {
+  return absl::NotFoundError("the static build cannot load " + name +
+                             "; use the default build of gpukit");
+}
+
+void* DynamicLibrary::Address(const char* /*symbol*/) const { return nullptr; }
+
+}  // namespace gpukit

@@ -1,0 +1,64 @@
+#include "policy/priority.h"
+
+#include <array>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace gpukit {
+namespace {
+
+using Table = std::array<std::vector<Source>, kMetricCount>;
+
+// One list serves every OS and vendor, since a source that does not apply reports nothing.
+// A vendor's library leads, except for fans, which hwmon reports at the level of the board.
+// amdgpu's text files beat gpu_metrics, whose units vary by chip.
+Table MakeTable() {
+  using enum Source;
+  const std::pair<Metric, std::vector<Source>> rows[] = {
+      {Metric::kUtilization,
+       {kNvml, kLevelZero, kIoKit, kSysfs, kGpuMetrics, kPerfPmu, kFdinfo, kPerfCounters,
+        kIdleResidency}},
+      {Metric::kActivity, {kIoKit}},
+      {Metric::kMemoryUtilization, {kNvml, kSysfs, kGpuMetrics}},
+      {Metric::kEncoderUtilization, {kNvml, kPerfCounters}},
+      {Metric::kDecoderUtilization, {kNvml, kPerfCounters}},
+      {Metric::kMemoryTotal, {kNvml, kLevelZero, kIoKit, kSysfs, kDrmQuery, kRegistry, kWmi}},
+      {Metric::kMemoryUsed, {kNvml, kLevelZero, kIoKit, kSysfs, kDrmQuery, kPerfCounters}},
+      {Metric::kMemoryReserved, {kNvml}},
+      {Metric::kMemoryFree, {kNvml, kIoKit}},
+      {Metric::kSharedMemoryTotal, {kIoKit, kSysfs}},
+      {Metric::kSharedMemoryUsed, {kIoKit, kSysfs, kPerfCounters, kFdinfo}},
+      {Metric::kTemperature, {kNvml, kLevelZero, kIoKit, kHwmon, kGpuMetrics}},
+      {Metric::kHotspotTemperature, {kHwmon, kGpuMetrics}},
+      {Metric::kMemoryTemperature, {kNvml, kLevelZero, kHwmon, kGpuMetrics}},
+      {Metric::kPower, {kNvml, kLevelZero, kIoKit, kHwmon, kGpuMetrics}},
+      {Metric::kPowerLimit, {kNvml, kHwmon}},
+      {Metric::kEnergy, {kNvml, kLevelZero, kHwmon, kGpuMetrics}},
+      {Metric::kVoltage, {kHwmon}},
+      {Metric::kCoreClock, {kNvml, kLevelZero, kIoKit, kHwmon, kSysfs, kGpuMetrics}},
+      {Metric::kCoreClockMax, {kNvml, kLevelZero, kSysfs}},
+      {Metric::kMemoryClock, {kNvml, kLevelZero, kIoKit, kHwmon, kSysfs, kGpuMetrics}},
+      {Metric::kFanRpm, {kHwmon, kNvml, kLevelZero, kIoKit, kGpuMetrics}},
+      {Metric::kFanPercent, {kHwmon, kNvml, kLevelZero, kIoKit}},
+      {Metric::kPcieSpeed, {kNvml, kSysfs}},
+      {Metric::kPcieWidth, {kNvml, kSysfs}},
+      {Metric::kEccCorrected, {kNvml, kSysfs}},
+      {Metric::kEccUncorrected, {kNvml, kSysfs}},
+      {Metric::kXidErrors, {kNvml}},
+      {Metric::kLastXid, {kNvml}},
+  };
+  Table table;
+  for (const auto& [metric, sources] : rows) table[static_cast<size_t>(metric)] = sources;
+  for (std::vector<Source>& sources : table) sources.push_back(kDemo);
+  return table;
+}
+
+}  // namespace
+
+std::span<const Source> Priority(Metric metric) {
+  static const Table* const table = new Table(MakeTable());
+  return (*table)[static_cast<size_t>(metric)];
+}
+
+}  // namespace gpukit
