@@ -1,0 +1,183 @@
+#include "app/cli/parser.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/time/time.h"
+#include "app/cli/help.h"
+#include "platform/console.h"
+#include "platform/text.h"
+
+namespace gpukit {
+namespace {
+
+// Puts one typed value into a flag's target, or says what is wrong with it.
+struct Store {
+  const Flag& flag;
+  const std::string& text;
+
+  std::string operator()(bool* target) const {
+    return absl::SimpleAtob(text, target) ? "" : "is neither true nor false";
+  }
+
+  std::string operator()(int64_t* target) const {
+    if (absl::SimpleAtoi(text, target) && *target >= flag.min && *target <= flag.max) return "";
+    return absl::StrCat("is not a whole number from ", flag.min,
+                        flag.max == INT64_MAX ? " up" : absl::StrCat(" to ", flag.max));
+  }
+
+  std::string operator()(std::chrono::nanoseconds* target) const {
+    absl::Duration duration;
+    if (text.empty() ||
+        (!absl::ParseDuration(text, &duration) && !absl::ParseDuration(text + "s", &duration))) {
+      return "is not a duration such as 200ms, 2s or 1m";
+    }
+    if (duration < absl::ZeroDuration() || duration > absl::Hours(24)) {
+      return "is not between 0 and 24h";
+    }
+    *target = absl::ToChronoNanoseconds(duration);
+    return "";
+  }
+
+  std::string operator()(std::string* target) const {
+    if (text.empty()) return absl::StrCat("is empty; give a ", flag.value_name);
+    *target = flag.choices.empty() ? text : absl::AsciiStrToLower(text);
+    if (flag.choices.empty() || std::ranges::count(flag.choices, *target) > 0) return "";
+    return absl::StrCat("is not one of ", absl::StrJoin(flag.choices, ", "), "; did you mean '",
+                        NearestName(text, flag.choices), "'?");
+  }
+
+  std::string operator()(std::vector<std::string>* target) const {
+    const std::vector<std::string> items = absl::StrSplit(text, ',', absl::SkipWhitespace());
+    target->insert(target->end(), items.begin(), items.end());
+    return items.empty() ? absl::StrCat("is empty; give a ", flag.value_name) : "";
+  }
+};
+
+// A command, and CLI11's view of it. CLI11 only splits the line; the values are judged here.
+struct Level {
+  const Command* command;
+  CLI::App* app;
+  std::string path;
+};
+
+void Declare(const Command& command, CLI::App& app) {
+  app.allow_extras();
+  app.allow_windows_style_options(false);
+  app.require_subcommand(0, 1);
+  app.set_help_flag();
+  app.add_flag("-h,--help");
+  for (const Flag& flag : command.flags) {
+    if (std::holds_alternative<bool*>(flag.target)) {
+      app.add_flag(flag.name);
+    } else {
+      CLI::Option* option = app.add_option(flag.name)->type_name(flag.value_name);
+      if (flag.name.starts_with('-')) option->take_all();
+    }
+  }
+  for (const Command& subcommand : command.subcommands) {
+    Declare(subcommand, *app.add_subcommand(subcommand.name));
+  }
+}
+
+std::vector<Level> ChosenLevels(const Command& root, CLI::App& app) {
+  std::vector<Level> levels = {{&root, &app, root.name}};
+  while (!levels.back().app->get_subcommands().empty()) {
+    const Level& parent = levels.back();
+    CLI::App* child = parent.app->get_subcommands().front();
+    const Command& command =
+        *std::ranges::find(parent.command->subcommands, child->get_name(), &Command::name);
+    levels.push_back({&command, child, parent.path + " " + command.name});
+  }
+  return levels;
+}
+
+absl::Status RejectLeftovers(const Level& level) {
+  std::vector<std::string> leftovers = level.app->remaining();
+  std::erase(leftovers, "--");
+  if (leftovers.empty()) return absl::OkStatus();
+  const bool is_flag = leftovers.front().starts_with('-');
+  const std::string typed = leftovers.front().substr(0, leftovers.front().find('='));
+
+  std::vector<std::string> names;
+  if (is_flag) {
+    names.emplace_back("--help");
+    for (const Flag& flag : level.command->flags) {
+      if (flag.name.starts_with('-')) names.push_back(flag.name);
+    }
+  } else {
+    for (const Command& subcommand : level.command->subcommands) names.push_back(subcommand.name);
+  }
+  if (names.empty() || std::ranges::count(names, typed) > 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("unexpected argument '", typed, "'; see '", level.path, " --help'"));
+  }
+  // "-v" is nearer to "--verbose" once it has both dashes.
+  const std::string probe = is_flag && !typed.starts_with("--") ? "-" + typed : typed;
+  return absl::InvalidArgumentError(absl::StrCat("unknown ", is_flag ? "flag" : "command", " '",
+                                                 typed, "'; did you mean '",
+                                                 NearestName(probe, names), "'?"));
+}
+
+absl::Status StoreFlags(const Level& level, const Level& last) {
+  for (const Flag& flag : level.command->flags) {
+    const std::vector<std::string>& values = level.app->get_option(flag.name)->results();
+    if (values.empty() && !flag.name.starts_with('-')) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("missing ", flag.value_name, "; see '", level.path, " --help'"));
+    }
+    if (!values.empty() &&
+        std::ranges::count(last.command->flags, flag.target, &Flag::target) == 0) {
+      const bool has_own = std::ranges::count(last.command->flags, flag.name, &Flag::name) > 0;
+      return absl::InvalidArgumentError(absl::StrCat(
+          flag.name, has_own ? " must come after '" : " is not a flag of '", last.path, "'"));
+    }
+    for (const std::string& text : values) {
+      const std::string problem = std::visit(Store{flag, text}, flag.target);
+      if (problem.empty()) continue;
+      return absl::InvalidArgumentError(absl::StrCat(flag.name, ": '", text, "' ", problem));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ParseAndRun(const Command& root, std::vector<std::string> arguments) {
+  CLI::App app;
+  Declare(root, app);
+  // CLI11 would take the argument after "--root=" as its value, and wants them last to first.
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].starts_with("--") && arguments[i].find('=') == arguments[i].size() - 1) {
+      arguments[i].pop_back();
+      arguments.emplace(arguments.begin() + static_cast<ptrdiff_t>(++i));
+    }
+  }
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(std::move(arguments));
+  } catch (const CLI::ParseError& error) {
+    return absl::InvalidArgumentError(error.what());
+  }
+
+  const std::vector<Level> levels = ChosenLevels(root, app);
+  const Level& last = levels.back();
+  for (const Level& level : levels) {
+    if (level.app->count("--help") > 0) return WriteOutput(HelpText(*last.command, last.path));
+  }
+  for (const Level& level : levels) {
+    if (absl::Status status = RejectLeftovers(level); !status.ok()) return status;
+    if (absl::Status status = StoreFlags(level, last); !status.ok()) return status;
+  }
+  return last.command->run();
+}
+
+}  // namespace gpukit

@@ -1,0 +1,22 @@
+#include "app/commands.h"
+
+#include "app/doctor/command.h"
+#include "app/pmda/command.h"
+#include "app/record/command.h"
+#include "app/serve/command.h"
+#include "app/show/command.h"
+#include "app/top/command.h"
+
+namespace gpukit {
+
+Command RootCommand(ReadOptions& read) {
+  Command root = ShowCommand(read);
+  AddTopCommand(read, root.subcommands);
+  AddServeCommand(read, root.subcommands);
+  AddPmdaCommand(read, root.subcommands);
+  AddRecordCommand(read, root.subcommands);
+  AddDoctorCommand(read, root.subcommands);
+  return root;
+}
+
+}  // namespace gpukit

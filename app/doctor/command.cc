@@ -1,0 +1,7 @@
+#include "app/doctor/command.h"
+
+namespace gpukit {
+
+void AddDoctorCommand(ReadOptions& /*read*/, std::vector<Command>& /*commands*/) {}
+
+}  // namespace gpukit

@@ -1,0 +1,28 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include "absl/status/status.h"
+#include "app/cli/parser.h"
+#include "app/commands.h"
+#include "app/level_zero/optional_backends.h"
+#include "app/sampling/worker_pool.h"
+#include "platform/console.h"
+#include "platform/system.h"
+
+int main(int argc, char** argv) {
+  gpukit::PrepareOptionalBackends();
+  gpukit::PrepareConsole();
+
+  gpukit::ReadOptions read;
+  const absl::Status status =
+      gpukit::ParseAndRun(gpukit::RootCommand(read), {argv + (argc > 0 ? 1 : 0), argv + argc});
+  if (!status.ok()) gpukit::Log(status.message());
+
+  const int failure = absl::IsInvalidArgument(status) ? 2 : 1;
+  const int exit_status = status.ok() ? 0 : failure;
+  if (gpukit::WorkerPool::AnyAbandoned()) {
+    std::fflush(nullptr);
+    std::_Exit(exit_status);
+  }
+  return exit_status;
+}

@@ -1,0 +1,7 @@
+#include "app/pmda/command.h"
+
+namespace gpukit {
+
+void AddPmdaCommand(ReadOptions& /*read*/, std::vector<Command>& /*commands*/) {}
+
+}  // namespace gpukit

@@ -1,0 +1,39 @@
+// What every command that reads GPUs shares: its flags, and the source that they choose.
+
+#ifndef GPUKIT_APP_READING_READING_H_
+#define GPUKIT_APP_READING_READING_H_
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "app/cli/command.h"
+#include "app/sampling/collector.h"
+#include "app/sampling/live_source.h"
+#include "app/sampling/source.h"
+#include "platform/console.h"
+
+namespace gpukit {
+
+struct ReadOptions {
+  std::string root;  // Empty for this machine.
+  bool demo = false;
+  std::vector<std::string> gpus;
+  std::chrono::nanoseconds timeout = kDefaultTimeout;
+  std::function<void(std::string_view)> log = Log;
+};
+
+// Appends the flags that fill in `options`.
+void AddReadFlags(ReadOptions& options, std::vector<Flag>& flags);
+
+// Flags that are wrong, or do not go together, are an InvalidArgument.
+absl::StatusOr<Backends> OpenBackends(const ReadOptions& options);
+absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options);
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_APP_READING_READING_H_

@@ -1,0 +1,7 @@
+#include "app/record/command.h"
+
+namespace gpukit {
+
+void AddRecordCommand(ReadOptions& /*read*/, std::vector<Command>& /*commands*/) {}
+
+}  // namespace gpukit

@@ -1,0 +1,144 @@
+#include "app/show/command.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "app/level_zero/optional_backends.h"
+#include "app/sampling/source.h"
+#include "app/sampling/ticker.h"
+#include "app/show/render.h"
+#include "app/version.h"
+#include "exporters/common/fields.h"
+#include "platform/console.h"
+#include "platform/dynamic_library.h"
+#include "platform/system.h"
+#include "policy/snapshot.h"
+
+namespace gpukit {
+namespace {
+
+using std::chrono::nanoseconds;
+
+constexpr nanoseconds kNoInterval(-1);
+constexpr int64_t kNoCount = -1;
+
+struct ShowOptions {
+  std::string format = "table";
+  std::vector<std::string> fields;
+  bool verbose = false;
+  nanoseconds interval = kNoInterval;
+  int64_t count = kNoCount;
+  nanoseconds window = std::chrono::milliseconds(200);
+  bool version = false;
+};
+
+std::string VersionText() {
+  std::string text = absl::StrCat("gpukit ", kVersion);
+  if (!DynamicLibrary::Supported()) text += " (static: no NVML, Sysman or PCP agent)";
+  if (!OptionalFeatures().empty()) absl::StrAppend(&text, " (with ", OptionalFeatures(), ")");
+  return text + "\n";
+}
+
+bool ShowsSeededValues(const Snapshot& snapshot, const Fields& fields) {
+  const auto seeded = [](const Value& value) { return value.state == Freshness::kSeeded; };
+  for (const Gpu& gpu : snapshot.gpus) {
+    for (const Metric metric : fields.metrics()) {
+      if (seeded(gpu[metric])) return true;
+    }
+    for (const auto& [name, value] : gpu.engines) {
+      if (seeded(value) && !fields.chosen()) return true;
+    }
+    if (fields.Has(Attribute::kProcesses) && std::ranges::any_of(gpu.processes, &Process::seeded)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
+  if (options.version) return WriteOutput(VersionText());
+  absl::StatusOr<Fields> fields = Fields::Parse(options.fields);
+  if (!fields.ok()) return fields.status();
+  const auto opened = OpenSource(read);
+  if (!opened.ok()) return opened.status();
+  SnapshotSource& source = **opened;
+
+  const bool has_interval = options.interval != kNoInterval;
+  const bool stream = has_interval || options.count != kNoCount;
+  const int64_t count = stream ? std::max<int64_t>(options.count, 0) : 1;  // 0 is no limit.
+  const nanoseconds usual_interval = std::chrono::seconds(source.live() ? 1 : 0);
+  if (stream) CatchStopSignals();
+
+  absl::StatusOr<Snapshot> snapshot = source.Next();
+  if (snapshot.ok() && source.live() && options.window.count() > 0 &&
+      ShowsSeededValues(*snapshot, *fields) && SleepUnlessStopped(options.window)) {
+    snapshot = source.Next();
+  }
+
+  RenderOptions render = {.format = options.format,
+                          .fields = *std::move(fields),
+                          .verbose = options.verbose,
+                          .stream = stream};
+  Ticker ticker(has_interval ? options.interval : usual_interval);
+  for (int64_t shown = 1; snapshot.ok(); ++shown) {
+    if (absl::Status status = WriteOutput(Render(*snapshot, render)); !status.ok()) return status;
+    if (shown == count || !ticker.Wait()) return absl::OkStatus();
+    render.first = false;
+    snapshot = source.Next();
+  }
+  const bool recording_ended = absl::IsOutOfRange(snapshot.status()) && !render.first;
+  return recording_ended ? absl::OkStatus() : snapshot.status();
+}
+
+}  // namespace
+
+Command ShowCommand(ReadOptions& read) {
+  const auto options = std::make_shared<ShowOptions>();
+  const Fields all;
+  std::vector<std::string> field_names;
+  field_names.reserve(all.list().size());
+  for (const Field field : all.list()) field_names.emplace_back(Name(field));
+
+  Command command = {
+      .name = "gpukit",
+      .summary = "Show this machine's GPUs and the processes that use them",
+      .description =
+          absl::StrCat("Fields: ", absl::StrJoin(field_names, ", "), ".\n",
+                       "A TIME is written as 200ms, 2s or 1m. The exit status is 0, also "
+                       "with no GPU; 1 on failure; 2 on wrong usage."),
+      .flags = {{"--format", "FORMAT", absl::StrJoin(FormatNames(), ", ") + " (default table)",
+                 &options->format, FormatNames()},
+                {"--fields", "LIST", "Only these fields, separated by commas", &options->fields,
+                 field_names},
+                {"--verbose", "", "Show every value with its source, or why it is missing",
+                 &options->verbose},
+                {"--interval", "TIME", "Repeat at this interval; JSON becomes one object a line",
+                 &options->interval},
+                {"--count", "N", "Stop after N snapshots, 1s apart by default; 0 is no limit",
+                 &options->count},
+                {"--window", "TIME",
+                 "Where a rate needs two samples, the time between them (default 200ms; 0 takes "
+                 "only one)",
+                 &options->window}},
+      .examples = {{"gpukit", "Every GPU and its processes"},
+                   {"gpukit --demo --verbose", "Made-up GPUs, with the source of each value"},
+                   {"gpukit --gpu 0 --format json", "One GPU, for a script"},
+                   {"gpukit --format csv --fields power_watts,temperature_celsius --interval 5s",
+                    "A log for a spreadsheet, until Ctrl-C"},
+                   {"gpukit --root /host", "The host's GPUs, from inside a container"}},
+      .run = [options, &read] { return Show(*options, read); }};
+  AddReadFlags(read, command.flags);
+  command.flags.push_back({"--version", "", "Show the version and the build", &options->version});
+  return command;
+}
+
+}  // namespace gpukit

@@ -1,0 +1,12 @@
+#ifndef GPUKIT_APP_VERSION_H_
+#define GPUKIT_APP_VERSION_H_
+
+#include <string_view>
+
+namespace gpukit {
+
+inline constexpr std::string_view kVersion = "0.1.0";
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_APP_VERSION_H_

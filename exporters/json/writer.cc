@@ -1,0 +1,175 @@
+#include "exporters/json/writer.h"
+
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "exporters/common/format.h"
+#include "platform/text.h"
+#include "policy/catalog.h"
+#include "yyjson.h"
+
+namespace gpukit {
+namespace {
+
+// An object or array under construction. The document owns its memory.
+class Node {
+ public:
+  Node(yyjson_mut_doc* doc, yyjson_mut_val* value) : doc_(doc), value_(value) {}
+
+  // An array ignores `key`.
+  Node Object(std::string_view key = "") const { return {doc_, Add(key, yyjson_mut_obj(doc_))}; }
+  Node Array(std::string_view key) const { return {doc_, Add(key, yyjson_mut_arr(doc_))}; }
+  void Text(std::string_view key, std::string_view text) const { Add(key, String(text)); }
+  void True(std::string_view key) const { Add(key, yyjson_mut_true(doc_)); }
+  void Integer(std::string_view key, int64_t number) const {
+    Add(key, yyjson_mut_sint(doc_, number));
+  }
+  void Number(std::string_view key, double number) const {
+    const std::string text = FormatNumber(number);
+    Add(key, yyjson_mut_rawncpy(doc_, text.data(), text.size()));
+  }
+
+  // These leave out what is unknown.
+  void KnownText(std::string_view key, std::string_view text) const {
+    if (!text.empty()) Text(key, text);
+  }
+  void KnownCount(std::string_view key, std::optional<uint64_t> count) const {
+    if (count) Add(key, yyjson_mut_uint(doc_, *count));
+  }
+
+ private:
+  yyjson_mut_val* String(std::string_view text) const {
+    const std::string valid = ValidUtf8(text);
+    return yyjson_mut_strncpy(doc_, valid.data(), valid.size());
+  }
+
+  yyjson_mut_val* Add(std::string_view key, yyjson_mut_val* child) const {
+    if (yyjson_mut_is_arr(value_)) {
+      yyjson_mut_arr_append(value_, child);
+    } else {
+      yyjson_mut_obj_add(value_, String(key), child);
+    }
+    return child;
+  }
+
+  yyjson_mut_doc* doc_;
+  yyjson_mut_val* value_;
+};
+
+void WriteValue(const Value& value, Node out) {
+  out.Text("state", Name(value.state));
+  if (value.fresh()) out.Number("value", value.number);
+  if (value.state == Freshness::kUnavailable) {
+    out.Text("reason", value.reason);
+  } else {
+    out.Text("source", Name(value.source));
+  }
+}
+
+void WriteProcess(const Process& process, Node out) {
+  const ProcessInfo& info = process.info;
+  out.Integer("pid", info.pid);
+  out.Text("name", info.name);
+  out.KnownText("command", info.command);
+  out.KnownCount("uid", info.uid);
+  out.KnownText("user", info.user);
+  out.KnownText("cgroup", info.cgroup);
+  out.KnownText("container_id", info.container_id);
+  out.KnownText("pod_id", info.pod_id);
+  out.KnownText("partition", process.partition);
+  out.Text("source", Name(process.source));
+  out.KnownCount("memory_bytes", process.memory_bytes);
+  out.KnownCount("shared_memory_bytes", process.shared_memory_bytes);
+  if (process.utilization_percent) out.Number("utilization_percent", *process.utilization_percent);
+  if (process.seeded) out.True("seeded");
+  if (process.engines.empty()) return;
+  const Node engines = out.Object("engines");
+  for (const auto& [name, percent] : process.engines) engines.Number(name, percent);
+}
+
+void WritePartition(const Partition& partition, Node out) {
+  out.Text("id", partition.id);
+  out.KnownText("name", partition.name);
+  out.KnownText("uuid", partition.uuid);
+  out.KnownCount("memory_total_bytes", partition.memory_total_bytes);
+  out.KnownCount("memory_used_bytes", partition.memory_used_bytes);
+}
+
+void WriteDetail(const Gpu& gpu, Node out) {
+  const Node properties = out.Object("properties");
+  for (const auto& [key, text] : gpu.identity.properties) properties.Text(key, text);
+  const Node engines = out.Object("engines");
+  for (const auto& [name, value] : gpu.engines) WriteValue(value, engines.Object(name));
+  const Node sensors = out.Array("sensors");
+  for (const Sensor& sensor : gpu.sensors) {
+    const Node entry = sensors.Object();
+    entry.Text("metric", Info(sensor.metric).name);
+    entry.Text("name", sensor.name);
+    WriteValue(sensor.value, entry);
+  }
+  if (gpu.throttle_reasons) {
+    const Node reasons = out.Array("throttle_reasons");
+    for (const std::string& reason : *gpu.throttle_reasons) reasons.Text("", reason);
+  }
+  const Node partitions = out.Array("partitions");
+  for (const Partition& partition : gpu.partitions) WritePartition(partition, partitions.Object());
+}
+
+void WriteGpu(const Gpu& gpu, const Fields& fields, Node out) {
+  const Identity& identity = gpu.identity;
+  out.Integer("index", gpu.index);
+  out.Text("id", identity.id);
+  out.KnownText("uuid", identity.uuid);
+  out.Text("vendor", identity.vendor);
+  out.Text("name", identity.name);
+  out.Text("driver", identity.driver);
+  out.Text("state", Name(gpu.state));
+  if (identity.unified_memory) out.True("unified_memory");
+  const Node metrics = out.Object("metrics");
+  for (const Metric metric : fields.metrics()) {
+    WriteValue(gpu[metric], metrics.Object(Info(metric).name));
+  }
+  if (!fields.chosen()) WriteDetail(gpu, out);
+  if (!fields.Has(Attribute::kProcesses)) return;
+  const Node processes = out.Array("processes");
+  for (const Process& process : gpu.processes) WriteProcess(process, processes.Object());
+  out.KnownText("processes_reason", gpu.processes_reason);
+}
+
+}  // namespace
+
+std::string ToJson(const Snapshot& snapshot, const JsonOptions& options) {
+  const std::unique_ptr<yyjson_mut_doc, decltype(&yyjson_mut_doc_free)> doc(
+      yyjson_mut_doc_new(nullptr), yyjson_mut_doc_free);
+  yyjson_mut_val* root = yyjson_mut_obj(doc.get());
+  yyjson_mut_doc_set_root(doc.get(), root);
+
+  const Node out(doc.get(), root);
+  out.Integer("schema", kJsonSchema);
+  out.Text("time", FormatTime(snapshot.unix_ms));
+  out.Text("host", snapshot.host);
+  if (snapshot.demo) out.True("demo");
+  const Node gpus = out.Array("gpus");
+  for (const Gpu& gpu : snapshot.gpus) WriteGpu(gpu, options.fields, gpus.Object());
+  const Node backends = out.Array("backends");
+  for (const BackendStatus& backend : snapshot.backends) {
+    const Node entry = backends.Object();
+    entry.Text("name", backend.name);
+    entry.Text("state", Name(backend.state));
+    entry.KnownText("message", backend.message);
+  }
+
+  // Escaping all that is not ASCII keeps C1 controls and direction marks away from terminals.
+  const yyjson_write_flag flags = YYJSON_WRITE_ESCAPE_UNICODE | YYJSON_WRITE_NEWLINE_AT_END |
+                                  (options.one_line ? 0 : YYJSON_WRITE_PRETTY_TWO_SPACES);
+  size_t size = 0;
+  const std::unique_ptr<char, decltype(&std::free)> text(yyjson_mut_write(doc.get(), flags, &size),
+                                                         std::free);
+  if (text == nullptr) std::abort();  // Out of memory: every string is valid by now.
+  return {text.get(), size};
+}
+
+}  // namespace gpukit

@@ -1,0 +1,25 @@
+// Snapshot JSON, schema 1. docs/output.md is its reference.
+
+#ifndef GPUKIT_EXPORTERS_JSON_WRITER_H_
+#define GPUKIT_EXPORTERS_JSON_WRITER_H_
+
+#include <string>
+
+#include "exporters/common/fields.h"
+#include "policy/snapshot.h"
+
+namespace gpukit {
+
+inline constexpr int kJsonSchema = 1;
+
+struct JsonOptions {
+  Fields fields;
+  bool one_line = false;
+};
+
+// ASCII only, ending in a line feed. Thread-safe.
+std::string ToJson(const Snapshot& snapshot, const JsonOptions& options = {});
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_EXPORTERS_JSON_WRITER_H_
