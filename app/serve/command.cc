@@ -1,7 +1,72 @@
 #include "app/serve/command.h"
 
-namespace gpukit {
+#include <chrono>
+#include <memory>
+#include <string>
+#include <utility>
 
-void AddServeCommand(ReadOptions& /*read*/, std::vector<Command>& /*commands*/) {}
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "app/serve/routes.h"
+#include "app/snapshot_cache/snapshot_cache.h"
+#include "platform/console.h"
+#include "platform/http_server/http_server.h"
+#include "platform/system.h"
+
+namespace gpukit {
+namespace {
+
+struct ServeOptions {
+  std::string listen = "127.0.0.1:9835";
+  SnapshotCache::Options cache;
+  bool processes = false;
+};
+
+absl::Status Serve(const ServeOptions& options, const ReadOptions& read) {
+  const absl::StatusOr<ListenAddress> address = ParseListenAddress(options.listen);
+  if (!address.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat("--listen: ", address.status().message()));
+  }
+  auto source = OpenSource(read);
+  if (!source.ok()) return source.status();
+  const auto server = HttpServer::Listen(*address);
+  if (!server.ok()) return server.status();
+
+  SnapshotCache cache(*std::move(source), options.cache);
+  if (absl::Status status = cache.AwaitStart(); !status.ok()) return status;
+  Routes routes(cache, **server, options.processes);
+  CatchStopSignals();
+  Log(absl::StrCat("listening on http://", (*server)->address()));
+  (*server)->Run([&](std::string_view path) { return routes.Answer(path); });
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddServeCommand(ReadOptions& read, std::vector<Command>& commands) {
+  const auto options = std::make_shared<ServeOptions>();
+  Command command = {
+      .name = "serve",
+      .summary = "Serve the GPUs' values over HTTP, to Prometheus and to gpukit top",
+      .description =
+          "/metrics has Prometheus series, /snapshot has JSON, and /healthz answers ok. The GPUs "
+          "are read only when somebody asks. There is no TLS and no password.",
+      .flags = {{"--listen", "HOST:PORT",
+                 "Where to listen (default 127.0.0.1:9835); port 0 takes a free one",
+                 &options->listen},
+                {"--max-age", "TIME",
+                 "Share a sample among requests for this long (default 1s; 0 reads afresh for "
+                 "each)",
+                 &options->cache.max_age},
+                {"--processes", "",
+                 "Add series for each process to /metrics, and command lines to /snapshot",
+                 &options->processes}},
+      .examples = {{"gpukit serve", "For a Prometheus on this machine"},
+                   {"gpukit serve --listen 0.0.0.0:9835 --processes",
+                    "For the network, with each process, its container and its pod"}},
+      .run = [options, &read] { return Serve(*options, read); }};
+  AddReadFlags(read, command.flags);
+  commands.push_back(std::move(command));
+}
 
 }  // namespace gpukit

@@ -1,0 +1,50 @@
+#ifndef GPUKIT_APP_SERVE_ROUTES_H_
+#define GPUKIT_APP_SERVE_ROUTES_H_
+
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "app/snapshot_cache/snapshot_cache.h"
+#include "platform/clock.h"
+#include "platform/http_server/http_server.h"
+
+namespace gpukit {
+
+// What `gpukit serve` answers. Thread-safe.
+class Routes {
+ public:
+  // `processes` adds their series to /metrics, and their command lines to /snapshot.
+  Routes(SnapshotCache& cache, const HttpServer& server, bool processes)
+      : cache_(cache), server_(server), processes_(processes) {}
+
+  HttpReply Answer(std::string_view path);
+
+ private:
+  // A sample is written out once in each format, however many ask for it.
+  class Rendered {
+   public:
+    std::string Of(uint64_t sample_number, const std::function<std::string()>& render);
+
+   private:
+    std::mutex mutex_;
+    uint64_t sample_number_ = 0;
+    std::string text_;
+  };
+
+  std::string Metrics(const SnapshotCache::Sample& sample);
+  std::string Json(const SnapshotCache::Sample& sample);
+
+  SnapshotCache& cache_;
+  const HttpServer& server_;
+  const bool processes_;
+  const int64_t start_unix_ms_ = UnixMillis();
+  Rendered metrics_;
+  Rendered json_;
+};
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_APP_SERVE_ROUTES_H_

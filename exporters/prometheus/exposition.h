@@ -1,0 +1,52 @@
+// Prometheus's text format, version 0.0.4.
+
+#ifndef GPUKIT_EXPORTERS_PROMETHEUS_EXPOSITION_H_
+#define GPUKIT_EXPORTERS_PROMETHEUS_EXPOSITION_H_
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpukit {
+
+inline constexpr std::string_view kPrometheusContentType =
+    "text/plain; version=0.0.4; charset=utf-8";
+
+class Labels {
+ public:
+  // These labels and one more. `value` is any bytes; an empty one is no label, as in Prometheus.
+  Labels With(std::string_view name, std::string_view value) const;
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+// Takes samples in any order, and writes each family in one piece, as the format demands.
+class Exposition {
+ public:
+  // A name that ends in "_total" is a counter, any other a gauge. `help` is one plain line. A
+  // second sample of a series is dropped, since it would fail the whole scrape.
+  void Add(std::string_view name, std::string_view help, const Labels& labels, double value,
+           int decimals = 6);
+
+  std::string Text() const;
+
+ private:
+  struct Family {
+    std::string text;
+    std::set<std::string> series;
+  };
+
+  std::vector<Family> families_;
+  std::map<std::string, size_t, std::less<>> by_name_;
+};
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_EXPORTERS_PROMETHEUS_EXPOSITION_H_

@@ -1,0 +1,153 @@
+#include "exporters/prometheus/writer.h"
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "exporters/prometheus/exposition.h"
+#include "policy/catalog.h"
+
+namespace gpukit {
+namespace {
+
+// As exact as the six decimals of JSON, and without the noise of scaling.
+void AddScaled(Exposition& out, std::string_view name, std::string_view help, const Labels& labels,
+               double number, Unit unit) {
+  const double scale = PrometheusScale(unit);
+  const int decimals = scale < 1 ? 8 : 6;
+  out.Add(name, help, labels, number * scale, scale > 1 ? 0 : decimals);
+}
+
+void AddBytes(Exposition& out, std::string_view name, std::string_view help, const Labels& labels,
+              std::optional<uint64_t> bytes) {
+  if (bytes) out.Add(name, help, labels, static_cast<double>(*bytes));
+}
+
+void AddIdentity(Exposition& out, const Gpu& gpu, const Labels& labels) {
+  const Identity& identity = gpu.identity;
+  const auto version = identity.properties.find("driver_version");
+  out.Add("gpukit_gpu_info", "What the GPU is; always 1",
+          labels.With("uuid", identity.uuid)
+              .With("vendor", identity.vendor)
+              .With("name", identity.name)
+              .With("driver", identity.driver)
+              .With("driver_version", version == identity.properties.end() ? "" : version->second),
+          1);
+  for (const DeviceState state :
+       {DeviceState::kActive, DeviceState::kSuspended, DeviceState::kLost}) {
+    out.Add("gpukit_gpu_state", "1 for the state that the GPU is in, 0 for the others",
+            labels.With("state", Name(state)), gpu.state == state);
+  }
+}
+
+void AddMetric(Exposition& out, const MetricInfo& info, const Value& value, const Labels& labels) {
+  if (!value.fresh()) return;
+  AddScaled(out, info.prometheus_name, info.help, labels, value.number, info.unit);
+  out.Add("gpukit_source_info", "Where the value of a series came from; always 1",
+          labels.With("metric", info.prometheus_name).With("source", Name(value.source)), 1);
+}
+
+void AddDetail(Exposition& out, const Gpu& gpu, const Labels& labels) {
+  for (const auto& [engine, value] : gpu.engines) {
+    if (!value.fresh()) continue;
+    AddScaled(out, "gpukit_engine_utilization_ratio", "Share of time in which an engine was busy",
+              labels.With("engine", engine), value.number, Unit::kPercent);
+  }
+  for (const Sensor& sensor : gpu.sensors) {
+    if (!sensor.value.fresh()) continue;
+    const MetricInfo& info = Info(sensor.metric);
+    AddScaled(out, absl::StrCat("gpukit_sensor", absl::StripPrefix(info.prometheus_name, "gpukit")),
+              absl::StrCat("Further sensors of the same kind as ", info.prometheus_name),
+              labels.With("sensor", sensor.name), sensor.value.number, info.unit);
+  }
+  if (gpu.throttle_reasons) {
+    out.Add("gpukit_throttled", "1 if the GPU's clocks are held down, else 0", labels,
+            !gpu.throttle_reasons->empty());
+    for (const std::string& reason : *gpu.throttle_reasons) {
+      out.Add("gpukit_throttle_info", "Each reason for which the clocks are held down; always 1",
+              labels.With("reason", reason), 1);
+    }
+  }
+  for (const Partition& partition : gpu.partitions) {
+    const Labels own = labels.With("partition", partition.id);
+    out.Add("gpukit_partition_info", "A slice of the GPU, such as a MIG instance; always 1",
+            own.With("name", partition.name).With("uuid", partition.uuid), 1);
+    AddBytes(out, "gpukit_partition_memory_total_bytes", "Size of a partition's memory", own,
+             partition.memory_total_bytes);
+    AddBytes(out, "gpukit_partition_memory_used_bytes", "A partition's memory in use", own,
+             partition.memory_used_bytes);
+  }
+}
+
+void AddProcessCount(Exposition& out, const Gpu& gpu, const Labels& labels) {
+  const bool complete = gpu.processes_reason.empty();
+  if (complete || !gpu.processes.empty()) {
+    out.Add("gpukit_processes", "Processes seen to use the GPU", labels,
+            static_cast<double>(gpu.processes.size()));
+  }
+  out.Add("gpukit_processes_complete", "1 if gpukit can see all of the GPU's processes, else 0",
+          labels, complete);
+}
+
+void AddProcess(Exposition& out, const Process& process, const Labels& gpu_labels) {
+  const ProcessInfo& info = process.info;
+  const Labels labels = gpu_labels.With("pid", absl::StrCat(info.pid))
+                            .With("process", info.name)
+                            .With("user", info.user)
+                            .With("container_id", info.container_id)
+                            .With("pod_id", info.pod_id)
+                            .With("partition", process.partition);
+  out.Add("gpukit_process_info", "A process that uses the GPU; always 1",
+          labels.With("source", Name(process.source)), 1);
+  AddBytes(out, "gpukit_process_memory_used_bytes", "Dedicated memory that a process uses", labels,
+           process.memory_bytes);
+  AddBytes(out, "gpukit_process_shared_memory_used_bytes",
+           "The machine's memory that a process uses through the GPU", labels,
+           process.shared_memory_bytes);
+  if (process.utilization_percent) {
+    AddScaled(out, "gpukit_process_utilization_ratio",
+              "Share of time in which a process kept its busiest engine busy", labels,
+              *process.utilization_percent, Unit::kPercent);
+  }
+  for (const auto& [engine, percent] : process.engines) {
+    AddScaled(out, "gpukit_process_engine_utilization_ratio",
+              "Share of time in which a process kept an engine busy", labels.With("engine", engine),
+              percent, Unit::kPercent);
+  }
+}
+
+}  // namespace
+
+std::string ToPrometheus(const Snapshot& snapshot, const PrometheusOptions& options) {
+  Exposition out;
+  if (snapshot.demo) out.Add("gpukit_demo", "The GPUs are made up by --demo; always 1", {}, 1);
+  out.Add("gpukit_gpus", "Number of GPUs", {}, static_cast<double>(snapshot.gpus.size()));
+  out.Add("gpukit_snapshot_timestamp_seconds", "When the values were read, in Unix time", {},
+          static_cast<double>(snapshot.unix_ms) / 1000, 3);
+
+  const std::vector<Metric> metrics = options.fields.metrics();
+  for (const Gpu& gpu : snapshot.gpus) {
+    const Labels labels = Labels().With("gpu", absl::StrCat(gpu.index)).With("id", gpu.identity.id);
+    AddIdentity(out, gpu, labels);
+    for (const Metric metric : metrics) AddMetric(out, Info(metric), gpu[metric], labels);
+    if (!options.fields.chosen()) AddDetail(out, gpu, labels);
+    if (!options.fields.Has(Attribute::kProcesses)) continue;
+    AddProcessCount(out, gpu, labels);
+    if (!options.processes) continue;
+    for (const Process& process : gpu.processes) AddProcess(out, process, labels);
+  }
+
+  using State = BackendStatus::State;
+  for (const BackendStatus& backend : snapshot.backends) {
+    for (const State state : {State::kOk, State::kAbsent, State::kFailed}) {
+      out.Add("gpukit_backend_state", "1 for the state that a back end is in, 0 for the others",
+              Labels().With("backend", backend.name).With("state", Name(state)),
+              backend.state == state);
+    }
+  }
+  return out.Text();
+}
+
+}  // namespace gpukit

@@ -1,0 +1,23 @@
+// A snapshot as Prometheus series. docs/prometheus.md is their reference.
+
+#ifndef GPUKIT_EXPORTERS_PROMETHEUS_WRITER_H_
+#define GPUKIT_EXPORTERS_PROMETHEUS_WRITER_H_
+
+#include <string>
+
+#include "exporters/common/fields.h"
+#include "policy/snapshot.h"
+
+namespace gpukit {
+
+struct PrometheusOptions {
+  Fields fields;           // If chosen: these metrics, and no engines, sensors or the like.
+  bool processes = false;  // Series for each process.
+};
+
+// Thread-safe.
+std::string ToPrometheus(const Snapshot& snapshot, const PrometheusOptions& options = {});
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_EXPORTERS_PROMETHEUS_WRITER_H_
