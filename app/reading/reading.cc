@@ -5,7 +5,9 @@
 #include "absl/status/status.h"
 #include "app/backends/backends.h"
 #include "app/level_zero/optional_backends.h"
+#include "app/reading/replay_source.h"
 #include "app/sampling/gpu_filter.h"
+#include "exporters/recording/reader.h"
 #include "hal/demo/demo_backend.h"
 
 namespace gpukit {
@@ -17,24 +19,42 @@ void AddReadFlags(ReadOptions& options, std::vector<Flag>& flags) {
        {"--root", "DIR", "Read DIR/sys and DIR/proc: a host mounted in a container, or a capture",
         &options.root},
        {"--demo", "", "Show made-up GPUs", &options.demo},
+       {"--replay", "FILE", "Read a recording, not this machine", &options.replay},
        {"--timeout", "TIME", "How long a sample waits for a slow driver (default 700ms)",
         &options.timeout}});
 }
 
-absl::StatusOr<Backends> OpenBackends(const ReadOptions& options) {
+absl::Status CheckReadFlags(const ReadOptions& options) {
   if (options.timeout < std::chrono::milliseconds(1)) {
     return absl::InvalidArgumentError("--timeout must be at least 1ms");
   }
-  if (options.demo) {
-    if (!options.root.empty()) return absl::InvalidArgumentError("give --demo or --root, not both");
-    return Backends{MakeDemoBackend()};
+  if (options.demo && !options.root.empty()) {
+    return absl::InvalidArgumentError("give --demo or --root, not both");
   }
+  if (!options.replay.empty() && (options.demo || !options.root.empty())) {
+    return absl::InvalidArgumentError("--replay goes with neither --demo nor --root");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Backends> OpenBackends(const ReadOptions& options) {
+  if (absl::Status status = CheckReadFlags(options); !status.ok()) return status;
+  if (!options.replay.empty()) {
+    return absl::InvalidArgumentError("this command examines a machine, and cannot take --replay");
+  }
+  if (options.demo) return Backends{MakeDemoBackend()};
   absl::StatusOr<Backends> backends = SystemBackends(options.root);
   if (backends.ok()) AddOptionalBackends(options.root, *backends);
   return backends;
 }
 
 absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options) {
+  if (!options.replay.empty()) {
+    if (absl::Status status = CheckReadFlags(options); !status.ok()) return status;
+    absl::StatusOr<recording::Reader> reader = recording::Reader::Open(options.replay, options.log);
+    if (!reader.ok()) return reader.status();
+    return FilterGpus(std::make_unique<ReplaySource>(*std::move(reader)), options.gpus);
+  }
   const absl::StatusOr<Backends> backends = OpenBackends(options);
   if (!backends.ok()) return backends.status();
   auto live = std::make_unique<LiveSource>(

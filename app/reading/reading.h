@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "app/cli/command.h"
 #include "app/sampling/collector.h"
@@ -22,6 +23,7 @@ namespace gpukit {
 struct ReadOptions {
   std::string root;  // Empty for this machine.
   bool demo = false;
+  std::string replay;  // A recording to read instead of any GPU.
   std::vector<std::string> gpus;
   std::chrono::nanoseconds timeout = kDefaultTimeout;
   std::function<void(std::string_view)> log = Log;
@@ -30,7 +32,10 @@ struct ReadOptions {
 // Appends the flags that fill in `options`.
 void AddReadFlags(ReadOptions& options, std::vector<Flag>& flags);
 
-// Flags that are wrong, or do not go together, are an InvalidArgument.
+// Flags that are wrong, or do not go together, are an InvalidArgument, here and in what follows.
+absl::Status CheckReadFlags(const ReadOptions& options);
+
+// Refuses --replay: a recording has no back ends.
 absl::StatusOr<Backends> OpenBackends(const ReadOptions& options);
 absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options);
 

@@ -1,0 +1,212 @@
+#include "exporters/recording/codec.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include "exporters/recording/snapshot.pb.h"
+#include "exporters/restore/restore.h"
+#include "policy/catalog.h"
+
+namespace gpukit::recording {
+namespace {
+
+class Encoder {
+ public:
+  std::string Run(const Snapshot& snapshot) {
+    out_.set_unix_ms(snapshot.unix_ms);
+    out_.set_host(snapshot.host);
+    out_.set_demo(snapshot.demo);
+    for (const Gpu& gpu : snapshot.gpus) Put(gpu, *out_.add_gpus());
+    for (const BackendStatus& backend : snapshot.backends) {
+      stored::Backend& out = *out_.add_backends();
+      out.set_name(backend.name);
+      out.set_state_word(Word(Name(backend.state)));
+      out.set_message(backend.message);
+      out.set_sole_source_for_vendor(backend.sole_source_for_vendor);
+    }
+    return out_.SerializeAsString();
+  }
+
+ private:
+  uint32_t Word(std::string_view text) {
+    if (text.empty()) return 0;
+    const auto [entry, added] = words_.emplace(text, words_.size() + 1);
+    if (added) out_.add_words(text.data(), text.size());
+    return entry->second;
+  }
+
+  stored::Value& Put(const Value& value, stored::Value& out) {
+    if (value.fresh()) out.set_number(value.number);
+    if (value.state != Freshness::kUnavailable) out.set_source_word(Word(Name(value.source)));
+    out.set_reason_word(Word(value.reason));
+    return out;
+  }
+
+  static void Put(const Partition& partition, stored::Partition& out) {
+    out.set_id(partition.id);
+    out.set_name(partition.name);
+    out.set_uuid(partition.uuid);
+    if (partition.memory_total_bytes) out.set_memory_total_bytes(*partition.memory_total_bytes);
+    if (partition.memory_used_bytes) out.set_memory_used_bytes(*partition.memory_used_bytes);
+  }
+
+  void Put(const Process& process, stored::Process& out) {
+    const ProcessInfo& info = process.info;
+    out.set_pid(info.pid);
+    out.set_name(info.name);
+    out.set_command(info.command);
+    if (info.uid) out.set_uid(*info.uid);
+    out.set_user(info.user);
+    out.set_cgroup(info.cgroup);
+    out.set_container_id(info.container_id);
+    out.set_pod_id(info.pod_id);
+    out.set_source_word(Word(Name(process.source)));
+    if (process.memory_bytes) out.set_memory_bytes(*process.memory_bytes);
+    if (process.shared_memory_bytes) out.set_shared_memory_bytes(*process.shared_memory_bytes);
+    if (process.utilization_percent) out.set_utilization_percent(*process.utilization_percent);
+    out.set_seeded(process.seeded);
+    for (const auto& [name, percent] : process.engines) {
+      stored::Process::Engine& engine = *out.add_engines();
+      engine.set_name(name);
+      engine.set_percent(percent);
+    }
+    out.set_partition(process.partition);
+  }
+
+  void Put(const Gpu& gpu, stored::Gpu& out) {
+    const Identity& identity = gpu.identity;
+    out.set_index(gpu.index);
+    out.set_id(identity.id);
+    out.set_uuid(identity.uuid);
+    out.set_vendor(identity.vendor);
+    out.set_name(identity.name);
+    out.set_driver(identity.driver);
+    out.set_unified_memory(identity.unified_memory);
+    for (const auto& [key, text] : identity.properties) {
+      stored::Property& property = *out.add_properties();
+      property.set_key(key);
+      property.set_text(text);
+    }
+    out.set_state_word(Word(Name(gpu.state)));
+    for (const MetricInfo& info : AllMetrics()) {
+      Put(gpu[info.metric], *out.add_metrics()).set_metric_word(Word(info.name));
+    }
+    for (const auto& [name, value] : gpu.engines) Put(value, *out.add_engines()).set_name(name);
+    for (const Sensor& sensor : gpu.sensors) {
+      stored::Value& value = Put(sensor.value, *out.add_sensors());
+      value.set_metric_word(Word(Info(sensor.metric).name));
+      value.set_name(sensor.name);
+    }
+    if (gpu.throttle_reasons) {
+      out.set_throttle_known(true);
+      for (const std::string& reason : *gpu.throttle_reasons) out.add_throttle_reasons(reason);
+    }
+    for (const Partition& partition : gpu.partitions) Put(partition, *out.add_partitions());
+    for (const Process& process : gpu.processes) Put(process, *out.add_processes());
+    out.set_processes_reason(gpu.processes_reason);
+  }
+
+  stored::Snapshot out_;
+  std::map<std::string_view, uint32_t> words_;
+};
+
+template <typename T>
+std::optional<T> If(bool present, T value) {
+  return present ? std::optional(value) : std::nullopt;
+}
+
+class Decoder {
+ public:
+  std::optional<Snapshot> Run(const std::string& payload) {
+    if (!in_.ParseFromString(payload) || std::cmp_greater(in_.gpus_size(), kMostRestoredGpus)) {
+      return std::nullopt;
+    }
+    Snapshot snapshot = {.unix_ms = in_.unix_ms(), .host = in_.host(), .demo = in_.demo()};
+    for (const stored::Gpu& gpu : in_.gpus()) snapshot.gpus.push_back(Get(gpu));
+    for (const stored::Backend& in : in_.backends()) {
+      snapshot.backends.push_back({in.name(), RestoreBackendState(Word(in.state_word())),
+                                   in.message(), in.sole_source_for_vendor()});
+    }
+    if (!sound_ || !HasSoundIndexes(snapshot)) return std::nullopt;
+    return snapshot;
+  }
+
+ private:
+  std::string_view Word(uint32_t place) {
+    if (place == 0) return "";
+    sound_ = sound_ && std::cmp_less_equal(place, in_.words_size());
+    if (!sound_) return "";
+    const std::string& word = in_.words(static_cast<int>(place - 1));
+    // One long word, used many times, must not fill the memory.
+    constexpr size_t kMostWordBytes = 64 << 20;
+    word_bytes_ += word.size();
+    sound_ = word_bytes_ <= kMostWordBytes;
+    return word;
+  }
+
+  Value Get(const stored::Value& in) {
+    if (!in.has_number() && in.source_word() == 0) {
+      return Value::Unavailable(Word(in.reason_word()));
+    }
+    return RestoreValue(If(in.has_number(), in.number()), Word(in.source_word()));
+  }
+
+  static Process Get(const stored::Process& in) {
+    Process process = {
+        .info = {in.pid(), in.name(), in.command(), If(in.has_uid(), in.uid()), in.user(),
+                 in.cgroup(), in.container_id(), in.pod_id()},
+        .memory_bytes = If(in.has_memory_bytes(), in.memory_bytes()),
+        .shared_memory_bytes = If(in.has_shared_memory_bytes(), in.shared_memory_bytes()),
+        .utilization_percent = If(in.has_utilization_percent(), in.utilization_percent()),
+        .seeded = in.seeded(),
+        .partition = in.partition()};
+    for (const auto& engine : in.engines()) process.engines[engine.name()] = engine.percent();
+    return process;
+  }
+
+  Gpu Get(const stored::Gpu& in) {
+    Gpu gpu = {
+        .index = in.index(),
+        .identity = {in.id(), in.uuid(), in.vendor(), in.name(), in.driver(), in.unified_memory()},
+        .state = RestoreDeviceState(Word(in.state_word())),
+        .processes_reason = in.processes_reason()};
+    for (const auto& entry : in.properties()) gpu.identity.properties[entry.key()] = entry.text();
+    gpu.metrics.fill(Value::Unavailable("not recorded"));
+    for (const stored::Value& value : in.metrics()) {
+      if (const auto metric = FindMetric(Word(value.metric_word()))) gpu[*metric] = Get(value);
+    }
+    for (const stored::Value& value : in.engines()) gpu.engines[value.name()] = Get(value);
+    for (const stored::Value& value : in.sensors()) {
+      if (const auto metric = FindMetric(Word(value.metric_word()))) {
+        gpu.sensors.push_back({*metric, value.name(), Get(value)});
+      }
+    }
+    if (in.throttle_known()) {
+      gpu.throttle_reasons.emplace(in.throttle_reasons().begin(), in.throttle_reasons().end());
+    }
+    for (const stored::Partition& part : in.partitions()) {
+      gpu.partitions.push_back({part.id(), part.name(), part.uuid(),
+                                If(part.has_memory_total_bytes(), part.memory_total_bytes()),
+                                If(part.has_memory_used_bytes(), part.memory_used_bytes())});
+    }
+    for (const stored::Process& process : in.processes()) {
+      RestoreProcess(Get(process), Word(process.source_word()), gpu);
+    }
+    return gpu;
+  }
+
+  stored::Snapshot in_;
+  size_t word_bytes_ = 0;
+  bool sound_ = true;
+};
+
+}  // namespace
+
+std::string Encode(const Snapshot& snapshot) { return Encoder().Run(snapshot); }
+
+std::optional<Snapshot> Decode(const std::string& payload) { return Decoder().Run(payload); }
+
+}  // namespace gpukit::recording

@@ -1,0 +1,20 @@
+// A snapshot as the bytes of snapshot.proto, and back. Thread-safe.
+
+#ifndef GPUKIT_EXPORTERS_RECORDING_CODEC_H_
+#define GPUKIT_EXPORTERS_RECORDING_CODEC_H_
+
+#include <optional>
+#include <string>
+
+#include "policy/snapshot.h"
+
+namespace gpukit::recording {
+
+std::string Encode(const Snapshot& snapshot);
+
+// Takes any bytes. Leaves out the metrics and fields that only a later release knows.
+std::optional<Snapshot> Decode(const std::string& payload);
+
+}  // namespace gpukit::recording
+
+#endif  // GPUKIT_EXPORTERS_RECORDING_CODEC_H_

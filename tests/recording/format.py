@@ -1,0 +1,40 @@
+"""Writes recordings as docs/recordings.md describes them, with none of gpukit's code."""
+
+import os
+import subprocess
+
+HEADER = b"\x89gpukit recording 1\n"
+
+
+def crc32c(data):
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
+    return crc ^ 0xFFFFFFFF
+
+
+def frame(payload):
+    body = b""
+    for run in (payload + crc32c(payload).to_bytes(4, "little")).split(b"\0"):
+        while len(run) >= 254:
+            body, run = body + b"\xff" + run[:254], run[254:]
+        body += bytes([len(run) + 1]) + run
+    return b"\0" + body + b"\0"
+
+
+def encode(text):
+    """The payload for a Snapshot message in protobuf's text format."""
+    command = [
+        os.environ["PROTOC"],
+        "--encode=gpukit.stored.Snapshot",
+        "exporters/recording/snapshot.proto",
+    ]
+    return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+
+
+def split(recording):
+    """The frames of a sound recording."""
+    assert recording.startswith(HEADER)
+    return [b"\0" + body + b"\0" for body in recording[len(HEADER) :].split(b"\0") if body]
