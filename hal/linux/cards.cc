@@ -1,0 +1,162 @@
+#include "hal/linux/cards.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "hal/linux/attribute.h"
+#include "hal/pci.h"
+
+namespace gpukit {
+namespace {
+
+constexpr char kDrmPath[] = "sys/class/drm/";
+constexpr char kPciPath[] = "sys/bus/pci/devices/";
+
+// Frame buffers, management controllers, USB displays and test devices.
+constexpr std::string_view kDisplayOnly[] = {
+    "ast",
+    "bochs",
+    "bochs-drm",
+    "cirrus",
+    "cirrus-qemu",
+    "efi-framebuffer",
+    "efidrm",
+    "evdi",
+    "faux_driver",
+    "gud",
+    "hibmc-drm",
+    "hyperv_drm",
+    "mgag200",
+    "ofdrm",
+    "of-display",
+    "simpledrm",
+    "simple-framebuffer",
+    "udl",
+    "vesadrm",
+    "vgem",
+    "vkms",
+    "vesa-framebuffer",
+};
+
+std::string BaseName(std::string_view path) {
+  return std::string(path.substr(path.rfind('/') + 1));
+}
+
+void ReadPciId(const Directory& device, std::string_view uevent, Card& card) {
+  const std::pair<std::string_view, std::string_view> halves =
+      absl::StrSplit(LineAfter(uevent, "PCI_ID="), ':');
+  uint32_t vendor = 0;
+  uint32_t product = 0;
+  if (!absl::SimpleHexAtoi(halves.first, &vendor) ||
+      !absl::SimpleHexAtoi(halves.second, &product)) {
+    vendor = SysfsFile(device, "vendor").Hex().value_or(0);
+    product = SysfsFile(device, "device").Hex().value_or(0);
+  }
+  card.vendor_id = static_cast<uint16_t>(vendor);
+  card.device_id = static_cast<uint16_t>(product);
+  if (vendor == kAmdVendorId) card.revision = SysfsFile(device, "revision").Hex();
+}
+
+// uevent has it all; the other files stand in where it is damaged.
+Card Identify(const Directory& root, const std::string& device_path) {
+  const Directory device = root.Open(device_path);
+  const SysfsFile uevent(device, "uevent");
+  // Older kernels hang virtio-gpu on a child of its PCI device.
+  if (LineAfter(uevent.text(), "MODALIAS=").starts_with("virtio:") &&
+      !device_path.ends_with("/..") && device.Has("../class")) {
+    return Identify(root, device_path + "/..");
+  }
+
+  Card card = {.driver = std::string(LineAfter(uevent.text(), "DRIVER=")),
+               .device_path = device_path};
+  if (card.driver.empty()) card.driver = BaseName(device.ReadLink("driver"));
+  if (const auto address = ParsePciAddress(LineAfter(uevent.text(), "PCI_SLOT_NAME="))) {
+    card.id = *address;
+  } else {
+    card.id = BaseName(root.ReadLink(device_path));
+  }
+  ReadPciId(device, uevent.text(), card);
+  return card;
+}
+
+bool IsDisplayOnly(const Card& card) {
+  const std::string_view name = card.driver.empty() ? card.id : card.driver;
+  return std::ranges::count(kDisplayOnly, name) > 0 ||
+         IsManagementDisplay(card.vendor_id, card.device_id);
+}
+
+std::optional<Card> FromDrm(const Directory& root, const std::string& node) {
+  const std::string drm_path = kDrmPath + node;
+  if (!root.Has(drm_path + "/device")) return std::nullopt;
+  Card card = Identify(root, drm_path + "/device");
+  if (IsDisplayOnly(card)) return std::nullopt;
+  if (card.id.empty()) card.id = node;
+  card.drm_path = drm_path;
+  card.nodes = {node};
+
+  const Directory siblings = root.Open(drm_path + "/device/drm");
+  for (const Directory::Entry& entry : siblings.List()) {
+    if (NumberAfter(entry.name, "renderD") && siblings.Has(entry.name)) {
+      card.nodes.push_back(entry.name);
+    }
+  }
+  // On a system on a chip the display controller is a card too, but it cannot render.
+  if (card.vendor_id == 0 && siblings.error() == 0 && card.nodes.size() == 1) return std::nullopt;
+  return card;
+}
+
+std::optional<Card> FromPci(const Directory& root, const std::string& address) {
+  const std::string path = kPciPath + address;
+  std::optional<uint32_t> pci_class = SysfsFile(root, path + "/class").Hex();
+  if (uint32_t number = 0;
+      !pci_class &&
+      absl::SimpleHexAtoi(LineAfter(SysfsFile(root, path + "/uevent").text(), "PCI_CLASS="),
+                          &number)) {
+    pci_class = number;
+  }
+  const bool display = pci_class.value_or(0) >> 16 == 0x03;
+  const bool accelerator = pci_class.value_or(0) >> 16 == 0x12;
+  if (!display && !accelerator) return std::nullopt;
+
+  Card card = Identify(root, path);
+  card.id = address;
+  // AMD's Instinct cards are "processing accelerators", and so is every NPU.
+  if (IsDisplayOnly(card) || (accelerator && card.vendor_id != kAmdVendorId)) return std::nullopt;
+  return card;
+}
+
+}  // namespace
+
+std::vector<Card> ScanCards(const Directory& root) {
+  std::vector<Card> cards;
+  const auto known = [&](const std::string& id) {
+    return std::ranges::count(cards, id, &Card::id) > 0;
+  };
+  for (const Directory::Entry& entry : root.Open(kDrmPath).List()) {
+    if (!NumberAfter(entry.name, "card")) continue;
+    std::optional<Card> card = FromDrm(root, entry.name);
+    if (card && !known(card->id)) cards.push_back(*std::move(card));
+  }
+  for (const Directory::Entry& entry : root.Open(kPciPath).List()) {
+    if (known(entry.name)) continue;
+    if (std::optional<Card> card = FromPci(root, entry.name)) cards.push_back(*std::move(card));
+  }
+  return cards;
+}
+
+std::vector<Directory::Entry> CardFingerprint(const Directory& root) {
+  std::vector<Directory::Entry> entries = root.Open(kDrmPath).List();
+  for (Directory::Entry& entry : root.Open(kPciPath).List()) entries.push_back(std::move(entry));
+  return entries;
+}
+
+bool IsSuspended(const Directory& root, const Card& card) {
+  const SysfsFile status(root, card.device_path + "/power/runtime_status");
+  return absl::StartsWithIgnoreCase(status.text(), "suspend");
+}
+
+}  // namespace gpukit

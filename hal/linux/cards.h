@@ -1,0 +1,46 @@
+// Finds the GPUs in sysfs, from files that wake none.
+
+#ifndef GPUKIT_HAL_LINUX_CARDS_H_
+#define GPUKIT_HAL_LINUX_CARDS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/file.h"
+
+namespace gpukit {
+
+// Paths are relative to the root, the folder that holds sys and proc.
+struct Card {
+  std::string id;      // The PCI address; without one, the device's name.
+  std::string driver;  // Empty if none is bound.
+  std::string device_path;
+  std::string drm_path;            // Empty if only the PCI bus shows it.
+  std::vector<std::string> nodes;  // "card0", "renderD128".
+  uint16_t vendor_id = 0;          // 0 unless it is a PCI device.
+  uint16_t device_id = 0;
+  std::optional<uint32_t> revision;
+
+  bool operator==(const Card&) const = default;
+};
+
+// Every GPU that DRM or the PCI bus shows, each once.
+std::vector<Card> ScanCards(const Directory& root);
+
+// Changes whenever a device appears, leaves, or gains or loses its DRM driver. Far cheaper than
+// ScanCards.
+std::vector<Directory::Entry> CardFingerprint(const Directory& root);
+
+// Whether DRM fdinfo can tell who uses the card. NVIDIA's compute clients bypass DRM.
+inline bool HasDrmClients(const Card& card) {
+  return !card.nodes.empty() && card.driver != "nvidia";
+}
+
+// Whether runtime power management has put the card to sleep, or is doing so.
+bool IsSuspended(const Directory& root, const Card& card);
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_HAL_LINUX_CARDS_H_
