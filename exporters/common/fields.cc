@@ -53,6 +53,11 @@ std::string AttributeText(Attribute attribute, const Snapshot& snapshot, const G
   });
 }
 
+std::string Provenance(const Value& value) {
+  if (value.state == Freshness::kUnavailable) return value.reason;
+  return absl::StrCat(Name(value.source), value.fresh() ? "" : " has no rate yet");
+}
+
 Fields::Fields() {
   for (size_t i = 0; i < std::size(kAttributeNames); ++i) {
     list_.emplace_back(static_cast<Attribute>(i));

@@ -35,6 +35,9 @@ std::string_view Name(Field field);
 // Raw bytes. The processes are "name (pid)", joined by "; ".
 std::string AttributeText(Attribute attribute, const Snapshot& snapshot, const Gpu& gpu);
 
+// The source of a fresh value, or else why there is none.
+std::string Provenance(const Value& value);
+
 // The choice made with --fields, in its order.
 class Fields {
  public:

@@ -1,0 +1,24 @@
+#ifndef GPUKIT_EXPORTERS_CLI_TABLE_H_
+#define GPUKIT_EXPORTERS_CLI_TABLE_H_
+
+#include <string>
+
+#include "exporters/common/fields.h"
+#include "policy/snapshot.h"
+
+namespace gpukit {
+
+struct TableOptions {
+  Fields fields;
+  bool verbose = false;  // A block for each GPU, with the source of each value.
+  bool show_time = false;
+  bool color = false;
+  int width = 80;
+};
+
+// The snapshot for people. What is unknown is a dash.
+std::string ToTable(const Snapshot& snapshot, const TableOptions& options);
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_EXPORTERS_CLI_TABLE_H_
