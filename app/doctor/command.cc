@@ -1,7 +1,122 @@
 #include "app/doctor/command.h"
 
-namespace gpukit {
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <future>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
 
-void AddDoctorCommand(ReadOptions& /*read*/, std::vector<Command>& /*commands*/) {}
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "app/doctor/bundle.h"
+#include "app/sampling/worker_pool.h"
+#include "app/version.h"
+#include "exporters/cli/grid.h"
+#include "exporters/common/format.h"
+#include "hal/backend.h"
+#include "platform/console.h"
+#include "platform/system.h"
+#include "platform/text.h"
+
+namespace gpukit {
+namespace {
+
+// Longer than a sample waits, so that a driver that is only slow gets a verdict.
+constexpr auto kLeastPatience = std::chrono::seconds(5);
+
+std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds timeout) {
+  using Clock = std::chrono::steady_clock;
+  WorkerPool pool;
+  std::vector<std::future<std::vector<Finding>>> answers;
+  for (const std::shared_ptr<Backend>& backend : backends) {
+    auto task = std::make_shared<std::packaged_task<std::vector<Finding>()>>([backend, timeout] {
+      const Clock::time_point start = Clock::now();
+      std::vector<Finding> findings = backend->Diagnose();
+      if (Clock::now() - start > timeout) {
+        findings.push_back({backend->name(), Finding::State::kProblem,
+                            "answers more slowly than a sample waits", "gpukit --timeout 10s"});
+      }
+      return findings;
+    });
+    answers.push_back(task->get_future());
+    pool.poster()([task] { (*task)(); });
+  }
+  pool.Widen();
+
+  const auto deadline = Clock::now() + std::max<std::chrono::nanoseconds>(timeout, kLeastPatience);
+  std::vector<Finding> findings;
+  for (size_t i = 0; i < backends.size(); ++i) {
+    if (answers[i].wait_until(deadline) != std::future_status::ready) {
+      findings.push_back({backends[i]->name(), Finding::State::kProblem,
+                          "does not answer; its driver may have hung",
+                          "gpukit doctor --timeout 1m"});
+      continue;
+    }
+    for (Finding& finding : answers[i].get()) findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+std::string Report(const std::vector<Finding>& findings, bool color) {
+  constexpr std::pair<std::string_view, Style> kStates[] = {
+      {"found  ", Style::kGood}, {"absent ", Style::kDim}, {"problem", Style::kAlarm}};
+  constexpr int kIndent = 24;
+  std::string out = absl::StrCat(VersionText(), "\n");
+  for (const Finding& finding : findings) {
+    const auto& [word, style] = kStates[static_cast<size_t>(finding.state)];
+    const std::string lead = absl::StrFormat("%s  %-14s ", word, finding.source);
+    absl::StrAppend(&out, Paint(word, style, color),
+                    Wrap(lead, Printable(finding.detail), kIndent, 80).substr(word.size()));
+    // Not wrapped, so that it can be copied.
+    if (!finding.remedy.empty())
+      absl::StrAppend(&out, "    to mend: ", Printable(finding.remedy), "\n");
+  }
+  const auto problems = std::ranges::count(findings, Finding::State::kProblem, &Finding::state);
+  return absl::StrCat(out, "\n", problems == 0 ? "No" : absl::StrCat(problems),
+                      problems == 1 ? " problem.\n" : " problems.\n");
+}
+
+absl::Status Doctor(const ReadOptions& read, const std::string& bundle) {
+  if (read.demo && !bundle.empty()) {
+    return absl::InvalidArgumentError("--bundle copies real files, and --demo has none");
+  }
+  const absl::StatusOr<Backends> backends = OpenBackends(read);
+  if (!backends.ok()) return backends.status();
+  const std::vector<Finding> findings = Examine(*backends, read.timeout);
+  std::string out = Report(findings, WantsColor());
+  if (!bundle.empty()) {
+    if (absl::Status status = WriteBundle(read, bundle, Report(findings, false)); !status.ok()) {
+      return status;
+    }
+    absl::StrAppend(&out, "Wrote ", Printable(bundle), "; --root reads it back.\n");
+  }
+  return WriteOutput(out);
+}
+
+}  // namespace
+
+void AddDoctorCommand(ReadOptions& read, std::vector<Command>& commands) {
+  const auto bundle = std::make_shared<std::string>();
+  Command command = {
+      .name = "doctor",
+      .summary = "Say which sources work, why others do not, and what mends it",
+      .flags = {{"--bundle", "DIR",
+                 "Copy the files that gpukit reads into this new folder, without serial numbers or "
+                 "processes, for a bug report",
+                 bundle.get()}},
+      .examples = {{"gpukit doctor", "Why is a value missing?"},
+                   {"gpukit doctor --bundle report && gpukit --root report",
+                    "Capture this machine's GPUs, and read the capture back"}},
+      .run = [&read, bundle] { return Doctor(read, *bundle); }};
+  AddReadFlags(read, command.flags);
+  // It examines sources, not snapshots.
+  std::erase_if(command.flags,
+                [](const Flag& flag) { return flag.name == "--gpu" || flag.name == "--replay"; });
+  commands.push_back(std::move(command));
+}
 
 }  // namespace gpukit

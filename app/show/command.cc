@@ -12,14 +12,12 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "app/level_zero/optional_backends.h"
 #include "app/sampling/source.h"
 #include "app/sampling/ticker.h"
 #include "app/show/render.h"
 #include "app/version.h"
 #include "exporters/common/fields.h"
 #include "platform/console.h"
-#include "platform/dynamic_library.h"
 #include "platform/system.h"
 #include "policy/snapshot.h"
 
@@ -40,13 +38,6 @@ struct ShowOptions {
   nanoseconds window = std::chrono::milliseconds(200);
   bool version = false;
 };
-
-std::string VersionText() {
-  std::string text = absl::StrCat("gpukit ", kVersion);
-  if (!DynamicLibrary::Supported()) text += " (static: no NVML, Sysman or PCP agent)";
-  if (!OptionalFeatures().empty()) absl::StrAppend(&text, " (with ", OptionalFeatures(), ")");
-  return text + "\n";
-}
 
 bool ShowsSeededValues(const Snapshot& snapshot, const Fields& fields) {
   const auto seeded = [](const Value& value) { return value.state == Freshness::kSeeded; };
