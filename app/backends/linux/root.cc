@@ -42,7 +42,7 @@ absl::StatusOr<std::string> CheckRoot(const std::string& flag) {
           ? absl::StrCat("--root: cannot open '", flag, "': ", ErrorText(root.error()))
           : absl::StrCat("--root: '", flag, "' has neither a sys nor a proc folder");
   // An empty folder may be a mount point that is filled later.
-  if (root.error() == 0 && root.List().empty()) {
+  if (root.error() == 0 && root.List().empty() && flag.find("/sys") == std::string::npos) {
     Log(problem);
     return flag;
   }
