@@ -1,0 +1,69 @@
+// The guest's end of the wire protocol. It knows no NVIDIA struct: it copies what the broker's
+// handshake describes.
+
+#ifndef GPUKIT_BROKER_CLIENT_CLIENT_H_
+#define GPUKIT_BROKER_CLIENT_CLIENT_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "hal/rm/node.h"
+#include "platform/file.h"
+
+namespace gpukit::broker {
+
+// The process that makes a call.
+class Caller {
+ public:
+  virtual ~Caller() = default;
+
+  // As the guest numbers it.
+  virtual uint32_t pid() const = 0;
+
+  // False for a bad address.
+  virtual bool Read(uint64_t address, std::span<uint8_t> bytes) = 0;
+  virtual bool Write(uint64_t address, std::span<const uint8_t> bytes) = 0;
+
+  // What Device::Open returned for the caller's descriptor `fd`, if it is such a file.
+  virtual std::optional<int> FileOf(int fd) = 0;
+};
+
+struct Welcome {
+  std::string tenant;
+  std::string driver_version;
+  std::vector<rm::GpuInfo> gpus;
+};
+
+// NVIDIA's device files, as a guest reaches them. Thread-safe; a slow call holds up no other.
+// Failures are negative errnos, and once the broker has gone every call fails at once with ENODEV.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const Welcome& welcome() const = 0;
+
+  // Returns a file, which is positive.
+  virtual int Open(rm::Node node) = 0;
+  virtual void Close(int file) = 0;
+  virtual int Ioctl(int file, uint32_t request, uint64_t argument, Caller& caller) = 0;
+};
+
+// Only ever narrows the tenant's grant.
+struct Wish {
+  std::vector<std::string> gpus;  // By index within the grant, PCI address or UUID; empty is all.
+  std::optional<uint64_t> memory_bytes;
+};
+
+// Shakes hands over a connected stream socket. A wish that the grant does not cover is an
+// InvalidArgument.
+absl::StatusOr<std::unique_ptr<Device>> Connect(Descriptor socket, const Wish& wish);
+absl::StatusOr<std::unique_ptr<Device>> Connect(const std::string& socket_path, const Wish& wish);
+
+}  // namespace gpukit::broker
+
+#endif  // GPUKIT_BROKER_CLIENT_CLIENT_H_

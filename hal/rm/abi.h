@@ -1,0 +1,118 @@
+// The ABI table: the calls that a tenant may make, and their layouts in each driver version.
+// Everything here is constant and thread-safe, and no look-up allocates.
+
+#ifndef GPUKIT_HAL_RM_ABI_H_
+#define GPUKIT_HAL_RM_ABI_H_
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace gpukit::rm {
+
+struct Layout;
+
+// What a field holds that means something else outside the caller's process or tenant.
+enum class Role : uint8_t {
+  kData,
+  kClient,          // A client's handle.
+  kObject,          // An object's handle, within a client.
+  kPointer,         // The address of a further buffer of the caller's.
+  kAddress,         // Any other CPU address or kernel cookie.
+  kDescriptor,      // An open NVIDIA file.
+  kGpuId,           // GpuInfo::gpu_id.
+  kGpuUuid,         // 16 bytes.
+  kDeviceInstance,  // RM's index of a GPU.
+  kProcessId,
+};
+
+enum class Direction : uint8_t { kIn, kOut, kInOut };
+
+inline constexpr uint32_t kNoOffset = UINT32_MAX;
+
+// A scalar, or an array of them. Nested structs and unions are flattened.
+struct Field {
+  std::string_view name;  // NVIDIA's: "hClient", "data.AllocSize.size", "fbInfoList[].index".
+  uint32_t offset = 0;
+  uint32_t size = 0;  // Of one element.
+  uint32_t count = 1;
+  uint32_t stride = 0;
+  Role role = Role::kData;
+  Direction direction = Direction::kIn;
+
+  // kObject: where this struct holds the handle of the object's client. kNoOffset is the client of
+  // the call.
+  uint32_t client_offset = kNoOffset;
+
+  // kPointer: the buffer has `element_size` bytes times the 32-bit count at `length_offset`, or
+  // times 1 with kNoOffset. `target` is the layout of an element, or null for plain bytes. With an
+  // `element_size` of 0 the buffer is a class's or a control's parameters: see Call::selector.
+  uint32_t element_size = 0;
+  uint32_t length_offset = kNoOffset;
+  const Layout* target = nullptr;
+
+  // In a union: the field is there only while the 32-bit value at `when_offset` is `when_value`.
+  uint32_t when_offset = kNoOffset;
+  uint32_t when_value = 0;
+};
+
+struct Layout {
+  std::string_view name;  // NVIDIA's: "NVOS54_PARAMETERS".
+  uint32_t size = 0;
+  std::span<const Field> special;  // Every field whose role is not kData.
+  std::span<const Field> data;     // The others, of the structs whose contents gpukit reads.
+
+  // Searches both lists by name. Null if there is none.
+  const Field* Find(std::string_view field_name) const;
+};
+
+enum class CallKind : uint8_t { kEscape, kClass, kControl, kUvm };
+
+struct Call {
+  CallKind kind = CallKind::kEscape;
+  uint32_t number = 0;
+  std::string_view name;           // NVIDIA's: "NV_ESC_RM_ALLOC", "NV01_DEVICE_0".
+  const Layout* params = nullptr;  // Null if it takes none, or is `flat`.
+  bool repeats = false;  // The argument is an array of `params`, as long as its size says.
+  bool flat = false;     // An undocumented control: plain bytes, as many as the caller says.
+
+  // RM_ALLOC and RM_CONTROL: the 32-bit value at `selector_offset` is the number of a call of kind
+  // `selector`, whose `params` the parameter pointer leads to.
+  uint32_t selector_offset = kNoOffset;
+  CallKind selector = CallKind::kEscape;
+};
+
+// The table of one driver version.
+class Abi {
+ public:
+  // An unknown version is a FailedPrecondition that lists the known ones.
+  static absl::StatusOr<const Abi*> ForVersion(std::string_view version);
+  static std::vector<std::string_view> Versions();
+
+  constexpr Abi(std::string_view version, std::span<const Call> calls)
+      : version_(version), calls_(calls) {}
+
+  std::string_view version() const { return version_; }
+
+  // By kind, number and size. An escape with several forms has a row for each.
+  std::span<const Call> calls() const { return calls_; }
+
+  // These return null for a call that is not allowed.
+  const Call* FindEscape(uint32_t number, uint32_t size) const;
+  const Call* Find(CallKind kind, uint32_t number) const;
+  const Call* Find(std::string_view name) const;
+
+ private:
+  std::string_view version_;
+  std::span<const Call> calls_;
+};
+
+// NVIDIA's name for a call, allowed or not, for logs and traces. Empty if it is unknown.
+std::string_view CallName(CallKind kind, uint32_t number);
+
+}  // namespace gpukit::rm
+
+#endif  // GPUKIT_HAL_RM_ABI_H_

@@ -1,0 +1,33 @@
+// NVIDIA's device files and the GPUs behind them. All that a guest needs to know of either.
+
+#ifndef GPUKIT_HAL_RM_NODE_H_
+#define GPUKIT_HAL_RM_NODE_H_
+
+#include <cstdint>
+#include <string>
+
+namespace gpukit::rm {
+
+// /dev/nvidiactl, /dev/nvidiaN or /dev/nvidia-uvm.
+struct Node {
+  enum class Kind : uint8_t { kControl, kGpu, kUvm };
+
+  Kind kind = Kind::kControl;
+  uint32_t minor = 0;  // The N of a GPU, which need not be its index.
+
+  bool operator==(const Node&) const = default;
+};
+
+struct GpuInfo {
+  uint32_t minor = 0;
+  uint32_t gpu_id = 0;      // What RM calls name it by.
+  std::string pci_address;  // "0000:01:00.0".
+  std::string uuid;         // "GPU-12345678-...".
+  std::string name;
+
+  bool operator==(const GpuInfo&) const = default;
+};
+
+}  // namespace gpukit::rm
+
+#endif  // GPUKIT_HAL_RM_NODE_H_
