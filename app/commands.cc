@@ -4,6 +4,7 @@
 #include "app/pmda/command.h"
 #include "app/record/command.h"
 #include "app/serve/command.h"
+#include "app/sharing_commands.h"
 #include "app/show/command.h"
 #include "app/top/command.h"
 
@@ -16,6 +17,7 @@ Command RootCommand(ReadOptions& read) {
   AddPmdaCommand(read, root.subcommands);
   AddRecordCommand(read, root.subcommands);
   AddDoctorCommand(read, root.subcommands);
+  AddSharingCommands(root.subcommands);
   return root;
 }
 

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "absl/status/status.h"
+#include "app/cli/exit_status.h"
 #include "app/cli/parser.h"
 #include "app/commands.h"
 #include "app/level_zero/optional_backends.h"
@@ -16,10 +17,9 @@ int main(int argc, char** argv) {
   gpukit::ReadOptions read;
   const absl::Status status =
       gpukit::ParseAndRun(gpukit::RootCommand(read), {argv + (argc > 0 ? 1 : 0), argv + argc});
-  if (!status.ok()) gpukit::Log(status.message());
+  if (!status.message().empty()) gpukit::Log(status.message());
 
-  const int failure = absl::IsInvalidArgument(status) ? 2 : 1;
-  const int exit_status = status.ok() ? 0 : failure;
+  const int exit_status = gpukit::ExitStatusOf(status);
   if (gpukit::WorkerPool::AnyAbandoned()) {
     std::fflush(nullptr);
     std::_Exit(exit_status);

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -18,8 +19,11 @@ namespace gpukit {
 struct Flag {
   // What it points to must outlive the command, and holds the default. A bool takes no value, a
   // duration is "200ms", "2s", "1m" or plain seconds, and a list is repeatable and split at commas.
+  // An optional string is "--sim[=PROFILE]", and empty for the bare flag. An optional integer is a
+  // size such as "8GiB". A positional list is everything after "--", word for word.
   using Target = std::variant<bool*, int64_t*, std::chrono::nanoseconds*, std::string*,
-                              std::vector<std::string>*>;
+                              std::vector<std::string>*, std::optional<std::string>*,
+                              std::optional<uint64_t>*>;
 
   std::string name;        // "--format"; without dashes, a required positional argument.
   std::string value_name;  // Completions offer paths for "FILE" and "DIR".
@@ -28,6 +32,13 @@ struct Flag {
   std::vector<std::string> choices;  // Completions offer them; a string must be one of them.
   int64_t min = 0;                   // For an integer.
   int64_t max = INT64_MAX;
+
+  bool takes_the_rest() const {
+    return !name.starts_with('-') && std::holds_alternative<std::vector<std::string>*>(target);
+  }
+  bool value_is_optional() const {
+    return std::holds_alternative<std::optional<std::string>*>(target);
+  }
 };
 
 struct Example {
@@ -43,7 +54,7 @@ struct Command {
   std::vector<Example> examples;
   std::vector<Command> subcommands;
   // The message of an error is shown as it is. InvalidArgument is wrong usage and exits with 2,
-  // any other error with 1.
+  // any other error with 1; ExitWith chooses another status.
   std::function<absl::Status()> run;
 };
 

@@ -22,13 +22,16 @@ std::string Synopsis(const Command& command, std::string_view path) {
   if (!command.subcommands.empty()) text += " [COMMAND]";
   if (!command.flags.empty()) text += " [FLAGS]";
   for (const Flag& flag : command.flags) {
-    if (!flag.name.starts_with('-')) absl::StrAppend(&text, " ", flag.value_name);
+    if (!flag.name.starts_with('-'))
+      absl::StrAppend(&text, flag.takes_the_rest() ? " -- " : " ", Synopsis(flag));
   }
   return text;
 }
 
 std::string Synopsis(const Flag& flag) {
+  if (flag.takes_the_rest() && !flag.value_name.ends_with("...")) return flag.value_name + "...";
   if (!flag.name.starts_with('-')) return flag.value_name;
+  if (flag.value_is_optional()) return absl::StrCat(flag.name, "[=", flag.value_name, "]");
   return flag.value_name.empty() ? flag.name : absl::StrCat(flag.name, " ", flag.value_name);
 }
 

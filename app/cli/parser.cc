@@ -14,10 +14,14 @@
 #include "absl/time/time.h"
 #include "app/cli/help.h"
 #include "platform/console.h"
+#include "platform/size/size.h"
 #include "platform/text.h"
 
 namespace gpukit {
 namespace {
+
+// Stands for the value of a flag that was given none. No argument can hold it.
+constexpr std::string_view kNoValue("\0", 1);
 
 // Puts one typed value into a flag's target, or says what is wrong with it.
 struct Store {
@@ -60,6 +64,16 @@ struct Store {
     target->insert(target->end(), items.begin(), items.end());
     return items.empty() ? absl::StrCat("is empty; give a ", flag.value_name) : "";
   }
+
+  std::string operator()(std::optional<std::string>* target) const {
+    *target = text == kNoValue ? "" : text;
+    return "";
+  }
+
+  std::string operator()(std::optional<uint64_t>* target) const {
+    *target = ParseSize(text);
+    return target->has_value() ? "" : "is not a size such as 512MiB or 8GiB";
+  }
 };
 
 // A command, and CLI11's view of it. CLI11 only splits the line; the values are judged here.
@@ -76,8 +90,11 @@ void Declare(const Command& command, CLI::App& app) {
   app.set_help_flag();
   app.add_flag("-h,--help");
   for (const Flag& flag : command.flags) {
+    if (flag.takes_the_rest()) continue;
     if (std::holds_alternative<bool*>(flag.target)) {
       app.add_flag(flag.name);
+    } else if (flag.value_is_optional()) {
+      app.add_flag(absl::StrCat(flag.name, "{", kNoValue, "}"));
     } else {
       CLI::Option* option = app.add_option(flag.name)->type_name(flag.value_name);
       if (flag.name.starts_with('-')) option->take_all();
@@ -100,6 +117,39 @@ std::vector<Level> ChosenLevels(const Command& root, CLI::App& app) {
   return levels;
 }
 
+absl::Status Split(const Command& root, std::vector<std::string> arguments, CLI::App& app) {
+  Declare(root, app);
+  // CLI11 would take the argument after "--root=" as its value, and wants them last to first.
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].starts_with("--") && arguments[i].find('=') == arguments[i].size() - 1) {
+      arguments[i].pop_back();
+      arguments.emplace(arguments.begin() + static_cast<ptrdiff_t>(++i));
+    }
+  }
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(std::move(arguments));
+  } catch (const CLI::ParseError& error) {
+    return absl::InvalidArgumentError(error.what());
+  }
+  return absl::OkStatus();
+}
+
+// Moves what follows "--" into the flag that takes it, if the chosen command has one.
+void TakeTheRest(const Command& root, std::vector<std::string>& arguments) {
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (dashes == arguments.end()) return;
+  CLI::App app;
+  Split(root, {arguments.begin(), dashes}, app).IgnoreError();  // The caller meets it again.
+  const Command& chosen = *ChosenLevels(root, app).back().command;
+  for (const Flag& flag : chosen.flags) {
+    if (!flag.takes_the_rest()) continue;
+    std::get<std::vector<std::string>*>(flag.target)->assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+    return;
+  }
+}
+
 absl::Status RejectLeftovers(const Level& level) {
   std::vector<std::string> leftovers = level.app->remaining();
   std::erase(leftovers, "--");
@@ -117,8 +167,11 @@ absl::Status RejectLeftovers(const Level& level) {
     for (const Command& subcommand : level.command->subcommands) names.push_back(subcommand.name);
   }
   if (names.empty() || std::ranges::count(names, typed) > 0) {
+    const bool takes_the_rest = std::ranges::any_of(level.command->flags, &Flag::takes_the_rest);
     return absl::InvalidArgumentError(
-        absl::StrCat("unexpected argument '", typed, "'; see '", level.path, " --help'"));
+        absl::StrCat("unexpected argument '", typed, "'; ",
+                     takes_the_rest ? "usage: " + Synopsis(*level.command, level.path)
+                                    : absl::StrCat("see '", level.path, " --help'")));
   }
   // "-v" is nearer to "--verbose" once it has both dashes.
   const std::string probe = is_flag && !typed.starts_with("--") ? "-" + typed : typed;
@@ -129,6 +182,11 @@ absl::Status RejectLeftovers(const Level& level) {
 
 absl::Status StoreFlags(const Level& level, const Level& last) {
   for (const Flag& flag : level.command->flags) {
+    if (flag.takes_the_rest()) {
+      if (!std::get<std::vector<std::string>*>(flag.target)->empty()) continue;
+      return absl::InvalidArgumentError(absl::StrCat(
+          "missing ", flag.value_name, "; usage: ", Synopsis(*level.command, level.path)));
+    }
     const std::vector<std::string>& values = level.app->get_option(flag.name)->results();
     if (values.empty() && !flag.name.starts_with('-')) {
       return absl::InvalidArgumentError(
@@ -152,21 +210,9 @@ absl::Status StoreFlags(const Level& level, const Level& last) {
 }  // namespace
 
 absl::Status ParseAndRun(const Command& root, std::vector<std::string> arguments) {
+  TakeTheRest(root, arguments);
   CLI::App app;
-  Declare(root, app);
-  // CLI11 would take the argument after "--root=" as its value, and wants them last to first.
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].starts_with("--") && arguments[i].find('=') == arguments[i].size() - 1) {
-      arguments[i].pop_back();
-      arguments.emplace(arguments.begin() + static_cast<ptrdiff_t>(++i));
-    }
-  }
-  std::ranges::reverse(arguments);
-  try {
-    app.parse(std::move(arguments));
-  } catch (const CLI::ParseError& error) {
-    return absl::InvalidArgumentError(error.what());
-  }
+  if (absl::Status status = Split(root, std::move(arguments), app); !status.ok()) return status;
 
   const std::vector<Level> levels = ChosenLevels(root, app);
   const Level& last = levels.back();

@@ -1,0 +1,49 @@
+// How `broker`, `run` and `trace` choose a driver and reach a broker.
+
+#ifndef GPUKIT_APP_BROKER_OPTIONS_H_
+#define GPUKIT_APP_BROKER_OPTIONS_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "app/cli/command.h"
+#include "broker/client/client.h"
+#include "hal/rm/driver.h"
+#include "platform/file.h"
+
+namespace gpukit {
+
+struct DriverOptions {
+  std::optional<std::string> sim;  // The profile, or empty for the default one.
+  std::string sim_driver;
+};
+
+// --sim and --sim-driver. `options` outlives the flags.
+void AddDriverFlags(DriverOptions& options, std::vector<Flag>& flags);
+
+absl::StatusOr<std::unique_ptr<rm::Driver>> OpenDriver(const DriverOptions& options);
+
+// Forks a broker for one guest, who is granted every GPU, and returns that guest's socket. The
+// broker ends when the socket is closed or this process ends. Call it from the main thread, before
+// there is any other.
+absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options);
+
+struct GuestOptions {
+  std::string broker;  // Its socket; empty for a private one.
+  DriverOptions driver;
+  broker::Wish wish;
+};
+
+// --broker, --memory, --gpu and the driver's flags. `options` outlives the flags.
+void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags);
+
+// Connects to --broker, or else to a private broker, with StartPrivateBroker's rule on threads.
+// The device starts no thread of its own.
+absl::StatusOr<std::unique_ptr<broker::Device>> ConnectGuest(const GuestOptions& options);
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_APP_BROKER_OPTIONS_H_

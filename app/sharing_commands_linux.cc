@@ -1,0 +1,14 @@
+#include "app/broker/command.h"
+#include "app/run/command.h"
+#include "app/sharing_commands.h"
+#include "app/trace/command.h"
+
+namespace gpukit {
+
+void AddSharingCommands(std::vector<Command>& commands) {
+  AddBrokerCommand(commands);
+  AddRunCommand(commands);
+  AddTraceCommand(commands);
+}
+
+}  // namespace gpukit

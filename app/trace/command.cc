@@ -1,0 +1,7 @@
+#include "app/trace/command.h"
+
+namespace gpukit {
+
+void AddTraceCommand(std::vector<Command>& /*commands*/) {}
+
+}  // namespace gpukit

@@ -1,0 +1,15 @@
+#ifndef GPUKIT_APP_TRACE_COMMAND_H_
+#define GPUKIT_APP_TRACE_COMMAND_H_
+
+#include <vector>
+
+#include "app/cli/command.h"
+
+namespace gpukit {
+
+// `gpukit trace`.
+void AddTraceCommand(std::vector<Command>& commands);
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_APP_TRACE_COMMAND_H_
