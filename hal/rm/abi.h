@@ -1,5 +1,6 @@
 // The ABI table: the calls that a tenant may make, and their layouts in each driver version.
-// Everything here is constant and thread-safe, and no look-up allocates.
+// Everything here is constant and thread-safe. The first ForVersion unpacks the table, and no
+// look-up in it allocates. docs/abi.md says how it is made.
 
 #ifndef GPUKIT_HAL_RM_ABI_H_
 #define GPUKIT_HAL_RM_ABI_H_
@@ -33,7 +34,10 @@ enum class Direction : uint8_t { kIn, kOut, kInOut };
 
 inline constexpr uint32_t kNoOffset = UINT32_MAX;
 
-// A scalar, or an array of them. Nested structs and unions are flattened.
+// A scalar, or an array of them. Nested structs and unions are flattened. An array within an array
+// is one element of plain data, or has a field for each outer index: "pBoostGroups[3].gpuIds".
+// Parameters that are a bare scalar have one field, "value". The direction of a kPointer is that of
+// its buffer, and that of kData means nothing. Descriptors have 4 or 8 bytes.
 struct Field {
   std::string_view name;  // NVIDIA's: "hClient", "data.AllocSize.size", "fbInfoList[].index".
   uint32_t offset = 0;
@@ -44,12 +48,13 @@ struct Field {
   Direction direction = Direction::kIn;
 
   // kObject: where this struct holds the handle of the object's client. kNoOffset is the client of
-  // the call.
+  // the call. For an array, it is the start of an array of clients with the same stride.
   uint32_t client_offset = kNoOffset;
 
   // kPointer: the buffer has `element_size` bytes times the 32-bit count at `length_offset`, or
   // times 1 with kNoOffset. `target` is the layout of an element, or null for plain bytes. With an
   // `element_size` of 0 the buffer is a class's or a control's parameters: see Call::selector.
+  // An array of GPU ids or process ids may have a `length_offset` too: how many are in use.
   uint32_t element_size = 0;
   uint32_t length_offset = kNoOffset;
   const Layout* target = nullptr;
@@ -57,13 +62,16 @@ struct Field {
   // In a union: the field is there only while the 32-bit value at `when_offset` is `when_value`.
   uint32_t when_offset = kNoOffset;
   uint32_t when_value = 0;
+
+  // kObject: the call makes this object, so the handle is new.
+  bool creates = false;
 };
 
 struct Layout {
   std::string_view name;  // NVIDIA's: "NVOS54_PARAMETERS".
   uint32_t size = 0;
   std::span<const Field> special;  // Every field whose role is not kData.
-  std::span<const Field> data;     // The others, of the structs whose contents gpukit reads.
+  std::span<const Field> data;     // The others.
 
   // Searches both lists by name. Null if there is none.
   const Field* Find(std::string_view field_name) const;
@@ -83,6 +91,9 @@ struct Call {
   // `selector`, whose `params` the parameter pointer leads to.
   uint32_t selector_offset = kNoOffset;
   CallKind selector = CallKind::kEscape;
+
+  // A `flat` row stands for every number n with (n & mask) == number that has no row of its own.
+  uint32_t mask = UINT32_MAX;
 };
 
 // The table of one driver version.

@@ -1,0 +1,75 @@
+"""Turns a C type into a list of fields, and tells which of them need an explanation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tools.abi.facts import Field, Struct
+from tools.abi.libclang import CType
+
+_UUID_SIZE = 16
+
+# Matched against the last part of a name, split into lower-case words. NVIDIA passes many of these
+# as plain integers, so that the type alone says nothing.
+_SUSPECT_WORDS = {
+    "a handle": r"^h (?!class$)|\bhandles?\b",
+    "a pointer": r"^pp? |\b(ptr|pointer|cookie|callback|address|addr|va)$",
+    "a descriptor": r"\b(fds?|descriptors?)\b",
+    "a GPU id": r"\bgpu ?ids?\b|(?<!sub )(?<!pci )\b(device|gpu) (ids?|instances?|inst)\b",
+    "a UUID": r"\b(uuids?|gid)\b",
+    "a process id": r"\b(pids?|(proc|process) ids?)\b",
+}
+_SUSPECT_TYPES = {
+    "pointer": "a pointer",
+    "handle": "a handle",
+    "uuid": "a UUID",
+}
+
+
+def suspicion(field: Field) -> str | None:
+    """What the field seems to be, if it may be more than data."""
+    if field.type in _SUSPECT_TYPES:
+        return _SUSPECT_TYPES[field.type]
+    last = field.name.rpartition(".")[2]
+    words = " ".join(re.findall(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+(?:2[a-z])?|[A-Z]", last)).lower()
+    return next((what for what, rule in _SUSPECT_WORDS.items() if re.search(rule, words)), None)
+
+
+def flatten(record: CType) -> Struct:
+    return Struct(record.size, tuple(_fields("" if record.members else "value", 0, record)))
+
+
+def _fields(name: str, offset: int, kind: CType) -> Iterator[Field]:
+    if "NvProcessorUuid" in kind.names or "NvUuid" in kind.names:
+        yield Field(name, offset, _UUID_SIZE, 1, _UUID_SIZE, "uuid")
+    elif kind.element:
+        yield from _array_fields(name, offset, kind)
+    elif kind.members:
+        overlaps = kind.union and len(kind.members) > 1
+        for member in kind.members:
+            path = ".".join(filter(None, (name, member.name)))
+            for field in _fields(path, offset + member.offset, member.type):
+                yield replace(field, in_union=field.in_union or overlaps)
+    elif kind.pointer or {"NvP64", "NvUPtr"} & set(kind.names):
+        yield Field(name, offset, kind.size, 1, kind.size, "pointer")
+    elif kind.size:
+        handle = "NvHandle" in kind.names
+        yield Field(name, offset, kind.size, 1, kind.size, "handle" if handle else "plain")
+
+
+def _array_fields(name: str, offset: int, array: CType) -> Iterator[Field]:
+    element = array
+    while element.element:
+        element = element.element
+    count = array.size // element.size
+    for field in _fields(name + "[]", offset, element):
+        if field.name == name + "[]":
+            field = replace(field, name=name)
+        # A field has one stride, so an array within an array is spelled out or becomes a block.
+        if field.count > 1 and suspicion(field):
+            for i in range(count):
+                spelled = f"{name}[{i}]{field.name.removeprefix(name + '[]')}"
+                yield replace(field, name=spelled, offset=field.offset + i * element.size)
+        else:
+            size = (field.count - 1) * field.stride + field.size
+            yield replace(field, size=size, count=count, stride=element.size)
