@@ -73,7 +73,7 @@ class Engine {
 
   virtual ~Engine() = default;
 
-  // A guest may ask for less than the grant: some of its GPUs, and less memory.
+  // A guest may ask for less than the grant: some of its GPUs (none is all), and less memory.
   virtual std::unique_ptr<Session> Connect(std::vector<rm::GpuInfo> gpus,
                                            std::optional<uint64_t> memory_bytes) = 0;
 

@@ -1,0 +1,180 @@
+// One call on its way to the driver and back: copied, checked against the ABI table, and translated
+// field by field as their roles say. What the roles cannot say is in the rules.
+
+#ifndef GPUKIT_BROKER_ENGINE_EXCHANGE_H_
+#define GPUKIT_BROKER_ENGINE_EXCHANGE_H_
+
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "broker/engine/engine.h"
+#include "broker/engine/guest.h"
+#include "broker/engine/view.h"
+#include "hal/rm/abi.h"
+
+namespace gpukit::broker {
+
+struct Denial {
+  std::string why;
+  uint32_t status = 0;     // RM's, for a call that has a status field.
+  int error = EINVAL;      // For any other, and if `status` is 0.
+  bool has_reply = false;  // The exchange's buffers go back all the same.
+};
+
+// Empty if the call goes on.
+using Verdict = std::optional<Denial>;
+
+class Exchange {
+ public:
+  // The ioctl's argument, and the parameters of the class or control that it selects.
+  enum class Part : uint8_t { kArgument, kParams };
+
+  // An object that a field of the call names. It is pinned until the call ends.
+  struct Named {
+    Object* object = nullptr;
+    const rm::Field* field = nullptr;
+    bool in_argument = false;
+  };
+
+  Exchange(Guest& guest, const Request& request);
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+  ~Exchange();
+
+  // The steps, in order. A rule runs after Translate, and is what calls Forward.
+  Verdict Identify();
+  Verdict Load();
+  Verdict Translate();
+  void Forward();
+  Verdict Audit() const;  // Whether the table lacked a field, or the reply is of a foreign GPU.
+  int Finish(const Verdict& verdict);
+
+  Refusal Describe(const Denial& denial) const;
+
+  Guest& guest() const { return guest_; }
+  uint32_t pid() const { return request_.pid; }
+  const std::shared_ptr<File>& file() const { return scratch_.files.front(); }
+  const rm::Call& call() const { return *call_; }
+  const rm::Call* selected() const { return selected_; }
+  bool makes_client() const;
+  bool succeeded() const { return succeeded_; }
+
+  // What the guest sent.
+  View Sent(Part part) { return ViewOf(part, half_); }
+
+  // What goes to the driver; after Forward or Answer, what goes to the guest.
+  View Working(Part part) { return ViewOf(part, 0); }
+
+  // The same, as bytes. Empty if there is no such buffer.
+  std::span<uint8_t> Bytes(Part part);
+  std::span<uint8_t> BytesBehind(const rm::Field& pointer_in_params);
+
+  // Of a struct that the rule made itself.
+  View ViewOf(const rm::Layout* layout, uint8_t* bytes) { return {layout, bytes, broken_}; }
+
+  // Gives the driver another value. The guest gets its own back.
+  void Substitute(Part part, std::string_view name, uint64_t value, uint32_t index = 0);
+
+  // Forward, for a new client. Returns the handle that the driver chose.
+  uint32_t ForwardForClient();
+
+  // In place of Forward: the reply is what the guest sent, with success as its status.
+  void Answer();
+
+  // The client that the argument names first; null if it is 0 or there is none.
+  Client* client() const { return client_; }
+
+  std::span<const Named> named() const { return scratch_.named; }
+
+  // Null if that field of the argument names no object.
+  Object* ObjectIn(std::string_view name) const;
+
+  // The file that the call's last descriptor field names.
+  std::shared_ptr<File> NamedFile() const;
+
+  // Under the guest's lock: these keep what they return or are given until the call ends.
+  Client* HoldClient(uint64_t handle);
+  void HoldPinned(Object& object) { scratch_.pinned.push_back(&object); }
+
+  // Asks the driver. Empty unless the GPU is the guest's.
+  std::optional<uint32_t> GpuOfInstance(uint64_t instance);
+
+ private:
+  // A buffer. The working copy is at `offset` in the arena, and the guest's `half_` further on.
+  struct Block {
+    size_t offset = 0;
+    size_t size = 0;
+    const rm::Layout* layout = nullptr;  // Of each element.
+    bool expected = false;
+  };
+
+  // A value that is not the same on both sides.
+  struct Slot {
+    size_t offset = 0;
+    size_t base = 0;  // Of its struct.
+    const rm::Field* field = nullptr;
+    uint32_t block = 0;
+    uint32_t index = 0;
+    bool substituted = false;
+    Client* client = nullptr;
+    uint64_t given = 0;  // To the driver.
+  };
+
+  // Kept by each thread from call to call, so that a warm call allocates nothing.
+  struct Scratch {
+    std::vector<uint8_t> arena;
+    std::vector<Block> blocks;
+    std::vector<Slot> slots;
+    std::vector<Named> named;
+    std::vector<Object*> pinned;
+    std::vector<std::shared_ptr<File>> files;
+    std::vector<std::shared_ptr<Client>> clients;
+  };
+  static Scratch& Spare();
+
+  uint8_t* working(size_t offset) { return scratch_.arena.data() + offset; }
+  uint8_t* sent(size_t offset) { return working(half_ + offset); }
+  const Block* BlockOf(Part part) const;
+  View ViewOf(Part part, size_t shift);
+  uint32_t BufferAt(uint32_t parent, size_t pointer_offset) const;
+  const rm::Field* StatusField() const;
+
+  void CallDriver();
+  void TranslateReply();
+  Verdict Copy();
+  Verdict Walk(uint32_t block);
+  Verdict Follow(const Slot& pointer);
+  Verdict TranslateIn(Slot& slot);
+  Verdict TranslateClient(Slot& slot, uint64_t handle);
+  void TranslateObject(Slot& slot, uint64_t handle);
+  void TranslateOut(const Slot& slot);
+
+  Guest& guest_;
+  const Request& request_;
+  Scratch scratch_;
+  size_t half_ = 0;
+
+  rm::CallKind kind_ = rm::CallKind::kEscape;  // These three are of the innermost call known.
+  uint32_t number_ = 0;
+  uint32_t size_ = 0;
+  const rm::Call* call_ = nullptr;
+  const rm::Call* selected_ = nullptr;
+  uint32_t params_block_ = 0;  // 0 if there is none.
+  Client* client_ = nullptr;
+
+  int result_ = 0;
+  bool succeeded_ = false;
+  bool broken_ = false;
+  bool foreign_gpu_ = false;
+};
+
+}  // namespace gpukit::broker
+
+#endif  // GPUKIT_BROKER_ENGINE_EXCHANGE_H_
