@@ -7,31 +7,15 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "broker/wire/caller.h"  // IWYU pragma: export
 #include "hal/rm/node.h"
 #include "platform/file.h"
 
 namespace gpukit::broker {
-
-// The process that makes a call.
-class Caller {
- public:
-  virtual ~Caller() = default;
-
-  // As the guest numbers it.
-  virtual uint32_t pid() const = 0;
-
-  // False for a bad address.
-  virtual bool Read(uint64_t address, std::span<uint8_t> bytes) = 0;
-  virtual bool Write(uint64_t address, std::span<const uint8_t> bytes) = 0;
-
-  // What Device::Open returned for the caller's descriptor `fd`, if it is such a file.
-  virtual std::optional<int> FileOf(int fd) = 0;
-};
 
 struct Welcome {
   std::string tenant;

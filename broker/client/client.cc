@@ -1,0 +1,223 @@
+#include "broker/client/client.h"
+
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "broker/wire/gather.h"
+#include "broker/wire/messages.h"
+#include "broker/wire/stream.h"
+#include "platform/unix_socket/unix_socket.h"
+
+namespace gpukit::broker {
+namespace {
+
+// Long enough for a worker that is being restarted.
+constexpr std::chrono::seconds kHandshakeTime{30};
+
+// Matches replies to requests. It has no thread: one of the waiting callers reads for all.
+class Exchange {
+ public:
+  explicit Exchange(Descriptor socket) : socket_(std::move(socket)) {}
+
+  // Sends the frame that `encode` makes of an id. Nullopt once the connection is broken.
+  std::optional<Bytes> Call(const auto& encode) {
+    Waiter waiter;
+    std::unique_lock lock(mutex_);
+    if (broken_) return std::nullopt;
+    while (++last_id_ == 0 || !waiters_.emplace(last_id_, &waiter).second) {
+    }
+    const uint32_t id = last_id_;
+    lock.unlock();
+    const bool sent = Send(encode(id));
+    lock.lock();
+    if (!sent) BreakLocked();
+
+    waiter.sent = true;
+    while (!waiter.reply && !broken_) {
+      if (reading_) {
+        waiter.wake.wait(lock);
+      } else {
+        ReadOne(lock);
+      }
+    }
+    waiters_.erase(id);
+    if (!reading_) WakeNextReader();
+    return std::move(waiter.reply);
+  }
+
+  void Break() {
+    const std::lock_guard lock(mutex_);
+    BreakLocked();
+  }
+
+ private:
+  struct Waiter {
+    bool sent = false;
+    std::optional<Bytes> reply;
+    std::condition_variable wake;
+  };
+
+  bool Send(const Bytes& frame) {
+    const std::lock_guard lock(send_mutex_);
+    return SendAll(socket_.get(), frame) == 0;
+  }
+
+  void ReadOne(std::unique_lock<std::mutex>& lock) {
+    reading_ = true;
+    lock.unlock();
+    absl::StatusOr<Frame> frame = ReceiveAnswer(socket_.get(), std::nullopt);
+    lock.lock();
+    reading_ = false;
+    const bool is_reply = frame.ok() && frame->header.type == GPUKIT_REPLY;
+    const auto found = is_reply ? waiters_.find(frame->header.id) : waiters_.end();
+    if (found == waiters_.end() || found->second->reply) return BreakLocked();
+    found->second->reply = std::move(frame->payload);
+    found->second->wake.notify_one();
+  }
+
+  void WakeNextReader() {
+    for (const auto& [id, waiter] : waiters_) {
+      if (waiter->sent && !waiter->reply) return waiter->wake.notify_one();
+    }
+  }
+
+  void BreakLocked() {
+    broken_ = true;
+    shutdown(socket_.get(), SHUT_RDWR);
+    for (const auto& [id, waiter] : waiters_) waiter->wake.notify_one();
+  }
+
+  const Descriptor socket_;
+  std::mutex send_mutex_;
+  std::mutex mutex_;
+  std::map<uint32_t, Waiter*> waiters_;
+  uint32_t last_id_ = 0;
+  bool reading_ = false;
+  bool broken_ = false;
+};
+
+class RemoteDevice : public Device {
+ public:
+  RemoteDevice(Descriptor socket, WelcomeMessage message)
+      : welcome_{message.tenant, message.driver_version, message.gpus},
+        rules_(std::move(message.rules)),
+        exchange_(std::move(socket)) {}
+
+  const Welcome& welcome() const override { return welcome_; }
+
+  int Open(rm::Node node) override {
+    std::optional<Bytes> payload =
+        exchange_.Call([&](uint32_t id) { return EncodeOpen(id, node); });
+    const std::optional<ReplyMessage> reply = payload ? DecodeReply(*payload) : std::nullopt;
+    if (!reply || reply->result == 0) return GiveUp();
+    if (reply->result > 0) {
+      const std::lock_guard lock(mutex_);
+      kinds_[reply->result] = node.kind;
+    }
+    return reply->result;
+  }
+
+  void Close(int file) override {
+    {
+      const std::lock_guard lock(mutex_);
+      if (kinds_.erase(file) == 0) return;
+    }
+    exchange_.Call([&](uint32_t id) { return EncodeClose(id, file); });
+  }
+
+  int Ioctl(int file, uint32_t request, uint64_t argument, Caller& caller) override {
+    const std::optional<rm::Node::Kind> kind = KindOf(file);
+    if (!kind) return -EBADF;
+    std::vector<Copy> copies;
+    if (const int error = Gather(rules_, *kind, request, argument, caller, copies)) return error;
+
+    IoctlMessage ioctl = {file, request, caller.pid()};
+    for (Copy& copy : copies)
+      ioctl.buffers.push_back({copy.parent, copy.pointer_offset, copy.bytes});
+    std::optional<Bytes> payload =
+        exchange_.Call([&](uint32_t id) { return EncodeIoctl(id, ioctl); });
+    const std::optional<ReplyMessage> reply = payload ? DecodeReply(*payload) : std::nullopt;
+    if (!reply || !Answers(*reply, copies)) return GiveUp();
+
+    // The argument goes last, as in the driver: once its status shows, the rest is there.
+    int result = reply->result;
+    for (size_t i = reply->buffers.size(); i-- > 0;) {
+      if (!Scatter(copies[i], reply->buffers[i].bytes, caller)) result = -EFAULT;
+    }
+    return result;
+  }
+
+ private:
+  static bool Answers(const ReplyMessage& reply, const std::vector<Copy>& copies) {
+    if (reply.buffers.empty() && reply.result < 0) return true;
+    return std::ranges::equal(reply.buffers, copies, [](const BufferView& view, const Copy& copy) {
+      return view.bytes.size() == copy.bytes.size();
+    });
+  }
+
+  int GiveUp() {
+    exchange_.Break();
+    return -ENODEV;
+  }
+
+  std::optional<rm::Node::Kind> KindOf(int file) {
+    const std::lock_guard lock(mutex_);
+    const auto found = kinds_.find(file);
+    return found == kinds_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  const Welcome welcome_;
+  const Rules rules_;
+  Exchange exchange_;
+  std::mutex mutex_;
+  std::map<int, rm::Node::Kind> kinds_;  // Of the open files.
+};
+
+absl::Status CheckFits(const Wish& wish) {
+  if (wish.gpus.size() > GPUKIT_MAX_GPUS) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("at most ", GPUKIT_MAX_GPUS, " GPUs can be named"));
+  }
+  for (const std::string& gpu : wish.gpus) {
+    if (gpu.size() >= sizeof(gpukit_gpu_name)) {
+      return absl::InvalidArgumentError(absl::StrCat("'", gpu, "' is too long to name a GPU"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Device>> Connect(Descriptor socket, const Wish& wish) {
+  if (absl::Status status = CheckFits(wish); !status.ok()) return status;
+  // If this fails, the broker may still have said why it hung up.
+  SendAll(socket.get(), EncodeHello(1, {wish.gpus, wish.memory_bytes}));
+  absl::StatusOr<Frame> frame = ReceiveAnswer(socket.get(), DeadlineIn(kHandshakeTime));
+  if (!frame.ok()) return frame.status();
+  if (frame->header.type == GPUKIT_TENANTS) {
+    return absl::InvalidArgumentError("this is the broker's status socket, not a tenant's");
+  }
+  std::optional<WelcomeMessage> welcome =
+      frame->header.type == GPUKIT_WELCOME ? DecodeWelcome(frame->payload) : std::nullopt;
+  if (!welcome) return absl::DataLossError("the broker's handshake is malformed");
+  return std::make_unique<RemoteDevice>(std::move(socket), *std::move(welcome));
+}
+
+absl::StatusOr<std::unique_ptr<Device>> Connect(const std::string& socket_path, const Wish& wish) {
+  absl::StatusOr<Descriptor> socket = ConnectUnix(socket_path, DeadlineIn(kHandshakeTime));
+  if (!socket.ok()) return socket.status();
+  auto device = Connect(*std::move(socket), wish);
+  if (device.ok()) return device;
+  return absl::Status(device.status().code(),
+                      absl::StrCat(socket_path, ": ", device.status().message()));
+}
+
+}  // namespace gpukit::broker

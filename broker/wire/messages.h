@@ -1,0 +1,84 @@
+// The frames of protocol.h as values. Encoders return a whole frame. Decoders take a payload of any
+// bytes, and return nullopt if it is malformed.
+
+#ifndef GPUKIT_BROKER_WIRE_MESSAGES_H_
+#define GPUKIT_BROKER_WIRE_MESSAGES_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "broker/wire/frame.h"
+#include "broker/wire/rules.h"
+#include "hal/rm/node.h"
+
+namespace gpukit::broker {
+
+// Why no frame can begin with `header`. `sender` and `receiver` are such as "the guest".
+absl::Status CheckHeader(const gpukit_header& header, std::string_view sender,
+                         std::string_view receiver);
+
+Bytes EncodeError(uint32_t id, gpukit_error_code code, std::string_view text);
+
+// Never OK. What was not granted is an InvalidArgument.
+absl::Status DecodeError(std::span<uint8_t> payload);
+
+struct HelloMessage {
+  std::vector<std::string> gpus;
+  std::optional<uint64_t> memory_bytes;
+};
+
+Bytes EncodeHello(uint32_t id, const HelloMessage& hello);
+std::optional<HelloMessage> DecodeHello(std::span<uint8_t> payload);
+
+struct WelcomeMessage {
+  std::string tenant;
+  std::string driver_version;
+  std::vector<rm::GpuInfo> gpus;
+  std::optional<uint64_t> memory_bytes;
+  uint32_t frame_bytes = 0;
+  uint32_t calls_in_flight = 0;
+  Rules rules;
+};
+
+Bytes EncodeWelcome(uint32_t id, const WelcomeMessage& welcome);
+std::optional<WelcomeMessage> DecodeWelcome(std::span<uint8_t> payload);
+
+Bytes EncodeOpen(uint32_t id, rm::Node node);
+std::optional<rm::Node> DecodeOpen(std::span<uint8_t> payload);
+
+Bytes EncodeClose(uint32_t id, int file);
+std::optional<int> DecodeClose(std::span<uint8_t> payload);
+
+// Once decoded, `bytes` lies in the payload, a multiple of 8 bytes from its start.
+struct BufferView {
+  uint32_t parent = 0;
+  uint32_t pointer_offset = 0;
+  std::span<uint8_t> bytes;
+};
+
+struct IoctlMessage {
+  int file = 0;
+  uint32_t request = 0;
+  uint32_t pid = 0;
+  std::vector<BufferView> buffers;
+};
+
+Bytes EncodeIoctl(uint32_t id, const IoctlMessage& ioctl);
+std::optional<IoctlMessage> DecodeIoctl(std::span<uint8_t> payload);
+
+struct ReplyMessage {
+  int result = 0;
+  std::vector<BufferView> buffers;
+};
+
+Bytes EncodeReply(uint32_t id, const ReplyMessage& reply);
+std::optional<ReplyMessage> DecodeReply(std::span<uint8_t> payload);
+
+}  // namespace gpukit::broker
+
+#endif  // GPUKIT_BROKER_WIRE_MESSAGES_H_

@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: MIT OR Apache-2.0 */
+/*
+ * What a guest and the broker say to each other over a byte stream. docs/protocol.md has the rules.
+ *
+ * This is C, for the kernel as well as for user space. Every struct is a multiple of 8 bytes and
+ * has no padding. Text is UTF-8 and padded with at least one NUL. Reserved fields are sent as 0.
+ */
+
+#ifndef GPUKIT_BROKER_WIRE_PROTOCOL_H_
+#define GPUKIT_BROKER_WIRE_PROTOCOL_H_
+
+#include <linux/types.h>
+
+#define GPUKIT_MAGIC 0x4b555047U /* "GPUK" */
+#define GPUKIT_PROTOCOL_VERSION 1U
+
+#define GPUKIT_MAX_FRAME (16U << 20) /* With its header. */
+#define GPUKIT_MAX_BUFFERS 256U
+#define GPUKIT_MAX_GPUS 32U
+
+#define GPUKIT_NO_OFFSET 0xffffffffU
+#define GPUKIT_NO_LIMIT 0xffffffffffffffffULL
+
+/* This struct, and the ERROR frame, are the same in every version. */
+struct gpukit_header {
+  __le32 magic;
+  __le16 version;
+  __le16 type;
+  __le32 size; /* Of the payload that follows. */
+  __le32 id;   /* Chosen by the guest and repeated in the answer. 0 in what is pushed. */
+};
+
+enum gpukit_type {
+  GPUKIT_ERROR = 1,
+  GPUKIT_HELLO = 2,
+  GPUKIT_WELCOME = 3,
+  GPUKIT_OPEN = 4,
+  GPUKIT_CLOSE = 5,
+  GPUKIT_IOCTL = 6,
+  GPUKIT_REPLY = 7,
+  GPUKIT_STATUS = 8,
+  GPUKIT_TENANTS = 9,
+  /* From here up: frames that the broker sends unasked. A guest skips those that it does not know.
+   */
+  GPUKIT_FIRST_PUSHED = 0x8000
+};
+
+enum gpukit_error_code {
+  GPUKIT_ERROR_VERSION = 1,
+  GPUKIT_ERROR_MALFORMED = 2,
+  GPUKIT_ERROR_NOT_GRANTED = 3,
+  GPUKIT_ERROR_BUSY = 4
+};
+
+/* The broker's last frame on a connection. A sentence, with no NUL, fills the rest of it. */
+struct gpukit_error {
+  __le32 code;
+  __le32 reserved;
+};
+
+/* Followed by gpu_count of gpukit_gpu_name. None asks for all that is granted. */
+struct gpukit_hello {
+  __le64 capabilities; /* A bit for each extension that the guest speaks. None is defined. */
+  __le64 memory_bytes; /* On each GPU, or GPUKIT_NO_LIMIT. */
+  __le32 gpu_count;
+  __le32 reserved;
+};
+
+/* An index within the grant, a PCI address or a UUID. */
+struct gpukit_gpu_name {
+  char text[64];
+};
+
+/* Followed by gpu_count of gpukit_gpu, call_count of gpukit_call, field_count of gpukit_field. */
+struct gpukit_welcome {
+  __le64 capabilities; /* Those that both sides have. */
+  /* The limits at this moment. The broker applies them, and may change them. */
+  __le64 memory_bytes;
+  __le32 frame_bytes;
+  __le32 calls_in_flight;
+  __le32 gpu_count;
+  __le32 call_count;
+  __le32 field_count;
+  __le32 reserved;
+  char tenant[64];
+  char driver_version[32];
+};
+
+struct gpukit_gpu {
+  __le32 minor;
+  __le32 gpu_id;
+  char pci_address[24];
+  char uuid[64];
+  char name[128];
+};
+
+enum gpukit_call_kind {
+  GPUKIT_CALL_ESCAPE = 0,
+  GPUKIT_CALL_CLASS = 1,
+  GPUKIT_CALL_CONTROL = 2,
+  GPUKIT_CALL_UVM = 3
+};
+
+#define GPUKIT_CALL_REPEATS 1U /* The buffer is an array of the struct. */
+#define GPUKIT_CALL_SIZED 2U   /* Parameters that are as long as the caller says. */
+
+/* The struct that a call takes. Sorted by kind, number and size. */
+struct gpukit_call {
+  __le16 kind;
+  __le16 flags;
+  __le32 number;
+  /* It also stands for each n of its kind with (n & mask) == number that has no entry of its own.
+   */
+  __le32 mask;
+  __le32 size;
+  __le16 first_field;
+  __le16 field_count;
+  __le32 reserved;
+};
+
+enum gpukit_field_kind {
+  GPUKIT_FIELD_DESCRIPTOR = 0,
+  GPUKIT_FIELD_POINTER = 1,
+  GPUKIT_FIELD_CLASS_PARAMS = 2,
+  GPUKIT_FIELD_CONTROL_PARAMS = 3
+};
+
+#define GPUKIT_FIELD_WRITABLE 1U /* The buffer that it leads to may be written back. */
+
+/* A descriptor or a pointer in a struct, or an array of them. Offsets are within that struct. */
+struct gpukit_field {
+  __u8 kind;
+  __u8 flags;
+  __le16 size; /* 4 or 8. */
+  __le32 offset;
+  __le32 count;
+  __le32 stride;
+  /* The field is there only while the 32-bit value at when_offset, if any, is when_value. */
+  __le32 when_offset;
+  __le32 when_value;
+  /* POINTER: as many elements as the 32-bit value at length_offset, or one. */
+  __le32 element_size;
+  __le32 length_offset;
+  __le16 first_field; /* Of an element. */
+  __le16 field_count;
+  /* PARAMS: where the number of the class or control is. */
+  __le32 selector_offset;
+};
+
+enum gpukit_node { GPUKIT_NODE_CONTROL = 0, GPUKIT_NODE_GPU = 1, GPUKIT_NODE_UVM = 2 };
+
+struct gpukit_open {
+  __le32 node;
+  __le32 minor;
+};
+
+struct gpukit_close {
+  __le32 file;
+  __le32 reserved;
+};
+
+/* Followed by buffer_count of gpukit_buffer. The first is the argument. */
+struct gpukit_ioctl {
+  __le32 file;
+  __le32 request;
+  __le32 pid;
+  __le32 buffer_count;
+};
+
+/* Followed by its bytes, padded to a multiple of 8. */
+struct gpukit_buffer {
+  __le32 parent; /* The index of the earlier buffer that points to this one. */
+  __le32 pointer_offset;
+  __le32 size;
+  __le32 reserved;
+};
+
+/* Followed by no buffer, or by all those of the IOCTL, as the call left them. */
+struct gpukit_reply {
+  __le32 result; /* Signed: a file, an ioctl's result, or minus an errno of Linux. */
+  __le32 buffer_count;
+  __le64 reserved;
+};
+
+/* Followed by tenant_count of gpukit_tenant, each of tenant_size bytes, so that it can grow. */
+struct gpukit_tenants {
+  __le32 tenant_count;
+  __le32 tenant_size;
+};
+
+/* Followed by gpu_count of gpukit_pci_address. */
+struct gpukit_tenant {
+  char name[64];
+  __le32 gpu_count;
+  __le32 guests;
+  __le64 memory_limit_bytes; /* Or GPUKIT_NO_LIMIT. */
+  __le64 pinned_limit_bytes;
+  __le32 object_limit;
+  __le32 descriptor_limit;
+  __le32 frame_limit_bytes;
+  __le32 call_limit;
+  __le64 memory_bytes;
+  __le64 pinned_bytes;
+  __le64 objects;
+  __le64 descriptors;
+  __le64 calls;
+  __le64 refusals;
+};
+
+struct gpukit_pci_address {
+  char text[24];
+};
+
+#endif /* GPUKIT_BROKER_WIRE_PROTOCOL_H_ */

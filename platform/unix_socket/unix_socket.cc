@@ -1,0 +1,96 @@
+#include "platform/unix_socket/unix_socket.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+
+#include "absl/strings/str_cat.h"
+
+namespace gpukit {
+namespace {
+
+// 0 is no limit.
+void LimitSending(int socket, int millis) {
+  const timeval limit = {millis / 1000, millis % 1000 * 1000L};
+  setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit));
+}
+
+}  // namespace
+
+int MillisUntil(Deadline deadline) {
+  if (!deadline) return -1;
+  const auto left =
+      std::chrono::ceil<std::chrono::milliseconds>(*deadline - std::chrono::steady_clock::now());
+  return static_cast<int>(std::clamp<int64_t>(left.count(), 0, INT_MAX));
+}
+
+absl::StatusOr<sockaddr_un> UnixAddress(const std::string& path) {
+  sockaddr_un address = {.sun_family = AF_UNIX};
+  if (path.empty() || path.find('\0') != std::string::npos) {
+    return absl::InvalidArgumentError(absl::StrCat("'", path, "' is not a path"));
+  }
+  if (path.size() >= sizeof(address.sun_path)) {
+    return absl::InvalidArgumentError(absl::StrCat(path, " is too long for a socket: ", path.size(),
+                                                   " bytes, of at most ",
+                                                   sizeof(address.sun_path) - 1));
+  }
+  path.copy(address.sun_path, path.size());
+  return address;
+}
+
+absl::StatusOr<Descriptor> ConnectUnix(const std::string& path, Deadline deadline) {
+  const absl::StatusOr<sockaddr_un> address = UnixAddress(path);
+  if (!address.ok()) return address.status();
+  Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  int error = connection.get() < 0 ? connection.error() : EINTR;
+  while (error == EINTR) {
+    // This also bounds the wait for room in the listener's queue.
+    if (deadline) LimitSending(connection.get(), std::max(MillisUntil(deadline), 1));
+    const auto* name = reinterpret_cast<const sockaddr*>(&*address);
+    error = connect(connection.get(), name, sizeof(*address)) == 0 ? 0 : errno;
+  }
+  if (error != 0) {
+    return absl::UnavailableError(absl::StrCat("cannot connect to ", path, ": ",
+                                               ErrorText(error == EAGAIN ? ETIMEDOUT : error)));
+  }
+  LimitSending(connection.get(), 0);
+  return connection;
+}
+
+int SendAll(int socket, std::span<const uint8_t> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent >= 0) {
+      bytes = bytes.subspan(static_cast<size_t>(sent));
+    } else if (errno != EINTR) {
+      return errno;
+    }
+  }
+  return 0;
+}
+
+int ReceiveAll(int socket, void* data, size_t size, Deadline deadline) {
+  std::span bytes(static_cast<uint8_t*>(data), size);
+  while (!bytes.empty()) {
+    if (deadline) {
+      pollfd readable = {.fd = socket, .events = POLLIN};
+      const int ready = poll(&readable, 1, MillisUntil(deadline));
+      if (ready == 0) return ETIMEDOUT;
+      if (ready < 0 && errno == EINTR) continue;
+    }
+    const ssize_t received = recv(socket, bytes.data(), bytes.size(), 0);
+    if (received == 0) return ECONNRESET;
+    if (received > 0) {
+      bytes = bytes.subspan(static_cast<size_t>(received));
+    } else if (errno != EINTR) {
+      return errno;
+    }
+  }
+  return 0;
+}
+
+}  // namespace gpukit

@@ -1,0 +1,40 @@
+// Stream sockets in the file system. No call raises SIGPIPE or fails for a signal.
+
+#ifndef GPUKIT_PLATFORM_UNIX_SOCKET_UNIX_SOCKET_H_
+#define GPUKIT_PLATFORM_UNIX_SOCKET_UNIX_SOCKET_H_
+
+#include <sys/un.h>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "platform/file.h"
+
+namespace gpukit {
+
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+inline Deadline DeadlineIn(std::chrono::nanoseconds duration) {
+  return std::chrono::steady_clock::now() + duration;
+}
+
+// What poll takes as its timeout.
+int MillisUntil(Deadline deadline);
+
+// Fails for a path that is empty or too long for a socket.
+absl::StatusOr<sockaddr_un> UnixAddress(const std::string& path);
+
+absl::StatusOr<Descriptor> ConnectUnix(const std::string& path, Deadline deadline);
+
+// These return 0 or an errno: ETIMEDOUT past the deadline, ECONNRESET at the end of the stream.
+int SendAll(int socket, std::span<const uint8_t> bytes);
+int ReceiveAll(int socket, void* data, size_t size, Deadline deadline = std::nullopt);
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_PLATFORM_UNIX_SOCKET_UNIX_SOCKET_H_
