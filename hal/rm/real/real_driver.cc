@@ -1,0 +1,184 @@
+#include "hal/rm/real/real_driver.h"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "hal/pci.h"
+#include "hal/rm/abi.h"
+#include "hal/rm/constants/constants.h"
+#include "hal/rm/driver.h"
+#include "platform/file.h"
+
+namespace gpukit::rm {
+namespace {
+
+constexpr size_t kMaxCards = 32;  // NV_MAX_DEVICES.
+constexpr uint32_t kLastGpuMinor = 253;  // 254 is nvidia-modeset, and 255 nvidiactl.
+
+// nv_ioctl_rm_api_version_t. It is needed before a table can be chosen, and so never changes.
+struct VersionQuery {
+  uint32_t cmd = NV_RM_API_VERSION_CMD_QUERY;
+  uint32_t reply = 0;
+  std::array<char, 64> version{};
+};
+
+std::string PathOf(const std::string& root, Node node) {
+  if (node.kind == Node::Kind::kGpu) return absl::StrCat(root, "/dev/nvidia", node.minor);
+  return root + (node.kind == Node::Kind::kUvm ? "/dev/nvidia-uvm" : "/dev/nvidiactl");
+}
+
+// As open(2).
+int OpenNode(const std::string& root, Node node) {
+  const std::string path = PathOf(root, node);
+  while (true) {
+    const int fd = open(path.c_str(), O_RDWR | O_CLOEXEC);
+    if (fd >= 0 || errno != EINTR) return fd;
+  }
+}
+
+int Request(int file, uint32_t request, void* argument) {
+  const int result = ioctl(file, request, argument);
+  return result < 0 ? -errno : result;
+}
+
+// For calls that may safely be made twice.
+int Query(int file, uint32_t escape, void* argument, size_t size) {
+  while (true) {
+    const int result = Request(file, EscapeRequest(escape, size), argument);
+    if (result != -EINTR) return result;
+  }
+}
+
+class RealDriver final : public Driver {
+ public:
+  RealDriver(std::string root, std::string version, std::vector<GpuInfo> gpus)
+      : root_(std::move(root)), version_(std::move(version)), gpus_(std::move(gpus)) {}
+
+  std::string Version() const override { return version_; }
+  std::vector<GpuInfo> Gpus() const override { return gpus_; }
+
+  int Open(Node node) override {
+    if (node.kind == Node::Kind::kGpu && node.minor > kLastGpuMinor) return -ENOENT;
+    const int fd = OpenNode(root_, node);
+    return fd < 0 ? -errno : fd;
+  }
+
+  void Close(int file) override { close(file); }
+
+  int Ioctl(int file, uint32_t request, void* argument) override {
+    return Request(file, request, argument);
+  }
+
+ private:
+  const std::string root_;
+  const std::string version_;
+  const std::vector<GpuInfo> gpus_;
+};
+
+absl::Status OpenError(const std::string& root, int error) {
+  const std::string what = absl::StrCat("cannot open ", PathOf(root, {}), ": ", ErrorText(error));
+  if (error == EACCES || error == EPERM) return absl::PermissionDeniedError(what);
+  if (error != ENOENT && error != ENXIO && error != ENODEV) return absl::UnavailableError(what);
+  const bool loaded = Directory(root + "/proc/driver/nvidia").Has("version");
+  return absl::NotFoundError(absl::StrCat(
+      what, loaded ? "; NVIDIA's driver is loaded, and nvidia-modprobe makes its device files"
+                   : "; NVIDIA's driver is not loaded"));
+}
+
+// The rest of the line that starts with `key`.
+std::string_view ValueOf(std::string_view text, std::string_view key) {
+  for (std::string_view line : absl::StrSplit(text, '\n')) {
+    if (absl::ConsumePrefix(&line, key)) return absl::StripAsciiWhitespace(line);
+  }
+  return {};
+}
+
+// Fills in what /proc/driver/nvidia/gpus knows. It goes by the minor, because NV_ESC_CARD_INFO
+// leaves out the PCI function.
+void Describe(const std::string& root, std::span<GpuInfo> gpus) {
+  const Directory folder(root + "/proc/driver/nvidia/gpus");
+  for (const Directory::Entry& entry : folder.List()) {
+    const std::string text = folder.Read(entry.name + "/information").text;
+    for (GpuInfo& gpu : gpus) {
+      if (ValueOf(text, "Device Minor:") != absl::StrCat(gpu.minor)) continue;
+      gpu.pci_address = ParsePciAddress(entry.name).value_or(gpu.pci_address);
+      const std::string_view uuid = ValueOf(text, "GPU UUID:");
+      if (!absl::StrContains(uuid, '?')) gpu.uuid = uuid;
+      const std::string_view name = ValueOf(text, "Model:");
+      if (name != "Unknown") gpu.name = name;
+    }
+  }
+}
+
+absl::StatusOr<std::vector<GpuInfo>> ListCards(int control, const Abi& abi) {
+  const Layout& layout = *abi.Find(CallKind::kEscape, NV_ESC_CARD_INFO)->params;
+  std::vector<std::byte> cards(kMaxCards * layout.size);
+  if (const int result = Query(control, NV_ESC_CARD_INFO, cards.data(), cards.size()); result < 0) {
+    return absl::UnavailableError("NVIDIA's driver does not list its GPUs: " + ErrorText(-result));
+  }
+  std::vector<GpuInfo> gpus;
+  for (size_t start = 0; start < cards.size(); start += layout.size) {
+    const auto get = [&](std::string_view name) {
+      const Field& field = *layout.Find(name);
+      uint64_t value = 0;
+      std::memcpy(&value, &cards[start + field.offset], field.size);
+      return static_cast<uint32_t>(value);
+    };
+    if (get("valid") == 0) continue;
+    gpus.push_back({.minor = get("minor_number"),
+                    .gpu_id = get("gpu_id"),
+                    .pci_address = PciAddress(get("pci_info.domain"), get("pci_info.bus"),
+                                              get("pci_info.slot"), get("pci_info.function"))});
+  }
+  return gpus;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Driver>> OpenRealDriver(const RealDriverOptions& options) {
+  const std::string& root = options.root;
+  const Descriptor control(OpenNode(root, {}));
+  if (control.get() < 0) return OpenError(root, control.error());
+
+  VersionQuery query;
+  const int result = Query(control.get(), NV_ESC_CHECK_VERSION_STR, &query, sizeof query);
+  if (result < 0) {
+    return absl::UnavailableError(
+        absl::StrCat(PathOf(root, {}), " does not tell a driver version: ", ErrorText(-result)));
+  }
+  std::string version(query.version.data(), strnlen(query.version.data(), query.version.size()));
+  const absl::StatusOr<const Abi*> abi = Abi::ForVersion(version);
+  if (!abi.ok()) return abi.status();
+
+  absl::StatusOr<std::vector<GpuInfo>> gpus = ListCards(control.get(), **abi);
+  if (!gpus.ok()) return gpus.status();
+  Describe(root, *gpus);
+  for (GpuInfo& gpu : *gpus) {
+    if (!options.wake || (!gpu.uuid.empty() && !gpu.name.empty())) continue;
+    const Descriptor awake(OpenNode(root, {Node::Kind::kGpu, gpu.minor}));
+    if (awake.get() >= 0) Describe(root, {&gpu, 1});
+  }
+  return std::make_unique<RealDriver>(root, std::move(version), *std::move(gpus));
+}
+
+}  // namespace gpukit::rm
