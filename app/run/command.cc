@@ -1,7 +1,47 @@
 #include "app/run/command.h"
 
-namespace gpukit {
+#include <memory>
+#include <utility>
 
-void AddRunCommand(std::vector<Command>& /*commands*/) {}
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "app/broker/options.h"
+#include "app/run/launch.h"
+
+namespace gpukit {
+namespace {
+
+struct RunOptions {
+  GuestOptions guest;
+  LaunchOptions launch;
+};
+
+absl::Status Run(const RunOptions& options) {
+  auto device = ConnectGuest(options.guest);
+  if (!device.ok()) return device.status();
+  const absl::StatusOr<int> ended = Launch(options.launch, *std::move(device));
+  return ended.ok() ? EndLike(*ended) : ended.status();
+}
+
+}  // namespace
+
+void AddRunCommand(std::vector<Command>& commands) {
+  const auto options = std::make_shared<RunOptions>();
+  Command command = {
+      .name = "run",
+      .summary = "Run a program in a sandbox, as a tenant of an NVIDIA GPU",
+      .description =
+          "The program sees a read-only root and its own /tmp, /run and /dev. Its exit status is "
+          "passed on. Without --broker, it gets a broker of its own.",
+      .examples = {{"gpukit run --memory 8GiB -- nvidia-smi",
+                    "With a quota, on this machine's GPU"},
+                   {"gpukit run --sim -- ls -l /dev", "With the simulated driver"},
+                   {"gpukit run --broker /run/gpukit/a.sock --bind . -- ./job",
+                    "As a tenant of a running broker, writing to this folder"}},
+      .run = [options] { return Run(*options); }};
+  AddGuestFlags(options->guest, command.flags);
+  AddLaunchFlags(options->launch, command.flags);
+  commands.push_back(std::move(command));
+}
 
 }  // namespace gpukit

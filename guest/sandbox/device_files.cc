@@ -1,0 +1,202 @@
+#include "guest/sandbox/device_files.h"
+
+#include <fcntl.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+namespace gpukit::sandbox {
+namespace {
+
+template <typename T>
+std::span<uint8_t> BytesOf(T& value) {
+  return {reinterpret_cast<uint8_t*>(&value), sizeof(value)};
+}
+
+}  // namespace
+
+class DeviceFiles::Guest : public broker::Caller {
+ public:
+  Guest(const DeviceFiles& files, const Trap& trap) : files_(files), trap_(trap) {}
+
+  uint32_t pid() const override { return trap_.ProcessIds().inner; }
+  bool Read(uint64_t address, std::span<uint8_t> bytes) override {
+    return trap_.Read(address, bytes);
+  }
+  bool Write(uint64_t address, std::span<const uint8_t> bytes) override {
+    return trap_.Write(address, bytes);
+  }
+  std::optional<int> FileOf(int fd) override {
+    const std::shared_ptr<const File> file = files_.Find(trap_, fd);
+    if (file == nullptr) return std::nullopt;
+    in_use_.push_back(file);
+    return file->number;
+  }
+
+ private:
+  const DeviceFiles& files_;
+  const Trap& trap_;
+  std::vector<std::shared_ptr<const File>> in_use_;
+};
+
+DeviceFiles::DeviceFiles(std::shared_ptr<broker::Device> device)
+    : device_(std::move(device)),
+      nodes_(GrantedNodes(device_->welcome())),
+      hangups_(epoll_create1(EPOLL_CLOEXEC)) {}
+
+std::shared_ptr<const DeviceFiles::File> DeviceFiles::Find(const Trap& trap, int fd) const {
+  struct stat status = {};
+  if (stat(trap.ProcPath(absl::StrCat("fd/", fd)).c_str(), &status) != 0 ||
+      !S_ISSOCK(status.st_mode)) {
+    return nullptr;
+  }
+  const std::lock_guard lock(mutex_);
+  const auto found = files_.find(status.st_ino);
+  return found == files_.end() ? nullptr : found->second;
+}
+
+const DeviceNode* DeviceFiles::NodeAt(const Trap& trap, int folder_fd,
+                                      uint64_t path_address) const {
+  const std::optional<std::string> path = trap.ReadPath(path_address, 256);
+  if (!path) return nullptr;
+  if (path->empty() && trap.number() != SYS_openat && trap.number() != abi::kOpenat2) {
+    const std::shared_ptr<const File> file = Find(trap, folder_fd);
+    return file != nullptr ? file->node : nullptr;
+  }
+  const auto node =
+      std::ranges::find(nodes_, path->substr(path->rfind('/') + 1), &DeviceNode::name);
+  if (node == nodes_.end()) return nullptr;
+
+  const std::string start = path->starts_with('/')  ? "root"
+                            : folder_fd == AT_FDCWD ? "cwd"
+                                                    : absl::StrCat("fd/", folder_fd);
+  struct stat named = {};
+  struct stat real = {};
+  const bool same = stat(trap.ProcPath(start + "/" + *path).c_str(), &named) == 0 &&
+                    stat(trap.ProcPath("root/dev/" + node->name).c_str(), &real) == 0 &&
+                    named.st_dev == real.st_dev && named.st_ino == real.st_ino;
+  return same ? &*node : nullptr;
+}
+
+const DeviceNode* DeviceFiles::Subject(const Trap& trap) const {
+  switch (trap.number()) {
+    case SYS_fstat: {
+      const std::shared_ptr<const File> file = Find(trap, trap.int_argument(0));
+      return file != nullptr ? file->node : nullptr;
+    }
+    case SYS_open:
+    case SYS_stat:
+    case SYS_lstat:
+      return NodeAt(trap, AT_FDCWD, trap.argument(0));
+    default:
+      return NodeAt(trap, trap.int_argument(0), trap.argument(1));
+  }
+}
+
+void DeviceFiles::Stat(const Trap& trap, const DeviceNode& node) const {
+  struct stat status = {};
+  if (stat(trap.ProcPath("root/dev/" + node.name).c_str(), &status) != 0)
+    return trap.Return(-errno);
+  status.st_mode = S_IFCHR | 0666;
+  status.st_rdev = makedev(node.major, node.minor);
+  if (trap.number() != abi::kStatx) {
+    const uint64_t buffer = trap.argument(trap.number() == SYS_newfstatat ? 2 : 1);
+    return trap.Return(trap.Write(buffer, BytesOf(status)) ? 0 : -EFAULT);
+  }
+  constexpr uint32_t kAllBasicButTimes = 0x71f;
+  abi::Statx extended = {.mask = kAllBasicButTimes,
+                         .blksize = static_cast<uint32_t>(status.st_blksize),
+                         .nlink = 1,
+                         .uid = status.st_uid,
+                         .gid = status.st_gid,
+                         .mode = static_cast<uint16_t>(status.st_mode),
+                         .ino = status.st_ino,
+                         .rdev_major = node.major,
+                         .rdev_minor = node.minor,
+                         .dev_major = major(status.st_dev),
+                         .dev_minor = minor(status.st_dev)};
+  trap.Return(trap.Write(trap.argument(4), BytesOf(extended)) ? 0 : -EFAULT);
+}
+
+void DeviceFiles::Open(const Trap& trap, const DeviceNode& node) {
+  uint64_t flags = trap.argument(trap.number() == SYS_open ? 1 : 2);
+  if (trap.number() == abi::kOpenat2 && !trap.Read(trap.argument(2), BytesOf(flags))) {
+    return trap.Return(-EFAULT);
+  }
+  // The kernel gives the right answer to these from the stand-in file.
+  if ((flags & (O_PATH | O_DIRECTORY | O_EXCL)) != 0) return trap.Continue();
+
+  CloseAbandoned();
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return trap.Return(-ENFILE);
+  }
+  Descriptor our_end(ends[0]);
+  Descriptor guest_end(ends[1]);
+  shutdown(guest_end.get(), SHUT_WR);  // Nobody reads what a guest writes.
+  struct stat status = {};
+  fstat(guest_end.get(), &status);
+
+  const int number = device_->Open(node.node);
+  if (number < 0) return trap.Return(number);
+  epoll_event hangup = {.events = EPOLLONESHOT, .data = {.u64 = status.st_ino}};
+  // A call in flight keeps the file open, as it would in the kernel.
+  std::shared_ptr<const File> file(new File{number, &node, std::move(our_end)},
+                                   [device = device_.get()](const File* closed) {
+                                     device->Close(closed->number);
+                                     delete closed;
+                                   });
+  if (epoll_ctl(hangups_.get(), EPOLL_CTL_ADD, file->our_end.get(), &hangup) != 0) {
+    return trap.Return(-ENFILE);
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    files_.emplace(status.st_ino, std::move(file));
+  }
+  trap.ReturnDescriptor(std::move(guest_end), (flags & O_CLOEXEC) != 0);
+}
+
+void DeviceFiles::Ioctl(const Trap& trap) {
+  CloseAbandoned();
+  const int fd = trap.int_argument(0);
+  int result = -ENOTTY;
+  if (const std::shared_ptr<const File> file = Find(trap, fd)) {
+    Guest guest(*this, trap);
+    result = device_->Ioctl(file->number, trap.int_argument(1), trap.argument(2), guest);
+  } else if (struct stat link = {};
+             lstat(trap.ProcPath(absl::StrCat("fd/", fd)).c_str(), &link) != 0) {
+    result = -EBADF;
+  }
+  trap.Return(result);
+}
+
+bool DeviceFiles::NoteHangups() {
+  const std::lock_guard lock(mutex_);
+  epoll_event event = {};
+  while (epoll_wait(hangups_.get(), &event, 1, 0) == 1) {
+    const uint64_t inode = event.data.u64;
+    if (auto entry = files_.extract(inode)) abandoned_.push_back(std::move(entry.mapped()));
+  }
+  return !abandoned_.empty();
+}
+
+void DeviceFiles::CloseAbandoned() {
+  const std::lock_guard closing(closing_);
+  if (!NoteHangups()) return;
+  std::unique_lock lock(mutex_);
+  const std::vector<std::shared_ptr<const File>> closed = std::exchange(abandoned_, {});
+  lock.unlock();
+}
+
+}  // namespace gpukit::sandbox

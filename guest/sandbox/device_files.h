@@ -1,0 +1,66 @@
+#ifndef GPUKIT_GUEST_SANDBOX_DEVICE_FILES_H_
+#define GPUKIT_GUEST_SANDBOX_DEVICE_FILES_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "broker/client/client.h"
+#include "guest/sandbox/nodes.h"
+#include "guest/sandbox/trap.h"
+#include "platform/file.h"
+
+namespace gpukit::sandbox {
+
+// Answers the guest's open, stat and ioctl calls on NVIDIA's nodes. For each open file the guest
+// holds one end of a socket pair, which is known by its inode and never by its number, so dup, fork
+// and exec need no attention, and the last close shows as a hang-up. Thread-safe.
+class DeviceFiles {
+ public:
+  explicit DeviceFiles(std::shared_ptr<broker::Device> device);
+
+  // Readable while files wait for NoteHangups.
+  const Descriptor& hangups() const { return hangups_; }
+
+  // The node that an open or stat call is about, or null. Never waits for the broker.
+  const DeviceNode* Subject(const Trap& trap) const;
+
+  void Stat(const Trap& trap, const DeviceNode& node) const;
+  void Open(const Trap& trap, const DeviceNode& node);
+  void Ioctl(const Trap& trap);
+
+  // Sets aside the files that no guest process holds any more, and returns whether there are
+  // such. Never waits for the broker.
+  bool NoteHangups();
+
+  // Closes them.
+  void CloseAbandoned();
+
+ private:
+  class Guest;
+
+  struct File {
+    int number;  // The device's.
+    const DeviceNode* node;
+    Descriptor our_end;
+  };
+
+  std::shared_ptr<const File> Find(const Trap& trap, int fd) const;
+  const DeviceNode* NodeAt(const Trap& trap, int folder_fd, uint64_t path_address) const;
+
+  const std::shared_ptr<broker::Device> device_;
+  const std::vector<DeviceNode> nodes_;
+  const Descriptor hangups_;
+  // Held while closing, so that a call that follows a close in the guest follows it here too.
+  std::mutex closing_;
+  mutable std::mutex mutex_;
+  std::map<uint64_t, std::shared_ptr<const File>> files_;  // By the inode of the guest's end.
+  std::vector<std::shared_ptr<const File>> abandoned_;
+};
+
+}  // namespace gpukit::sandbox
+
+#endif  // GPUKIT_GUEST_SANDBOX_DEVICE_FILES_H_

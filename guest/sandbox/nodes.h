@@ -1,0 +1,37 @@
+#ifndef GPUKIT_GUEST_SANDBOX_NODES_H_
+#define GPUKIT_GUEST_SANDBOX_NODES_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "broker/client/client.h"
+#include "hal/rm/node.h"
+
+namespace gpukit::sandbox {
+
+inline constexpr uint32_t kNvidiaMajor = 195;
+// The real one is dynamic; programs look it up in /proc/devices.
+inline constexpr uint32_t kUvmMajor = 511;
+
+struct DeviceNode {
+  std::string name;  // In /dev.
+  rm::Node node;
+  uint32_t major;
+  uint32_t minor;
+};
+
+inline std::vector<DeviceNode> GrantedNodes(const broker::Welcome& welcome) {
+  using enum rm::Node::Kind;
+  std::vector<DeviceNode> nodes = {{"nvidiactl", {kControl}, kNvidiaMajor, 255},
+                                   {"nvidia-uvm", {kUvm}, kUvmMajor, 0}};
+  for (const rm::GpuInfo& gpu : welcome.gpus) {
+    nodes.push_back(
+        {"nvidia" + std::to_string(gpu.minor), {kGpu, gpu.minor}, kNvidiaMajor, gpu.minor});
+  }
+  return nodes;
+}
+
+}  // namespace gpukit::sandbox
+
+#endif  // GPUKIT_GUEST_SANDBOX_NODES_H_

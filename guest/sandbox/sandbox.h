@@ -1,0 +1,24 @@
+// Runs a program confined, with NVIDIA's device files served by a broker. See docs/sandbox.md.
+
+#ifndef GPUKIT_GUEST_SANDBOX_SANDBOX_H_
+#define GPUKIT_GUEST_SANDBOX_SANDBOX_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "broker/client/client.h"
+#include "guest/sandbox/options.h"  // IWYU pragma: export
+
+namespace gpukit::sandbox {
+
+// Returns the program's status as waitpid gives it, once all its processes have ended; one that
+// cannot be started exits with 126 or 127. If the sandbox cannot be built, the error says what is
+// lacking and nothing has run.
+//
+// Call it once, while the process has one thread. It forwards signals to the program meanwhile.
+// Only a call that hangs in `device` can keep that alive afterwards.
+absl::StatusOr<int> Run(const Options& options, std::shared_ptr<broker::Device> device);
+
+}  // namespace gpukit::sandbox
+
+#endif  // GPUKIT_GUEST_SANDBOX_SANDBOX_H_

@@ -1,0 +1,64 @@
+#ifndef GPUKIT_GUEST_SANDBOX_TRAP_H_
+#define GPUKIT_GUEST_SANDBOX_TRAP_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "guest/sandbox/linux_abi.h"
+#include "platform/file.h"
+
+namespace gpukit::sandbox {
+
+// A system call of the guest that waits for the launcher's answer, and the thread that made it.
+class Trap {
+ public:
+  // Nothing if the caller has been killed meanwhile. `listener` outlives the result.
+  static std::optional<Trap> Receive(const Descriptor& listener);
+
+  int number() const { return call_.number; }
+  uint64_t argument(int index) const { return call_.args[index]; }
+  int int_argument(int index) const { return static_cast<int>(call_.args[index]); }
+
+  // "/proc/TID/" and `rest`.
+  std::string ProcPath(std::string_view rest) const;
+
+  // The caller's process id, as the launcher and as the guest number it; 0 if it has gone.
+  struct Pids {
+    uint32_t outer = 0;
+    uint32_t inner = 0;
+  };
+  Pids ProcessIds() const;
+
+  // Whether the caller still waits. If it does, whatever was learnt through its id is about it, and
+  // not about a later process with that id.
+  bool StillWaits() const;
+
+  // False for a bad address, or if the caller has gone.
+  bool Read(uint64_t address, std::span<uint8_t> bytes) const;
+  bool Write(uint64_t address, std::span<const uint8_t> bytes) const;
+
+  // Nothing for a bad address. A path of over `limit` bytes counts as one.
+  std::optional<std::string> ReadPath(uint64_t address, size_t limit) const;
+
+  // Each ends the call. A negative result is an errno.
+  void Return(int64_t result) const;
+  void ReturnDescriptor(Descriptor fd, bool close_on_exec) const;
+
+  // Lets the kernel make the call. The guest may have changed the arguments since they were looked
+  // at, so this is only for calls that are harmless with any.
+  void Continue() const;
+
+ private:
+  explicit Trap(const Descriptor& listener) : listener_(&listener) {}
+
+  const Descriptor* listener_;
+  abi::Notification call_ = {};
+};
+
+}  // namespace gpukit::sandbox
+
+#endif  // GPUKIT_GUEST_SANDBOX_TRAP_H_
