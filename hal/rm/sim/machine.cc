@@ -1,0 +1,399 @@
+#include "hal/rm/sim/machine.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <set>
+#include <utility>
+
+#include "hal/rm/constants/constants.h"
+
+namespace gpukit::rm::simulated {
+namespace {
+
+constexpr uint32_t kChannelGroup = 0xa06c;     // KEPLER_CHANNEL_GROUP_A
+constexpr uint32_t kContextShare = 0x9067;     // FERMI_CONTEXT_SHARE_A
+constexpr uint32_t kSubdeviceDiag = 0x208f;    // NV20_SUBDEVICE_DIAG
+constexpr uint32_t kSubdeviceMaster = 0x90e6;  // GF100_SUBDEVICE_MASTER
+constexpr uint32_t kNone = UINT32_MAX;
+
+// The simulated part of resource_list.h.
+struct ClassRule {
+  uint32_t class_id;
+  uint32_t parent;
+  uint32_t other_parent = kNone;
+  bool needs_params = false;
+  bool single = false;  // One to a parent.
+  bool copyable = false;
+};
+constexpr ClassRule kClasses[] = {
+    {NV01_DEVICE_0, NV01_ROOT_CLIENT},
+    {NV20_SUBDEVICE_0, NV01_DEVICE_0},
+    {NV2081_BINAPI, NV20_SUBDEVICE_0},
+    {kSubdeviceMaster, NV20_SUBDEVICE_0},
+    {.class_id = kSubdeviceDiag, .parent = NV20_SUBDEVICE_0, .single = true},
+    {.class_id = NV04_DISPLAY_COMMON, .parent = NV01_DEVICE_0, .single = true},
+    {NV01_MEMORY_LOCAL_USER, NV01_DEVICE_0, NV20_SUBDEVICE_0, true, false, true},
+    {NV01_MEMORY_SYSTEM, NV01_DEVICE_0, kNone, true, false, true},
+    {NV50_MEMORY_VIRTUAL, NV01_DEVICE_0, kNone, true, false, true},
+    {NV01_MEMORY_VIRTUAL, NV01_DEVICE_0, kNone, true, false, true},
+    {FERMI_VASPACE_A, NV01_DEVICE_0, NV20_SUBDEVICE_0, true, false, true},
+    {kChannelGroup, NV01_DEVICE_0, kNone, true, false, true},
+    {kContextShare, kChannelGroup, kNone, true, false, true},
+};
+
+const ClassRule* RuleFor(uint32_t class_id) {
+  const auto* rule = std::ranges::find(kClasses, class_id, &ClassRule::class_id);
+  return rule == std::end(kClasses) ? nullptr : rule;
+}
+
+bool Fits(const ClassRule& rule, const Object& parent) {
+  return parent.class_id == rule.parent || parent.class_id == rule.other_parent;
+}
+
+bool HasChild(Client& client, const Object& parent, uint32_t class_id) {
+  return std::ranges::any_of(
+      parent.children, [&](uint32_t child) { return client.Find(child)->class_id == class_id; });
+}
+
+// clientAssignResourceHandle.
+uint32_t AssignHandle(Client& client, uint32_t& handle) {
+  if (handle == client.handle) return NV_ERR_INVALID_OBJECT_HANDLE;
+  if (handle != 0) return client.Find(handle) == nullptr ? NV_OK : NV_ERR_INSERT_DUPLICATE_NAME;
+  while (client.Find(client.next_handle) != nullptr) ++client.next_handle;
+  handle = client.next_handle++;
+  return NV_OK;
+}
+
+void Insert(Client& client, uint32_t handle, Object object) {
+  client.Find(object.parent)->children.push_back(handle);
+  client.objects.emplace(handle, std::move(object));
+}
+
+// memmgrDeterminePageSize, which lets large allocations of video memory have large pages.
+uint64_t PageSize(uint32_t attr, uint64_t size, bool video) {
+  constexpr uint64_t kSmall = 4 << 10, kBig = 64 << 10, kHuge = 2 << 20;
+  const uint32_t asked = (attr >> 23) & 3;  // NVOS32_ATTR_PAGE_SIZE
+  if (asked != 0) return std::array{kSmall, kBig, kHuge}[asked - 1];
+  if (!video || size < kBig) return kSmall;
+  return size < kHuge ? kBig : kHuge;
+}
+
+std::vector<Share> SharesOf(Client& client, uint32_t handle) {
+  for (const Object* object = client.Find(handle); object != nullptr;
+       object = client.Find(object->parent)) {
+    if (object->shares) return *object->shares;
+  }
+  return {{RS_SHARE_TYPE_PID}};  // serverInitGlobalSharePolicies
+}
+
+// rmresShareCallback. All callers are one user, and foreign processes are another.
+bool Admits(const Share& share, const Client& owner, const Client& other) {
+  switch (share.type) {
+    case RS_SHARE_TYPE_ALL:
+    case RS_SHARE_TYPE_GPU:
+    case RS_SHARE_TYPE_SMC_PARTITION:
+      return true;
+    case RS_SHARE_TYPE_OS_SECURITY_TOKEN:
+      return owner.foreign() == other.foreign();
+    case RS_SHARE_TYPE_CLIENT:
+      return share.target == other.handle;
+    case RS_SHARE_TYPE_PID:
+      return owner.pid == other.pid;
+    default:
+      return false;
+  }
+}
+
+bool MayDuplicate(Client& owner, uint32_t handle, const Client& other) {
+  if (&owner == &other) return true;
+  bool granted = false;
+  for (const Share& share : SharesOf(owner, handle)) {
+    const bool admits = Admits(share, owner, other);
+    if (share.required && !admits) return false;
+    granted = granted || (admits && !share.required);
+  }
+  return granted;
+}
+
+uint32_t WordAt(const Params& params, size_t offset) {
+  uint32_t word = 0;
+  std::memcpy(&word, static_cast<const uint8_t*>(params.data()) + offset, sizeof(word));
+  return word;
+}
+
+}  // namespace
+
+Object* Client::Find(uint32_t object) {
+  const auto found = objects.find(object);
+  return found == objects.end() ? nullptr : &found->second;
+}
+
+Machine::Machine(SimProfile profile, const Abi& abi)
+    : profile_(std::move(profile)), abi_(abi), video_used_(profile_.gpus.size()) {
+  for (uint32_t gpu = 0; gpu < profile_.gpus.size(); ++gpu) {
+    for (const SimProcess& process : profile_.gpus[gpu].processes) AddProcess(gpu, process);
+  }
+}
+
+uint64_t Machine::HeapBytes(uint32_t gpu) const {
+  return profile_.gpus[gpu].memory_bytes - profile_.gpus[gpu].reserved_bytes;
+}
+
+SimUsage Machine::Usage() const {
+  SimUsage usage = {.files = files_.size()};
+  std::set<const Memory*> seen;
+  for (const auto& [handle, client] : clients_) {
+    if (client.foreign()) continue;
+    ++usage.clients;
+    usage.objects += client.objects.size() - 1;
+    for (const auto& [name, object] : client.objects) {
+      if (!object.memory || !seen.insert(object.memory.get()).second) continue;
+      (object.memory->video() ? usage.video_bytes : usage.system_bytes) += object.memory->size();
+    }
+  }
+  return usage;
+}
+
+int Machine::Open(Node node) {
+  File file = {.node = node};
+  if (node.kind == Node::Kind::kGpu) {
+    file.gpu = GpuWith(&SimGpu::minor, node.minor);
+    if (!file.gpu) return -ENODEV;
+  }
+  files_.emplace(next_file_, std::move(file));
+  return next_file_++;
+}
+
+void Machine::Close(int file) {
+  if (File* open = FindFile(file)) {
+    open->closed = true;
+    ReleaseIfUnused(file);
+  }
+}
+
+void Machine::ReleaseIfUnused(int file) {
+  for (int next = file; next != 0;) {
+    const auto found = files_.find(next);
+    if (!found->second.closed || std::ranges::any_of(files_, [&](const auto& other) {
+          return other.second.control == next;
+        })) {
+      return;
+    }
+    std::erase_if(clients_, [&](const auto& client) { return client.second.file == next; });
+    next = found->second.control;
+    files_.erase(found);
+  }
+}
+
+File* Machine::FindFile(int file) {
+  const auto found = files_.find(file);
+  return found == files_.end() || found->second.closed ? nullptr : &found->second;
+}
+
+bool Machine::IsGpuOpen(uint32_t gpu) const {
+  return std::ranges::any_of(
+      files_, [&](const auto& file) { return !file.second.closed && file.second.gpu == gpu; });
+}
+
+uint32_t Machine::NewClient(int file, uint32_t pid) {
+  const uint32_t handle = next_client_++;
+  clients_[handle] = {handle, file, pid, {{handle, Object{.class_id = NV01_ROOT_CLIENT}}}};
+  return handle;
+}
+
+SimHandles Machine::AddProcess(uint32_t gpu, const SimProcess& process) {
+  if (gpu >= profile_.gpus.size() || process.memory_bytes > FreeBytes(gpu)) return {};
+  const SimHandles handles = {NewClient(0, process.pid), 0x5c000001, 0x5c000002, 0x5c000003};
+  Client& client = clients_[handles.client];
+  if (process.shares_with_all) client.Find(client.handle)->shares = {{RS_SHARE_TYPE_ALL}};
+  Insert(client, handles.device, {NV01_DEVICE_0, handles.client, gpu});
+  Insert(client, handles.subdevice, {NV20_SUBDEVICE_0, handles.device, gpu});
+  Insert(client, handles.memory,
+         {NV01_MEMORY_LOCAL_USER, handles.device, gpu,
+          std::make_shared<Memory>(video_used_[gpu], process.memory_bytes, true)});
+  return handles;
+}
+
+Client* Machine::FindClient(uint32_t handle) {
+  const auto found = clients_.find(handle);
+  return found == clients_.end() ? nullptr : &found->second;
+}
+
+uint32_t Machine::Authorize(int file, uint32_t handle, Client*& client) {
+  Client* found = FindClient(handle);
+  if (found == nullptr) return NV_ERR_INVALID_OBJECT_HANDLE;
+  const int control = FindFile(file)->control;
+  if (found->file != (control != 0 ? control : file)) return NV_ERR_INVALID_CLIENT;
+  client = found;
+  return NV_OK;
+}
+
+uint32_t Machine::CheckReferences(Client& client, const Params& params) {
+  if (params.layout() == nullptr) return NV_OK;
+  for (const Field& field : params.layout()->special) {
+    if (field.direction == Direction::kOut) continue;
+    if (field.role != Role::kClient && field.role != Role::kObject) continue;
+    if (field.when_offset != kNoOffset && WordAt(params, field.when_offset) != field.when_value) {
+      continue;
+    }
+    const uint32_t named =
+        field.client_offset == kNoOffset ? 0 : WordAt(params, field.client_offset);
+    Client* owner = named == 0 ? &client : FindClient(named);
+    for (size_t i = 0; i < field.count; ++i) {
+      const uint32_t handle = WordAt(params, field.offset + (i * field.stride));
+      // All ones stands for a special address space or for no sharing.
+      if (handle == 0 || handle == UINT32_MAX) continue;
+      if (field.role == Role::kClient ? FindClient(handle) == nullptr : owner == nullptr) {
+        return NV_ERR_INVALID_CLIENT;
+      }
+      if (field.role == Role::kObject && owner->Find(handle) == nullptr) {
+        return NV_ERR_OBJECT_NOT_FOUND;
+      }
+    }
+  }
+  return NV_OK;
+}
+
+// deviceConstruct.
+uint32_t Machine::ConstructDevice(const Client& client, Params& params, Object& object) const {
+  const uint32_t instance = params.data() == nullptr ? 0 : params.Get("deviceId");
+  if (instance >= 32) return NV_ERR_INVALID_CLASS;
+  object.gpu = GpuWith(&SimGpu::device_instance, instance);
+  if (!object.gpu) return NV_ERR_INVALID_ARGUMENT;
+  const bool one_to_a_client = abi_.version() < "551";
+  if (one_to_a_client && std::ranges::any_of(client.objects, [&](const auto& other) {
+        return other.second.gpu == object.gpu;
+      })) {
+    return NV_ERR_INSUFFICIENT_RESOURCES;
+  }
+  return IsGpuOpen(*object.gpu) ? NV_OK : NV_ERR_INSUFFICIENT_PERMISSIONS;  // osIsGpuAccessible
+}
+
+// vidmemConstruct, sysmemConstruct, virtmemConstruct and stdmemValidateParams.
+uint32_t Machine::ConstructMemory(Params& params, Object& object) {
+  const uint32_t attr = params.Get("attr");
+  const bool video = object.class_id == NV01_MEMORY_LOCAL_USER;
+  const bool backed = object.class_id != NV50_MEMORY_VIRTUAL;
+  const uint64_t asked = params.Get64("size");
+  if (asked == 0 || backed == ((params.Get("flags") & NVOS32_ALLOC_FLAGS_VIRTUAL) != 0) ||
+      (backed && video != (AttrLocation(attr) == NVOS32_ATTR_LOCATION_VIDMEM))) {
+    return NV_ERR_INVALID_ARGUMENT;
+  }
+  if (const uint32_t owner = params.Get("owner"); owner == 0 || owner == UINT32_MAX) {
+    return NV_ERR_INVALID_OWNER;
+  }
+  const uint32_t gpu = object.gpu.value_or(0);
+  constexpr uint64_t kAddressSpace = uint64_t{1} << 49;
+  const uint64_t host_room = backed ? profile_.system_memory_bytes - system_used_ : kAddressSpace;
+  const uint64_t room = video ? FreeBytes(gpu) : host_room;
+  const uint64_t page = PageSize(attr, asked, video);
+  if (asked > room / page * page) return NV_ERR_NO_MEMORY;
+  const uint64_t size = (asked + page - 1) / page * page;
+  if (backed)
+    object.memory = std::make_shared<Memory>(video ? video_used_[gpu] : system_used_, size, video);
+  params.Set("size", size);
+  params.Set("limit", size - 1);
+  params.Set("address", 0);
+  return NV_OK;
+}
+
+uint32_t Machine::Allocate(Client& client, uint32_t parent_handle, uint32_t& handle,
+                           uint32_t class_id, Params& params) {
+  const ClassRule* rule = RuleFor(class_id);
+  if (rule == nullptr) {
+    return CallName(CallKind::kClass, class_id).empty() ? NV_ERR_INVALID_CLASS
+                                                        : NV_ERR_NOT_SUPPORTED;
+  }
+  if (rule->needs_params && params.data() == nullptr) return NV_ERR_INVALID_ARGUMENT;
+  if (parent_handle == 0) parent_handle = client.handle;
+  const Object* parent = client.Find(parent_handle);
+  if (parent == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
+  uint32_t assigned = handle;
+  if (const uint32_t status = AssignHandle(client, assigned); status != NV_OK) return status;
+  if (!Fits(*rule, *parent)) return NV_ERR_INVALID_OBJECT_PARENT;
+  if (rule->single && HasChild(client, *parent, class_id)) return NV_ERR_STATE_IN_USE;
+  uint32_t status = CheckReferences(client, params);
+  if (status != NV_OK) return status;
+
+  Object object = {class_id, parent_handle, parent->gpu};
+  switch (class_id) {
+    case NV01_DEVICE_0:
+      status = ConstructDevice(client, params, object);
+      break;
+    case NV20_SUBDEVICE_0:
+      if (params.data() != nullptr && params.Get("subDeviceId") != 0) return NV_ERR_INVALID_CLASS;
+      if (HasChild(client, *parent, class_id)) return NV_ERR_INSUFFICIENT_RESOURCES;
+      break;
+    case NV01_MEMORY_LOCAL_USER:
+    case NV01_MEMORY_SYSTEM:
+    case NV50_MEMORY_VIRTUAL:
+      status = ConstructMemory(params, object);
+      break;
+    default:
+      break;
+  }
+  if (!params.ok()) return NV_ERR_NOT_SUPPORTED;
+  if (status != NV_OK) return status;
+  handle = assigned;
+  Insert(client, handle, std::move(object));
+  return NV_OK;
+}
+
+// serverCopyResource.
+uint32_t Machine::Duplicate(Client& client, uint32_t parent_handle, uint32_t& handle,
+                            uint32_t source_client, uint32_t source) {
+  Client* owner = FindClient(source_client);
+  if (owner == nullptr) return NV_ERR_INVALID_OBJECT_HANDLE;
+  const Object* original = owner->Find(source);
+  const Object* parent = client.Find(parent_handle);
+  if (original == nullptr || parent == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
+  const ClassRule* rule = RuleFor(original->class_id);
+  if (rule == nullptr || !rule->copyable) return NV_ERR_INVALID_ARGUMENT;
+  uint32_t assigned = handle;
+  if (const uint32_t status = AssignHandle(client, assigned); status != NV_OK) return status;
+  if (!MayDuplicate(*owner, source, client)) return NV_ERR_INSUFFICIENT_PERMISSIONS;
+  if (!Fits(*rule, *parent)) return NV_ERR_INVALID_OBJECT_PARENT;
+  handle = assigned;
+  // Memory stays where it is, whichever device the duplicate hangs from.
+  Insert(client, handle,
+         {original->class_id, parent_handle, original->gpu, original->memory, true});
+  return NV_OK;
+}
+
+void Machine::Free(Client& client, uint32_t handle) {
+  if (handle == client.handle) {
+    clients_.erase(handle);
+    return;
+  }
+  const Object* object = client.Find(handle);
+  if (object == nullptr) return;
+  std::erase(client.Find(object->parent)->children, handle);
+  for (std::vector<uint32_t> doomed = {handle}; !doomed.empty();) {
+    const auto node = client.objects.extract(doomed.back());
+    doomed.pop_back();
+    doomed.insert(doomed.end(), node.mapped().children.begin(), node.mapped().children.end());
+  }
+}
+
+// clientShareResource.
+uint32_t Machine::SetShare(Client& client, uint32_t handle, Params& params) {
+  Object* object = client.Find(handle);
+  if (object == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
+  const uint32_t action = params.Get("sharePolicy.action");
+  const uint32_t type = params.Get("sharePolicy.type");
+  const Share share = {type, type == RS_SHARE_TYPE_CLIENT ? params.Get("sharePolicy.target") : 0,
+                       (action & RS_SHARE_ACTION_FLAG_REQUIRE) != 0};
+  if (type >= RS_SHARE_TYPE_MAX) return NV_ERR_INVALID_ARGUMENT;
+  std::vector<Share> shares;
+  if ((action & RS_SHARE_ACTION_FLAG_COMPOSE) != 0) shares = SharesOf(client, handle);
+  if ((params.Get("sharePolicy.accessMask.limbs") & (1U << RS_ACCESS_DUP_OBJECT)) != 0) {
+    std::erase(shares, share);
+    if ((action & RS_SHARE_ACTION_FLAG_REVOKE) == 0) shares.push_back(share);
+  }
+  object->shares = std::move(shares);
+  return NV_OK;
+}
+
+}  // namespace gpukit::rm::simulated

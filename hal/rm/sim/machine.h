@@ -1,0 +1,148 @@
+// The simulated driver's files, clients, objects and memory. Not thread-safe. Functions that return
+// uint32_t return an NV_STATUS. Comments name the functions of the driver that are mirrored.
+
+#ifndef GPUKIT_HAL_RM_SIM_MACHINE_H_
+#define GPUKIT_HAL_RM_SIM_MACHINE_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "hal/rm/abi.h"
+#include "hal/rm/constants/params.h"
+#include "hal/rm/node.h"
+#include "hal/rm/sim/profile.h"
+#include "hal/rm/sim/simulator.h"
+
+namespace gpukit::rm::simulated {
+
+struct File {
+  Node node;
+  std::optional<uint32_t> gpu;  // An index, here and below.
+  int control = 0;              // From NV_ESC_REGISTER_FD. That file lives as long as this one.
+  bool closed = false;          // It lingers because another file has registered it.
+  std::vector<uint32_t> attached_gpus;
+  bool uvm_initialized = false;
+  bool uvm_shared = false;
+};
+
+// Counts against a pool for as long as any object refers to it.
+class Memory {
+ public:
+  Memory(uint64_t& pool, uint64_t size, bool video) : pool_(pool), size_(size), video_(video) {
+    pool_ += size_;
+  }
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory() { pool_ -= size_; }
+
+  uint64_t size() const { return size_; }
+  bool video() const { return video_; }
+
+ private:
+  uint64_t& pool_;
+  uint64_t size_;
+  bool video_;
+};
+
+// An RS_SHARE_POLICY for the one right that matters here, to duplicate.
+struct Share {
+  uint32_t type = 0;
+  uint32_t target = 0;
+  bool required = false;
+
+  bool operator==(const Share&) const = default;
+};
+
+struct Object {
+  uint32_t class_id = 0;
+  uint32_t parent = 0;
+  std::optional<uint32_t> gpu;
+  std::shared_ptr<Memory> memory;
+  bool duplicate = false;
+  std::optional<std::vector<Share>> shares;  // The parent's if unset.
+  std::vector<uint32_t> children;
+};
+
+struct Client {
+  uint32_t handle = 0;
+  int file = 0;  // 0 for a foreign process.
+  uint32_t pid = 0;
+  std::map<uint32_t, Object> objects;  // Itself among them.
+  uint32_t next_handle = 0xcaf00000;   // RS_UNIQUE_HANDLE_BASE.
+
+  bool foreign() const { return file == 0; }
+  Object* Find(uint32_t object);
+};
+
+class Machine {
+ public:
+  Machine(SimProfile profile, const Abi& abi);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  const SimProfile& profile() const { return profile_; }
+  const Abi& abi() const { return abi_; }
+  const std::map<uint32_t, Client>& clients() const { return clients_; }
+
+  template <typename T>
+  std::optional<uint32_t> GpuWith(T SimGpu::* member, const T& value) const {
+    for (uint32_t i = 0; i < profile_.gpus.size(); ++i) {
+      if (profile_.gpus[i].*member == value) return i;
+    }
+    return std::nullopt;
+  }
+  uint64_t HeapBytes(uint32_t gpu) const;
+  uint64_t FreeBytes(uint32_t gpu) const { return HeapBytes(gpu) - video_used_[gpu]; }
+  SimUsage Usage() const;
+
+  int Open(Node node);
+  void Close(int file);
+  File* FindFile(int file);
+
+  // Returns its handle.
+  uint32_t NewClient(int file, uint32_t pid);
+  SimHandles AddProcess(uint32_t gpu, const SimProcess& process);
+
+  // Whoever's it is.
+  Client* FindClient(uint32_t handle);
+
+  // Sets `client` if a call on `file` may use it (rmclientValidate).
+  uint32_t Authorize(int file, uint32_t handle, Client*& client);
+
+  // Fails if a field that the driver reads names a client, object or file that is not there.
+  uint32_t CheckReferences(Client& client, const Params& params);
+
+  // Any class but a client's. A `handle` of 0 is replaced by one of the driver's choice.
+  uint32_t Allocate(Client& client, uint32_t parent, uint32_t& handle, uint32_t class_id,
+                    Params& params);
+  uint32_t Duplicate(Client& client, uint32_t parent, uint32_t& handle, uint32_t source_client,
+                     uint32_t source);
+  void Free(Client& client, uint32_t handle);
+
+  // Applies the field `sharePolicy` of `params`.
+  static uint32_t SetShare(Client& client, uint32_t handle, Params& params);
+
+ private:
+  bool IsGpuOpen(uint32_t gpu) const;
+  uint32_t ConstructDevice(const Client& client, Params& params, Object& object) const;
+  uint32_t ConstructMemory(Params& params, Object& object);
+  void ReleaseIfUnused(int file);
+
+  SimProfile profile_;
+  const Abi& abi_;
+  // Before `clients_`, whose memory refers to them.
+  std::vector<uint64_t> video_used_;
+  uint64_t system_used_ = 0;
+  std::map<int, File> files_;
+  std::map<uint32_t, Client> clients_;
+  // Far from a guest's numbers and never reused, so that one that was not translated fails.
+  int next_file_ = 70001;
+  uint32_t next_client_ = 0xc1d5a001;
+};
+
+}  // namespace gpukit::rm::simulated
+
+#endif  // GPUKIT_HAL_RM_SIM_MACHINE_H_
