@@ -1,0 +1,203 @@
+#include "broker/server/config.h"
+
+#include <grp.h>
+#include <pwd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "broker/server/config.pb.h"
+#include "broker/wire/protocol.h"
+#include "platform/size/size.h"
+#include "platform/textproto/textproto.h"
+#include "platform/unix_socket/unix_socket.h"
+
+namespace gpukit::broker {
+namespace {
+
+constexpr uint32_t kVersion = 1;
+constexpr int kMaxTenants = 256;
+constexpr size_t kMaxName = sizeof(gpukit_tenant::name) - 1;
+
+using Step = TextProto::Step;
+
+std::optional<uint32_t> ParseNumber(std::string_view text, int base) {
+  uint32_t number = 0;
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number, base);
+  if (result.ec != std::errc() || result.ptr != end || number == UINT32_MAX) return std::nullopt;
+  return number;
+}
+
+bool IsName(std::string_view name) {
+  return !name.empty() && name.size() <= kMaxName && std::ranges::all_of(name, [](char c) {
+    return absl::ascii_isalnum(static_cast<unsigned char>(c)) || c == '.' || c == '_' || c == '-';
+  });
+}
+
+std::string WrongVersion(uint32_t version) {
+  return absl::StrCat("the file has version ", version, ", and this gpukit reads version ",
+                      kVersion);
+}
+
+// Turns a parsed file into a plan, and keeps the first thing that is wrong with it.
+class Checker {
+ public:
+  Checker(const TextProto& text, const std::string& path, std::span<const rm::GpuInfo> gpus)
+      : text_(text), folder_(path.substr(0, path.rfind('/') + 1)), gpus_(gpus) {}
+
+  absl::StatusOr<Plan> Check(const config::File& file) {
+    if (!file.has_version())
+      Fail({}, absl::StrCat("the line 'version: ", kVersion, "' is missing"));
+    if (file.version() != kVersion) Fail({{"version"}}, WrongVersion(file.version()));
+    if (file.tenant_size() > kMaxTenants) {
+      Fail({{"tenant", kMaxTenants}}, absl::StrCat("more than ", kMaxTenants, " tenants"));
+    }
+    Plan plan;
+    if (file.has_status_socket()) {
+      plan.status_socket = Socket(file.status_socket(), [&](Step field, std::string_view problem) {
+        return text_.Error({{"status_socket"}, field}, problem);
+      });
+    }
+    for (int i = 0; i < file.tenant_size() && status_.ok(); ++i) {
+      plan.tenants.push_back(Entry(file.tenant(i), {"tenant", i}));
+    }
+    if (!status_.ok()) return status_;
+    return plan;
+  }
+
+ private:
+  void Fail(std::initializer_list<Step> at, std::string_view problem) {
+    status_.Update(text_.Error(at, problem));
+  }
+
+  Plan::Entry Entry(const config::Tenant& tenant, Step at) {
+    if (!tenant.has_name()) {
+      Fail({at}, "the tenant has no name");
+    } else if (!IsName(tenant.name())) {
+      Fail({at, {"name"}}, absl::StrCat("the name '", tenant.name(), "' is not 1 to ", kMaxName,
+                                        " letters, digits, '.', '_' or '-'"));
+    } else if (!names_.insert(tenant.name()).second) {
+      Fail({at, {"name"}}, absl::StrCat("there is already a tenant '", tenant.name(), "'"));
+    }
+    if (!tenant.has_socket()) Fail({at}, "the tenant has no socket");
+    return {{tenant.name(), Gpus(tenant, at), Limits(tenant, at)},
+            Socket(tenant.socket(), [&](Step field, std::string_view problem) {
+              return text_.Error({at, {"socket"}, field}, problem);
+            })};
+  }
+
+  std::vector<rm::GpuInfo> Gpus(const config::Tenant& tenant, Step at) {
+    std::vector<std::string> names;
+    for (int i = 0; i < tenant.gpu_size() && status_.ok(); ++i) {
+      names.push_back(tenant.gpu(i));
+      const auto one = ChooseGpus(gpus_, std::span(names).last(1));
+      if (!one.ok()) Fail({at, {"gpu", i}}, one.status().message());
+    }
+    return ChooseGpus(gpus_, names).value_or(std::vector<rm::GpuInfo>());
+  }
+
+  Allowance Limits(const config::Tenant& tenant, Step at) {
+    const auto size = [&](std::string_view field, const std::string& text) {
+      const std::optional<uint64_t> bytes = ParseSize(text);
+      if (!bytes) {
+        Fail({at, {field}}, absl::StrCat(field, ": '", text, "' is not a size such as 8GiB"));
+      }
+      return bytes.value_or(0);
+    };
+    const auto count = [&](std::string_view field, uint32_t value, uint32_t max) {
+      if (value < 1 || value > max) {
+        Fail({at, {field}}, absl::StrCat(field, ": ", value, " is not from 1 to ", max));
+      }
+      return value;
+    };
+    Allowance allowance;
+    TenantLimits& limits = allowance.limits;
+    if (tenant.has_memory()) limits.memory_bytes = size("memory", tenant.memory());
+    if (tenant.has_pinned_memory()) {
+      limits.pinned_bytes = size("pinned_memory", tenant.pinned_memory());
+    }
+    if (tenant.has_frame_size()) {
+      const uint64_t bytes = size("frame_size", tenant.frame_size());
+      if (bytes < 4096 || bytes > GPUKIT_MAX_FRAME) {
+        Fail({at, {"frame_size"}},
+             absl::StrCat("frame_size: ", tenant.frame_size(), " is not from 4KiB to ",
+                          FormatSize(GPUKIT_MAX_FRAME)));
+      }
+      limits.frame_bytes = static_cast<uint32_t>(bytes);
+    }
+    if (tenant.has_objects()) limits.objects = count("objects", tenant.objects(), 1 << 24);
+    if (tenant.has_descriptors()) {
+      limits.descriptors = count("descriptors", tenant.descriptors(), 1 << 16);
+    }
+    if (tenant.has_calls_in_flight()) {
+      limits.calls_in_flight = count("calls_in_flight", tenant.calls_in_flight(), 1024);
+    }
+    if (tenant.has_guests()) allowance.guests = count("guests", tenant.guests(), 1024);
+    return allowance;
+  }
+
+  // `error` makes an error at a field of the socket.
+  SocketPlan Socket(const config::Socket& socket, const auto& error) {
+    const auto fail = [&](std::string_view field, std::string_view problem) {
+      status_.Update(error({field}, problem));
+    };
+    SocketPlan plan = {
+        .path = socket.path().starts_with('/') ? socket.path() : folder_ + socket.path(),
+        .origin = std::string(error({"path"}, "").message())};
+    if (socket.path().empty()) {
+      fail("path", "the socket has no path");
+    } else if (const auto address = UnixAddress(plan.path); !address.ok()) {
+      fail("path", address.status().message());
+    } else if (!paths_.insert(plan.path).second) {
+      fail("path", absl::StrCat("there is already a socket at ", plan.path));
+    }
+    if (socket.has_mode()) {
+      plan.access.mode = ParseNumber(socket.mode(), 8).value_or(UINT32_MAX);
+      if (plan.access.mode > 0777) {
+        fail("mode", absl::StrCat("'", socket.mode(), "' is not a mode such as 0660"));
+      }
+    }
+    if (socket.has_owner()) {
+      plan.access.owner = ParseNumber(socket.owner(), 10);
+      const passwd* user = plan.access.owner ? nullptr : getpwnam(socket.owner().c_str());
+      if (user != nullptr) plan.access.owner = user->pw_uid;
+      if (!plan.access.owner)
+        fail("owner", absl::StrCat("there is no user '", socket.owner(), "'"));
+    }
+    if (socket.has_group()) {
+      plan.access.group = ParseNumber(socket.group(), 10);
+      const group* found = plan.access.group ? nullptr : getgrnam(socket.group().c_str());
+      if (found != nullptr) plan.access.group = found->gr_gid;
+      if (!plan.access.group)
+        fail("group", absl::StrCat("there is no group '", socket.group(), "'"));
+    }
+    return plan;
+  }
+
+  const TextProto& text_;
+  const std::string folder_;
+  const std::span<const rm::GpuInfo> gpus_;
+  std::set<std::string> names_;
+  std::set<std::string> paths_;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::StatusOr<Plan> ReadConfig(const std::string& path, std::span<const rm::GpuInfo> gpus) {
+  config::File file;
+  const absl::StatusOr<TextProto> text = TextProto::Read(path, file);
+  if (text.ok()) return Checker(*text, path, gpus).Check(file);
+  if (file.version() <= kVersion) return text.status();
+  return absl::InvalidArgumentError(
+      absl::StrCat(text.status().message(), " (", WrongVersion(file.version()), ")"));
+}
+
+}  // namespace gpukit::broker

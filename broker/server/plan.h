@@ -1,0 +1,56 @@
+// What the broker is to serve: its configuration, checked.
+
+#ifndef GPUKIT_BROKER_SERVER_PLAN_H_
+#define GPUKIT_BROKER_SERVER_PLAN_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "hal/rm/node.h"
+#include "platform/unix_socket/listener.h"
+#include "policy/tenant.h"
+
+namespace gpukit::broker {
+
+// All that can change while a tenant's worker runs.
+struct Allowance {
+  TenantLimits limits;
+  uint32_t guests = 64;
+
+  bool operator==(const Allowance&) const = default;
+};
+
+struct TenantPlan {
+  std::string name = "default";
+  std::vector<rm::GpuInfo> gpus;
+  Allowance allowance;
+};
+
+struct SocketPlan {
+  std::string path;
+  SocketAccess access;
+  std::string origin;  // "FILE:LINE: ", or nothing: what errors about it begin with.
+};
+
+struct Plan {
+  struct Entry {
+    TenantPlan tenant;
+    SocketPlan socket;
+  };
+
+  std::vector<Entry> tenants;
+  std::optional<SocketPlan> status_socket;
+};
+
+// Those of `gpus` that `names` name by index, PCI address or UUID, in the order of `gpus`. No name
+// is all of them. An unknown one is an InvalidArgument that lists the choices.
+absl::StatusOr<std::vector<rm::GpuInfo>> ChooseGpus(std::span<const rm::GpuInfo> gpus,
+                                                    std::span<const std::string> names);
+
+}  // namespace gpukit::broker
+
+#endif  // GPUKIT_BROKER_SERVER_PLAN_H_

@@ -1,0 +1,82 @@
+#ifndef GPUKIT_BROKER_SERVER_SERVICE_H_
+#define GPUKIT_BROKER_SERVER_SERVICE_H_
+
+#include <condition_variable>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "broker/engine/engine.h"
+#include "broker/server/board.h"
+#include "broker/server/plan.h"
+#include "broker/server/refusal_log.h"
+#include "broker/wire/messages.h"
+#include "hal/rm/abi.h"
+#include "hal/rm/driver.h"
+
+namespace gpukit::broker {
+
+// What the guests of one tenant share: its engine, limits, log and counters. Thread-safe.
+class Service {
+ public:
+  // All but `plan` outlive it.
+  Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan, Board& board);
+
+  Allowance allowance() const;
+  void SetAllowance(const Allowance& allowance);
+
+  // Counts a guest in, unless there are too many, and out.
+  bool Admit();
+  void Release();
+  void WaitUntilNoGuests();
+
+  // Fails for a wish that the grant does not cover.
+  absl::StatusOr<std::unique_ptr<Session>> Greet(const HelloMessage& hello,
+                                                 WelcomeMessage& welcome);
+
+  // Runs `call`, which returns an int, as soon as the limit on calls in flight lets it.
+  int Run(const auto& call) {
+    BeginCall();
+    const int result = call();
+    EndCall();
+    return result;
+  }
+
+  // The threads that guests may have beyond their own, as many in all as there may be calls.
+  bool BorrowThread();
+  void ReturnThread();
+
+  // Logs and counts what does not reach the engine.
+  void Refuse(std::string_view what, std::string_view why);
+
+  void FlushLog() { log_.Flush(); }
+
+ private:
+  void BeginCall();
+  void EndCall();
+  void PostLocked();
+
+  const std::string name_;
+  const std::vector<rm::GpuInfo> gpus_;
+  const std::string driver_version_;
+  const Rules rules_;
+  Board& board_;
+  RefusalLog log_;
+  const std::unique_ptr<Engine> engine_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable call_ended_;
+  std::condition_variable guest_left_;
+  Allowance allowance_;
+  uint32_t guests_ = 0;
+  uint32_t calls_ = 0;
+  uint32_t borrowed_threads_ = 0;
+  uint64_t own_refusals_ = 0;
+};
+
+}  // namespace gpukit::broker
+
+#endif  // GPUKIT_BROKER_SERVER_SERVICE_H_

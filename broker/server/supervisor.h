@@ -1,0 +1,23 @@
+#ifndef GPUKIT_BROKER_SERVER_SUPERVISOR_H_
+#define GPUKIT_BROKER_SERVER_SUPERVISOR_H_
+
+#include <functional>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "broker/server/plan.h"
+#include "hal/rm/abi.h"
+#include "hal/rm/driver.h"
+
+namespace gpukit::broker {
+
+// Serves the tenants of `read_plan` until SIGTERM or SIGINT, and reads the plan anew at SIGHUP. It
+// takes over the process, which has one thread and no child. `on_ready` is called once all sockets
+// listen.
+absl::Status Supervise(rm::Driver& driver, const rm::Abi& abi,
+                       const std::function<absl::StatusOr<Plan>()>& read_plan,
+                       const std::function<void()>& on_ready);
+
+}  // namespace gpukit::broker
+
+#endif  // GPUKIT_BROKER_SERVER_SUPERVISOR_H_
