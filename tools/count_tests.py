@@ -1,6 +1,7 @@
-"""Counts the test cases of Bazel runs, from their build event files.
+"""Counts the results of .ci/run.
 
-Usage: count_tests.py EVENTS.json...
+Usage: count_tests.py DIR
+DIR holds Bazel's build event files, *.json, and `checks`, with lines such as "passed lint".
 Prints "N passed, N failed", and fails unless every case ran and passed.
 """
 
@@ -45,13 +46,20 @@ def outcomes(events: Path) -> Iterator[tuple[str, str]]:
                 yield label, "failed"
 
 
+def all_outcomes(results: Path) -> Iterator[tuple[str, str]]:
+    for events in sorted(results.glob("*.json")):
+        yield from outcomes(events)
+    for line in (results / "checks").read_text().splitlines():
+        outcome, name = line.split()
+        yield name, outcome
+
+
 def main() -> int:
     counts: Counter[str] = Counter()
-    for events in sys.argv[1:]:
-        for name, outcome in outcomes(Path(events)):
-            counts[outcome] += 1
-            if outcome != "passed":
-                print(f"{outcome}: {name}")
+    for name, outcome in all_outcomes(Path(sys.argv[1])):
+        counts[outcome] += 1
+        if outcome != "passed":
+            print(f"{outcome}: {name}")
     skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
     print(f"{counts['passed']} passed, {counts['failed']} failed{skipped}")
     return 0 if counts["passed"] == counts.total() > 0 else 1
