@@ -5,11 +5,12 @@
 #include "exporters/cli/csv.h"
 #include "exporters/cli/table.h"
 #include "exporters/json/writer.h"
+#include "exporters/prometheus/writer.h"
 #include "platform/system.h"
 
 namespace gpukit {
 
-std::vector<std::string> FormatNames() { return {"table", "json", "csv"}; }
+std::vector<std::string> FormatNames() { return {"table", "json", "csv", "prometheus"}; }
 
 std::string Render(const Snapshot& snapshot, const RenderOptions& options) {
   if (options.format == "json") {
@@ -18,6 +19,10 @@ std::string Render(const Snapshot& snapshot, const RenderOptions& options) {
   if (options.format == "csv") {
     return ToCsv(snapshot,
                  {.fields = options.fields, .header = options.first, .sources = options.verbose});
+  }
+  if (options.format == "prometheus") {
+    const bool processes = options.verbose || options.fields.chosen();
+    return (options.first ? "" : "\n") + ToPrometheus(snapshot, {options.fields, processes});
   }
   const TableOptions table = {.fields = options.fields,
                               .verbose = options.verbose,

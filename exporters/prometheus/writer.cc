@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "exporters/gpu_count/gpu_count.h"
 #include "exporters/prometheus/exposition.h"
 #include "policy/catalog.h"
 
@@ -20,9 +21,9 @@ void AddScaled(Exposition& out, std::string_view name, std::string_view help, co
   out.Add(name, help, labels, number * scale, scale > 1 ? 0 : decimals);
 }
 
-void AddBytes(Exposition& out, std::string_view name, std::string_view help, const Labels& labels,
-              std::optional<uint64_t> bytes) {
-  if (bytes) out.Add(name, help, labels, static_cast<double>(*bytes));
+void AddKnown(Exposition& out, std::string_view name, std::string_view help, const Labels& labels,
+              std::optional<uint64_t> count) {
+  if (count) out.Add(name, help, labels, static_cast<double>(*count));
 }
 
 void AddIdentity(Exposition& out, const Gpu& gpu, const Labels& labels) {
@@ -74,9 +75,9 @@ void AddDetail(Exposition& out, const Gpu& gpu, const Labels& labels) {
     const Labels own = labels.With("partition", partition.id);
     out.Add("gpukit_partition_info", "A slice of the GPU, such as a MIG instance; always 1",
             own.With("name", partition.name).With("uuid", partition.uuid), 1);
-    AddBytes(out, "gpukit_partition_memory_total_bytes", "Size of a partition's memory", own,
+    AddKnown(out, "gpukit_partition_memory_total_bytes", "Size of a partition's memory", own,
              partition.memory_total_bytes);
-    AddBytes(out, "gpukit_partition_memory_used_bytes", "A partition's memory in use", own,
+    AddKnown(out, "gpukit_partition_memory_used_bytes", "A partition's memory in use", own,
              partition.memory_used_bytes);
   }
 }
@@ -101,9 +102,9 @@ void AddProcess(Exposition& out, const Process& process, const Labels& gpu_label
                             .With("partition", process.partition);
   out.Add("gpukit_process_info", "A process that uses the GPU; always 1",
           labels.With("source", Name(process.source)), 1);
-  AddBytes(out, "gpukit_process_memory_used_bytes", "Dedicated memory that a process uses", labels,
+  AddKnown(out, "gpukit_process_memory_used_bytes", "Dedicated memory that a process uses", labels,
            process.memory_bytes);
-  AddBytes(out, "gpukit_process_shared_memory_used_bytes",
+  AddKnown(out, "gpukit_process_shared_memory_used_bytes",
            "The machine's memory that a process uses through the GPU", labels,
            process.shared_memory_bytes);
   if (process.utilization_percent) {
@@ -123,7 +124,7 @@ void AddProcess(Exposition& out, const Process& process, const Labels& gpu_label
 std::string ToPrometheus(const Snapshot& snapshot, const PrometheusOptions& options) {
   Exposition out;
   if (snapshot.demo) out.Add("gpukit_demo", "The GPUs are made up by --demo; always 1", {}, 1);
-  out.Add("gpukit_gpus", "Number of GPUs", {}, static_cast<double>(snapshot.gpus.size()));
+  AddKnown(out, "gpukit_gpus", "Number of GPUs", {}, GpuCount(snapshot));
   out.Add("gpukit_snapshot_timestamp_seconds", "When the values were read, in Unix time", {},
           static_cast<double>(snapshot.unix_ms) / 1000, 3);
 

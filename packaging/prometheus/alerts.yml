@@ -1,0 +1,66 @@
+groups:
+  - name: gpukit
+    rules:
+      # Expects the scrape job to be called gpukit.
+      - alert: GpukitDown
+        expr: up{job="gpukit"} == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "gpukit on {{ $labels.instance }} does not answer"
+
+      - alert: GpukitBackendFailed
+        expr: gpukit_backend_state{state="failed"} == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The {{ $labels.backend }} back end fails on {{ $labels.instance }}"
+
+      - alert: GpuLost
+        expr: gpukit_gpu_state{state="lost"} == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} no longer answers its driver"
+
+      - alert: GpuMissing
+        expr: gpukit_gpus < max_over_time(gpukit_gpus[1d])
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has fewer GPUs than it had in the last day"
+
+      - alert: GpuHot
+        expr: gpukit_temperature_celsius > 90
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} is over 90 C"
+
+      # A GPU at its power limit is working as it should, so only heat counts.
+      - alert: GpuThermalThrottling
+        expr: max without (reason) (gpukit_throttle_info{reason=~".*thermal.*"})
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} is slowed down by heat"
+
+      # Some programs take all memory on purpose, hence the low severity.
+      - alert: GpuMemoryFull
+        expr: gpukit_memory_free_bytes / gpukit_memory_total_bytes < 0.02
+        for: 15m
+        labels: {severity: info}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} has under 2% of its memory free"
+
+      - alert: GpuUncorrectedErrors
+        expr: increase(gpukit_ecc_uncorrected_errors_total[1h]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} had an uncorrected memory error"
+
+      - alert: GpuXidError
+        expr: increase(gpukit_xid_errors_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} reported an Xid error"
