@@ -5,7 +5,10 @@
 #define GPUKIT_HAL_WINDOWS_BACKENDS_H_
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "hal/backend.h"
 #include "hal/windows/system.h"
@@ -26,7 +29,9 @@ std::shared_ptr<Backend> MakeWmiBackend(std::shared_ptr<System> system,
 std::shared_ptr<Backend> MakeCounterBackend(std::shared_ptr<System> system,
                                             std::chrono::milliseconds retry_after = kRetryAfter);
 
+// For the vendors' libraries.
 ProcessLookup MakeProcessLookup(std::shared_ptr<System> system);
+std::vector<std::string> AdapterIds(System& system, uint16_t vendor);
 
 }  // namespace gpukit::windows
 

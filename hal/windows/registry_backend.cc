@@ -83,4 +83,12 @@ std::shared_ptr<Backend> MakeRegistryBackend(std::shared_ptr<System> system) {
   return std::make_shared<RegistryBackend>(std::move(system));
 }
 
+std::vector<std::string> AdapterIds(System& system, uint16_t vendor) {
+  std::vector<std::string> ids;
+  for (const Adapter& adapter : PresentAdapters(system).value_or(std::vector<Adapter>())) {
+    if (adapter.model.vendor == vendor) ids.push_back(adapter.identity.id);
+  }
+  return ids;
+}
+
 }  // namespace gpukit::windows
