@@ -193,9 +193,10 @@ absl::Status InstallInto(const Installation& pcp, const SetUp& before,
     if (WithEntry(before.conf, "") == before.conf) RemoveAgentFolder(pcp).IgnoreError();
     return status;
   }
-  Log(absl::StrCat(
-      "installed the agent as domain ", options.domain, "; ",
-      pmcd ? "try 'pminfo -f gpukit'" : "pmcd is not running, and loads it at its start"));
+  const std::string next =
+      pmcd ? "try 'pminfo -f gpukit'"
+           : absl::StrCat("no pmcd answers at ", pcp.pmcd_socket, ", so it loads when pmcd starts");
+  Log(absl::StrCat("installed the agent as domain ", options.domain, "; ", next));
   return absl::OkStatus();
 }
 

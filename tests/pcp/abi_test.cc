@@ -24,7 +24,7 @@ TEST(PcpAbiTest, MatchesHeaders) { GTEST_SKIP() << "PCP's headers could not be d
 
 #define EXPECT_FIELD(type, our_field, their_field)                         \
   EXPECT_EQ(offsetof(ours::type, our_field), offsetof(type, their_field)); \
-  EXPECT_EQ(sizeof(ours::type::our_field), sizeof(type{}.their_field))
+  EXPECT_EQ(sizeof(decltype(ours::type::our_field)), sizeof(decltype(type{}.their_field)))
 
 // Spells a type, with all structures alike and without const.
 template <typename T>

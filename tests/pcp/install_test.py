@@ -87,7 +87,7 @@ def test_folder_has_the_usual_scripts(pcp):
 
 
 def test_stopped_pmcd_loads_the_agent_at_its_start(pcp):
-    assert "not running" in pmda(pcp, "install", *DEMO)
+    assert "when pmcd starts" in pmda(pcp, "install", *DEMO)
     pcp.start()
     assert pcp.fetch("gpukit.hinv.ngpu") == {"gpukit.hinv.ngpu": {None: 4}}
 
