@@ -127,8 +127,9 @@ ProcessInfo AskNvmlAbout(const Api& api, uint32_t pid) {
   return {.pid = pid, .name = path.substr(path.find_last_of("/\\") + 1)};
 }
 
-// What the processes hold is all that NVML tells about unified memory.
+// What the processes hold is all that NVML tells about unified memory. With none it tells nothing.
 void AddSharedMemoryUsed(DeviceReport& report) {
+  if (report.clients->empty()) return;
   double bytes = 0;
   for (const Client& client : *report.clients) {
     if (!client.shared_memory_bytes) return;

@@ -144,6 +144,7 @@ def test_real_loader_from_before_zes_init(machine, intercept):
 def test_real_loader_without_a_driver_is_silent(machine, package, folder):
     behind_real_loader(machine, unpacked(package) / folder)
     (machine.folder / "driver.so").unlink()
+    machine.env["ASAN_OPTIONS"] = "detect_leaks=0"  # Loader 1.33 itself leaks on this path.
     (snapshot,) = machine.samples(1)
     assert backend(snapshot, "level_zero") == {
         "name": "level_zero",

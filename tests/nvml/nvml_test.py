@@ -155,6 +155,7 @@ def test_unified_memory_has_no_total(machine):
     memory = {name: value for name, value in values(gpu).items() if name.endswith("_bytes")}
     assert memory == {"shared_memory_used_bytes": 100 * MIB}
     assert by_pid(gpu, "shared_memory_bytes") == {900: 100 * MIB}
+    assert "shared_memory_used_bytes" not in values(read(machine, {"total": None, "compute": []}))
 
 
 def test_throttle_reasons_are_named_and_idling_is_none(machine):
