@@ -46,7 +46,8 @@ absl::Status Record(const RecordOptions& options, const ReadOptions& read) {
   const auto opened = OpenSource(read);
   if (!opened.ok()) return opened.status();
   SnapshotSource& source = **opened;
-  CatchStopSignals();
+  // A copy that is interrupted has not succeeded.
+  if (source.live()) CatchStopSignals();
 
   // Sampling comes first, so that a wrong --gpu leaves no file behind.
   absl::StatusOr<Snapshot> snapshot = source.Next();

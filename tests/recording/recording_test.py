@@ -76,6 +76,17 @@ def test_replay_shows_the_first_snapshot_unless_asked_for_more():
     assert len(run("--replay", GOLDEN, "--format=json", "--count=2").stdout.splitlines()) == 2
 
 
+@pytest.mark.parametrize("name", ["table", "csv", "prometheus"])
+def test_replay_feeds_the_other_formats(name):
+    mhz = values(snapshot("--replay", GOLDEN)["gpus"][0])["core_clock_mhz"]
+    text = run("--replay", GOLDEN, "--format", name, "--fields", "name,core_clock_mhz").stdout
+    assert "Demo NVIDIA" in text and str(mhz) in text
+
+
+def test_doctor_refuses_a_recording():
+    assert "--replay" in run("doctor", "--replay", GOLDEN, status=2).stderr
+
+
 def test_replay_reads_a_pipe():
     command = [BINARY, "--replay", "/dev/stdin", "--format", "json", "--count", "0"]
     data = HEADER + b"".join(FRAMES) * 20

@@ -1,0 +1,80 @@
+#include "app/top/feeds.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "app/sampling/gpu_filter.h"
+#include "exporters/json/reader.h"
+#include "exporters/top/scene.h"
+#include "platform/clock.h"
+#include "policy/snapshot.h"
+
+namespace gpukit::top {
+namespace {
+
+// docs/top.md states these.
+constexpr HttpLimits kLimits = {.time = std::chrono::seconds(3), .bytes = 4 << 20};
+
+// Rates need two samples, so the second comes early.
+constexpr std::chrono::nanoseconds kWindow = std::chrono::milliseconds(200);
+
+absl::StatusOr<Snapshot> Fetch(const Url& url) {
+  const absl::StatusOr<std::string> body = HttpGet(url, kLimits);
+  return body.ok() ? FromJson(*body) : body.status();
+}
+
+// Keeps the GPUs in their places on the screen, but nothing that could pass for a reading.
+void MarkDown(std::string_view problem, Machine& machine) {
+  machine.state = Machine::State::kDown;
+  machine.problem = problem;
+  machine.snapshot.backends.clear();
+  for (Gpu& gpu : machine.snapshot.gpus) {
+    gpu = {.index = gpu.index, .identity = gpu.identity};
+    gpu.metrics.fill(Value::Unavailable("the host is down"));
+  }
+}
+
+}  // namespace
+
+void FeedFromSource(SnapshotSource& source, Board& board) {
+  Machine machine = {.state = Machine::State::kUp};
+  const auto sample = [&](bool into_history) {
+    absl::StatusOr<Snapshot> snapshot = source.Next();
+    if (!snapshot.ok()) return board.Stop(snapshot.status());
+    machine.snapshot = *std::move(snapshot);
+    if (into_history) machine.history.Add(machine.snapshot);
+    board.Publish(0, machine);
+  };
+  sample(/*into_history=*/false);
+  if (!board.Sleep(std::min(kWindow, board.interval()))) return;
+  Board::Clock::time_point beat = Board::Clock::now();
+  do {
+    sample(/*into_history=*/true);
+  } while (board.Wait(beat));
+}
+
+void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, Board& board) {
+  Machine machine = {host.address};
+  Board::Clock::time_point beat = Board::Clock::now();
+  do {
+    if (absl::StatusOr<Snapshot> snapshot = Fetch(host.url); snapshot.ok()) {
+      // An id or a UUID is bound to be missing on all hosts but one.
+      const absl::Status kept = KeepGpus(gpus, *snapshot);
+      if (!kept.ok() && snapshot->gpus.empty())
+        board.Log(host.address + ": " + std::string(kept.message().substr(0, 500)));
+      machine.state = Machine::State::kUp;
+      machine.snapshot = *std::move(snapshot);
+    } else {
+      MarkDown(snapshot.status().message(), machine);
+    }
+    // The hosts' clocks may differ, and one that is down has none.
+    machine.snapshot.unix_ms = UnixMillis();
+    machine.history.Add(machine.snapshot);
+    board.Publish(place, machine);
+  } while (board.Wait(beat));
+}
+
+}  // namespace gpukit::top

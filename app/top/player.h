@@ -1,0 +1,56 @@
+#ifndef GPUKIT_APP_TOP_PLAYER_H_
+#define GPUKIT_APP_TOP_PLAYER_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "app/top/board.h"
+#include "exporters/recording/reader.h"
+#include "exporters/top/history.h"
+#include "exporters/top/scene.h"
+
+namespace gpukit::top {
+
+// Plays a recording onto the board, one snapshot an interval, and seeks in it. Keeps only offsets
+// and the graphs' history, so that memory does not depend on the file.
+class Player {
+ public:
+  // Fails unless `path` is a regular file with a snapshot that has `gpus`. `board` outlives it.
+  static absl::StatusOr<std::unique_ptr<Player>> Open(const std::string& path,
+                                                      std::vector<std::string> gpus, Board& board);
+
+  // Returns when the board stops. An error stops it.
+  void Run();
+
+ private:
+  Player(recording::Reader reader, recording::Entry first, std::vector<std::string> gpus,
+         Board& board);
+
+  // These return whether they moved.
+  bool Forward();
+  bool MoveTo(absl::StatusOr<recording::Entry> entry);
+  bool Found(const absl::Status& status);
+
+  void Seek(Action action);
+  void Jump(bool forward);
+  void Publish();
+  uint64_t Size() const { return reader_.Size().value_or(0); }
+
+  recording::Reader reader_;
+  recording::Entry current_;
+  uint64_t first_end_;
+  std::vector<std::string> gpus_;
+  Board& board_;
+  std::optional<History> history_;  // Unset after a move that it cannot follow.
+  // Set at the end: the size of the file when nothing more was found in it.
+  std::optional<uint64_t> exhausted_size_;
+};
+
+}  // namespace gpukit::top
+
+#endif  // GPUKIT_APP_TOP_PLAYER_H_

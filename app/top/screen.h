@@ -1,0 +1,15 @@
+#ifndef GPUKIT_APP_TOP_SCREEN_H_
+#define GPUKIT_APP_TOP_SCREEN_H_
+
+#include "app/top/board.h"
+#include "exporters/top/canvas.h"
+
+namespace gpukit::top {
+
+// Takes over the terminal and shows the board. Gives the terminal back, and stops the board, when
+// the user, a feed or a signal asks for that, or the terminal hangs up.
+void RunScreen(Board& board, Theme theme);
+
+}  // namespace gpukit::top
+
+#endif  // GPUKIT_APP_TOP_SCREEN_H_

@@ -1,0 +1,226 @@
+#include "exporters/top/process_table.h"
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "exporters/common/format.h"
+#include "policy/catalog.h"
+
+namespace gpukit::top {
+namespace {
+
+using Key = ProcessTable::Key;
+using Row = ProcessTable::Row;
+
+std::string Known(std::string text) { return text.empty() ? std::string(kUnknown) : text; }
+
+std::string User(const ProcessInfo& info) {
+  return info.user.empty() && info.uid ? absl::StrCat(*info.uid) : info.user;
+}
+
+// The name, which a process may have chosen, and then what the command line adds.
+std::pair<std::string_view, std::string_view> NameAndArguments(const ProcessInfo& info) {
+  const std::string_view command = info.command;
+  const std::string_view program = command.substr(0, command.find(' '));
+  if (info.name.empty()) return {program, command.substr(program.size())};
+  const std::string_view base = program.substr(program.find_last_of("/\\") + 1);
+  // Linux cuts a name to 15 bytes.
+  if (base.starts_with(info.name)) return {base, command.substr(program.size())};
+  return {info.name, command};
+}
+
+std::string Bytes(std::optional<uint64_t> bytes) {
+  return Known(bytes ? HumanBytes(static_cast<double>(*bytes)) : "");
+}
+
+std::string BusiestEngine(const Process& process) {
+  const auto busiest = std::ranges::max_element(process.engines, {},
+                                                [](const auto& engine) { return engine.second; });
+  return Known(busiest == process.engines.end() || busiest->second <= 0 ? "" : busiest->first);
+}
+
+// A row's place in the order. Either part may be all there is.
+struct Rank {
+  bool known = true;
+  std::pair<double, std::string> value;
+};
+
+Rank RankOf(const Row& row, Key key) {
+  const Process& process = *row.process;
+  switch (key) {
+    case Key::kMemory:
+      // An integrated GPU's processes have only shared memory.
+      return {process.memory_bytes || process.shared_memory_bytes,
+              {static_cast<double>(process.memory_bytes.value_or(0) > 0
+                                       ? *process.memory_bytes
+                                       : process.shared_memory_bytes.value_or(0)),
+               ""}};
+    case Key::kUtilization:
+      return {process.utilization_percent.has_value(),
+              {process.utilization_percent.value_or(0), ""}};
+    case Key::kPid:
+      return {true, {static_cast<double>(process.info.pid), ""}};
+    case Key::kUser:
+      return {!User(process.info).empty(), {0, absl::AsciiStrToLower(User(process.info))}};
+    case Key::kCommand:
+      return {true, {0, absl::AsciiStrToLower(NameAndArguments(process.info).first)}};
+    case Key::kGpu:
+      break;
+  }
+  return {true, {row.item, ""}};
+}
+
+bool Matches(std::string_view filter, const Item& item, const ProcessInfo& info) {
+  const auto has = [&](std::string_view text) { return absl::StrContainsIgnoreCase(text, filter); };
+  return filter.empty() || has(info.name) || has(info.command) || has(absl::StrCat(info.pid)) ||
+         has(User(info)) || has(info.container_id) || has(info.pod_id) ||
+         has(item.machine->address);
+}
+
+struct Column {
+  std::string_view title;
+  int width;
+  bool right_aligned;
+  std::optional<Key> key;
+  std::function<std::string(const Row&)> text;  // Null for the gauge and the command.
+};
+
+std::vector<Column> Columns(int width, std::span<const Item> items, std::span<const Row> rows) {
+  const auto any = [&](auto has) {
+    return std::ranges::any_of(rows, [&](const Row& row) { return has(*row.process); });
+  };
+  int label = 4;
+  for (const Item& item : items) label = std::max(label, Cells(item.Label()));
+
+  std::vector<Column> columns = {
+      {"GPU", label, true, Key::kGpu, [items](const Row& row) { return items[row.item].Label(); }},
+      {"PID", 7, true, Key::kPid,
+       [](const Row& row) { return absl::StrCat(row.process->info.pid); }},
+      {"USER", width >= 110 ? 12 : 8, false, Key::kUser,
+       [](const Row& row) { return Known(User(row.process->info)); }},
+      {"UTIL", 5, true, Key::kUtilization, [](const Row& row) {
+         const std::optional<double>& percent = row.process->utilization_percent;
+         return Known(percent ? HumanValue(*percent, Unit::kPercent) : "");
+       }}};
+  if (width - label >= 74) columns.push_back({"", width >= 110 ? 12 : 6, false});
+  if (width >= 110) {
+    columns.push_back(
+        {"ENGINE", 10, false, {}, [](const Row& row) { return BusiestEngine(*row.process); }});
+  }
+  columns.push_back({"MEMORY", 9, true, Key::kMemory,
+                     [](const Row& row) { return Bytes(row.process->memory_bytes); }});
+  if (any([](const Process& process) { return process.shared_memory_bytes > 0U; })) {
+    columns.push_back({"SHARED", 9, true, {}, [](const Row& row) {
+                         return Bytes(row.process->shared_memory_bytes);
+                       }});
+  }
+  if (width >= 110 &&
+      any([](const Process& process) { return !process.info.container_id.empty(); })) {
+    columns.push_back({"CONTAINER", 12, false, {}, [](const Row& row) {
+                         return Known(row.process->info.container_id.substr(0, 12));
+                       }});
+  }
+  columns.push_back({"COMMAND", width, false, Key::kCommand});
+  return columns;
+}
+
+void DrawText(const Canvas& cell, const Column& column, std::string_view text, Style style) {
+  column.right_aligned ? cell.TextBefore(cell.width(), text, style) : cell.Text(0, text, style);
+}
+
+void DrawCell(const Canvas& cell, const Column& column, const Row& row, bool chosen) {
+  const Style highlight = {Tone::kAccent, /*bold=*/false, /*inverted=*/true};
+  const Process& process = *row.process;
+  if (column.text) {
+    const std::string text = column.text(row);
+    DrawText(cell, column, text, chosen ? highlight : text == kUnknown ? kFaint : Style());
+  } else if (column.key) {
+    const auto [name, arguments] = NameAndArguments(process.info);
+    const int x = cell.Text(0, Known(std::string(name)), chosen ? highlight : kBold);
+    cell.Text(x + 1, absl::StripLeadingAsciiWhitespace(arguments), chosen ? highlight : kFaint);
+  } else if (process.utilization_percent && !chosen) {
+    cell.Gauge(*process.utilization_percent / 100, Tone::kGreen);
+  }
+}
+
+}  // namespace
+
+void ProcessTable::SortByNextKey() {
+  key_ = key_ == Key::kGpu ? Key::kMemory : static_cast<Key>(static_cast<int>(key_) + 1);
+  reversed_ = false;
+}
+
+bool ProcessTable::Descending() const {
+  return (key_ == Key::kMemory || key_ == Key::kUtilization) != reversed_;
+}
+
+std::vector<Row> ProcessTable::Rows(std::span<const Item> items) const {
+  std::vector<std::pair<Rank, Row>> ranked;
+  for (int i = 0; std::cmp_less(i, items.size()); ++i) {
+    if (items[i].gpu == nullptr) continue;
+    for (const Process& process : items[i].gpu->processes) {
+      const Row row = {i, &process};
+      if (Matches(filter_, items[i], process.info)) ranked.emplace_back(RankOf(row, key_), row);
+    }
+  }
+  std::ranges::stable_sort(ranked, [&](const auto& a, const auto& b) {
+    if (a.first.known != b.first.known) return a.first.known;
+    return Descending() ? b.first.value < a.first.value : a.first.value < b.first.value;
+  });
+  std::vector<Row> rows;
+  rows.reserve(ranked.size());
+  for (const auto& [rank, row] : ranked) rows.push_back(row);
+  return rows;
+}
+
+void ProcessTable::DrawTitle(const Canvas& row, std::span<const Item> items, int kept,
+                             int shown) const {
+  row.Fill(row.Pick("─", "-"), kFaint);
+  int x = row.Text(1, " Processes ", kBold);
+  const std::string range =
+      shown < kept ? absl::StrCat(cursor_.first + 1, "-", cursor_.first + shown, " of ") : "";
+  // An empty list need not mean that there are none.
+  if (kept > 0) x = row.Text(x, absl::StrCat(range, kept, " "), kFaint);
+  if (!filter_.empty()) x = row.Text(x, absl::StrCat("matching '", filter_, "' "), kWarning);
+  for (const Item& item : items) {
+    if (!item.Absence().empty() || item.gpu->processes_reason.empty()) continue;
+    const Canvas rest = row.Columns(x + 1, row.width() - x - 2);
+    rest.TextBefore(rest.width(), absl::StrCat(" ", item.gpu->processes_reason, " "), kWarning);
+    return;
+  }
+}
+
+void ProcessTable::Draw(const Canvas& canvas, std::span<const Item> items, bool focused) {
+  const std::vector<Row> rows = Rows(items);
+  const int count = static_cast<int>(rows.size());
+  const int shown = std::clamp(canvas.height() - 2, 0, count);
+  cursor_.Fit(count, shown);
+  DrawTitle(canvas.Row(0), items, count, shown);
+  if (focused && shown > 0) {
+    canvas.Row(2 + cursor_.chosen - cursor_.first).Fill(" ", {Tone::kAccent, false, true});
+  }
+
+  int x = 0;
+  for (const Column& column : Columns(canvas.width(), items, rows)) {
+    // Text that follows a number needs more air.
+    if (!column.right_aligned && !column.title.empty()) ++x;
+    const bool sorts = column.key == key_;
+    const std::string_view arrow = Descending() ? canvas.Pick("▼", "v") : canvas.Pick("▲", "^");
+    DrawText(canvas.Part(x, 1, column.width, 1), column,
+             absl::StrCat(column.title, sorts ? arrow : ""), sorts ? kHeading : kFaint);
+    for (int y = 0; y < shown; ++y) {
+      const int i = cursor_.first + y;
+      DrawCell(canvas.Part(x, 2 + y, column.width, 1), column, rows[i],
+               focused && i == cursor_.chosen);
+    }
+    x += column.width + 1;
+  }
+}
+
+}  // namespace gpukit::top
