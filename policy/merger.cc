@@ -31,6 +31,8 @@ Gpu Describe(const std::string& id, const ReportGroup& reports) {
     if (gpu.partitions.empty()) gpu.partitions = report->partitions;
     if (!gpu.throttle_reasons) gpu.throttle_reasons = report->throttle_reasons;
   }
+  const auto pci_id = identity.properties.find("pci_id");
+  FillIn(identity.name, pci_id != identity.properties.end() ? pci_id->second : id);
   if (gpu.state != DeviceState::kActive) gpu.throttle_reasons.reset();
   return gpu;
 }

@@ -69,9 +69,6 @@ CardProbe::CardProbe(std::string root, const Directory::Observer* observer, Card
                 .driver = card_.driver} {
   if (card_.vendor_id != 0)
     identity_.properties["pci_id"] = PciId(card_.vendor_id, card_.device_id);
-  if (identity_.name.empty()) {
-    identity_.name = card_.vendor_id != 0 ? identity_.properties["pci_id"] : card_.id;
-  }
 }
 
 std::vector<DeviceReport> CardProbe::Describe() const {
