@@ -46,6 +46,7 @@ inline constexpr size_t kMetricCount = static_cast<size_t>(Metric::kLastXid) + 1
 // stands first here is believed; for metrics, policy/priority.h decides.
 enum class Source : uint8_t {
   kNvml,
+  kRm,
   kIoKit,
   kRegistry,
   kWmi,

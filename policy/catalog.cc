@@ -195,6 +195,7 @@ constexpr MetricInfo kMetrics[] = {
 
 constexpr SourceInfo kSources[] = {
     {Source::kNvml, "nvml", "NVIDIA's management library"},
+    {Source::kRm, "rm", "NVIDIA's Linux kernel driver, asked directly where NVML cannot be used"},
     {Source::kIoKit, "iokit", "The IOAccelerator statistics of macOS"},
     {Source::kRegistry, "registry", "The display class key of the Windows registry"},
     {Source::kWmi, "wmi", "Win32_VideoController on Windows"},

@@ -13,8 +13,9 @@
 #include <string_view>
 #include <vector>
 
-#include "hal/metric.h"  // IWYU pragma: export
-#include "hal/report.h"  // IWYU pragma: export
+#include "hal/metric.h"     // IWYU pragma: export
+#include "hal/report.h"     // IWYU pragma: export
+#include "policy/tenant.h"  // IWYU pragma: export
 
 namespace gpukit {
 
@@ -80,6 +81,7 @@ struct Snapshot {
   bool demo = false;      // The GPUs are made up, and every exporter must say so.
   std::vector<Gpu> gpus;  // By index.
   std::vector<BackendStatus> backends;
+  std::vector<Tenant> tenants;  // Of a broker, if one was asked.
 
   bool operator==(const Snapshot&) const = default;
 };

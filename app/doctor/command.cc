@@ -114,8 +114,9 @@ void AddDoctorCommand(ReadOptions& read, std::vector<Command>& commands) {
       .run = [&read, bundle] { return Doctor(read, *bundle); }};
   AddReadFlags(read, command.flags);
   // It examines sources, not snapshots.
-  std::erase_if(command.flags,
-                [](const Flag& flag) { return flag.name == "--gpu" || flag.name == "--replay"; });
+  std::erase_if(command.flags, [](const Flag& flag) {
+    return flag.name == "--gpu" || flag.name == "--replay" || flag.name == "--tenants";
+  });
   commands.push_back(std::move(command));
 }
 

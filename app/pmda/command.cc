@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -65,6 +66,10 @@ struct Spell {
   std::string operator()(std::vector<std::string>* value) const {
     return absl::StrJoin(*value, ",");
   }
+  template <typename T>
+  std::string operator()(std::optional<T>* value) const {
+    return *value ? absl::StrCat(**value) : "";
+  }
   std::string operator()(std::chrono::nanoseconds* value) const {
     return absl::FormatDuration(absl::FromChrono(*value));
   }
@@ -80,8 +85,9 @@ std::vector<pmda::AgentFlag> GivenFlags(PmdaOptions& options, ReadOptions& read)
     const Flag& flag = flags[i];
     const std::string value = std::visit(Spell(), flag.target);
     if (value == std::visit(Spell(), defaults[i].target)) continue;
-    given.push_back({flag.name, flag.value_name.empty() ? "" : value,
-                     flag.value_name == "FILE" || flag.value_name == "DIR"});
+    given.push_back(
+        {flag.name, flag.value_name.empty() ? "" : value,
+         flag.value_name == "FILE" || flag.value_name == "DIR" || flag.value_name == "SOCKET"});
   }
   return given;
 }

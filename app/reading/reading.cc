@@ -7,6 +7,7 @@
 #include "app/level_zero/optional_backends.h"
 #include "app/reading/replay_source.h"
 #include "app/sampling/gpu_filter.h"
+#include "app/tenants/tenant_source.h"
 #include "exporters/recording/reader.h"
 #include "hal/demo/demo_backend.h"
 
@@ -20,6 +21,8 @@ void AddReadFlags(ReadOptions& options, std::vector<Flag>& flags) {
         &options.root},
        {"--demo", "", "Show made-up GPUs", &options.demo},
        {"--replay", "FILE", "Read a recording, not this machine", &options.replay},
+       {"--tenants", "SOCKET", "Add the tenants of this status socket of a broker",
+        &options.tenants},
        {"--timeout", "TIME", "How long a sample waits for a slow driver (default 700ms)",
         &options.timeout}});
 }
@@ -33,6 +36,9 @@ absl::Status CheckReadFlags(const ReadOptions& options) {
   }
   if (!options.replay.empty() && (options.demo || !options.root.empty())) {
     return absl::InvalidArgumentError("--replay goes with neither --demo nor --root");
+  }
+  if (!options.replay.empty() && !options.tenants.empty()) {
+    return absl::InvalidArgumentError("a recording has its own tenants; give --tenants to record");
   }
   return absl::OkStatus();
 }
@@ -60,7 +66,9 @@ absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& op
   auto live = std::make_unique<LiveSource>(
       *backends,
       LiveSource::Options{.timeout = options.timeout, .demo = options.demo, .log = options.log});
-  return FilterGpus(std::move(live), options.gpus);
+  std::unique_ptr<SnapshotSource> source = FilterGpus(std::move(live), options.gpus);
+  if (options.tenants.empty()) return source;
+  return WithTenants(std::move(source), options.tenants, options.timeout, options.log);
 }
 
 }  // namespace gpukit

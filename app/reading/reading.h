@@ -23,7 +23,8 @@ namespace gpukit {
 struct ReadOptions {
   std::string root;  // Empty for this machine.
   bool demo = false;
-  std::string replay;  // A recording to read instead of any GPU.
+  std::string replay;   // A recording to read instead of any GPU.
+  std::string tenants;  // A broker's status socket.
   std::vector<std::string> gpus;
   std::chrono::nanoseconds timeout = kDefaultTimeout;
   std::function<void(std::string_view)> log = Log;

@@ -106,8 +106,10 @@ absl::Status Top(const TopOptions& options, const ReadOptions& read) {
   if (options.interval < std::chrono::milliseconds(10)) {
     return absl::InvalidArgumentError("--interval must be at least 10ms");
   }
-  if (!options.hosts.empty() && (read.demo || !read.root.empty() || !read.replay.empty())) {
-    return absl::InvalidArgumentError("--host goes with none of --demo, --root and --replay");
+  if (!options.hosts.empty() &&
+      (read.demo || !read.root.empty() || !read.replay.empty() || !read.tenants.empty())) {
+    return absl::InvalidArgumentError(
+        "--host goes with none of --demo, --root, --replay and --tenants");
   }
   const absl::StatusOr<std::vector<Host>> hosts = ParseHosts(options.hosts);
   if (!hosts.ok()) return hosts.status();

@@ -14,6 +14,7 @@
 #include "exporters/cli/detail.h"
 #include "exporters/cli/grid.h"
 #include "exporters/common/format.h"
+#include "exporters/common/tenants.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
 
@@ -169,6 +170,20 @@ std::string ProcessTable(const Snapshot& snapshot, const TableOptions& options) 
   return "\n" + grid.Render(options.width, options.color);
 }
 
+std::string TenantTable(const Snapshot& snapshot, const TableOptions& options) {
+  if (snapshot.tenants.empty()) return "";
+  std::vector<Grid::Column> columns;
+  for (std::string& title : TenantTitles()) columns.push_back({std::move(title), kRight});
+  columns.front() = {columns.front().title, !kRight, 12};
+  Grid grid(std::move(columns));
+  for (const Tenant& tenant : snapshot.tenants) {
+    std::vector<Cell> cells;
+    for (std::string& text : TenantCells(tenant)) cells.push_back({std::move(text)});
+    grid.AddRow(std::move(cells));
+  }
+  return "\n" + grid.Render(options.width, options.color);
+}
+
 // What a row of dashes, or of figures, would otherwise hide.
 std::string Remark(const Gpu& gpu) {
   if (gpu.state == DeviceState::kSuspended) return "is suspended, and was left asleep";
@@ -195,9 +210,7 @@ std::string Remarks(const Snapshot& snapshot, const TableOptions& options) {
   return out.empty() ? out : "\n" + out;
 }
 
-}  // namespace
-
-std::string ToTable(const Snapshot& snapshot, const TableOptions& options) {
+std::string GpuTables(const Snapshot& snapshot, const TableOptions& options) {
   std::string out;
   if (options.show_time)
     out += Paint(FormatTime(snapshot.unix_ms), Style::kDim, options.color) + "\n";
@@ -217,6 +230,12 @@ std::string ToTable(const Snapshot& snapshot, const TableOptions& options) {
   out += grid.Render(options.width, options.color);
   if (options.fields.Has(Attribute::kProcesses)) out += ProcessTable(snapshot, options);
   return options.fields.chosen() ? out : out + Remarks(snapshot, options);
+}
+
+}  // namespace
+
+std::string ToTable(const Snapshot& snapshot, const TableOptions& options) {
+  return GpuTables(snapshot, options) + TenantTable(snapshot, options);
 }
 
 }  // namespace gpukit

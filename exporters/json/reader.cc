@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
+#include "exporters/common/tenants.h"
 #include "exporters/json/writer.h"
 #include "exporters/restore/restore.h"
 #include "policy/catalog.h"
@@ -124,6 +125,15 @@ Gpu ReadGpu(Node in) {
   return gpu;
 }
 
+Tenant ReadTenant(Node in) {
+  Tenant tenant = {.name = in["name"].Text()};
+  for (const Node id : in["gpus"].Items()) tenant.gpus.push_back(id.Text());
+  for (const TenantFigure& figure : TenantFigures()) {
+    if (const auto count = in[figure.name].Count()) figure.set(tenant, *count);
+  }
+  return tenant;
+}
+
 }  // namespace
 
 absl::StatusOr<Snapshot> FromJson(std::string_view text) {
@@ -148,6 +158,9 @@ absl::StatusOr<Snapshot> FromJson(std::string_view text) {
       .unix_ms = absl::ToUnixMillis(time), .host = in["host"].Text(), .demo = in["demo"].IsTrue()};
   for (const Node gpu : gpus) snapshot.gpus.push_back(ReadGpu(gpu));
   if (!HasSoundIndexes(snapshot)) return absl::DataLossError("the GPUs' indexes are wrong");
+  for (const Node tenant : in["tenants"].Items()) {
+    if (!tenant["name"].Text().empty()) snapshot.tenants.push_back(ReadTenant(tenant));
+  }
   for (const Node backend : in["backends"].Items()) {
     if (backend["name"].Text().empty()) continue;
     snapshot.backends.push_back({backend["name"].Text(),

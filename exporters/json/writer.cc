@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "exporters/common/format.h"
+#include "exporters/common/tenants.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
 #include "yyjson.h"
@@ -139,6 +140,14 @@ void WriteGpu(const Gpu& gpu, const Fields& fields, Node out) {
   out.KnownText("processes_reason", gpu.processes_reason);
 }
 
+void WriteTenant(const Tenant& tenant, Node out) {
+  out.Text("name", tenant.name);
+  const Node gpus = out.Array("gpus");
+  for (const std::string& id : tenant.gpus) gpus.Text("", id);
+  for (const TenantFigure& figure : TenantFigures())
+    out.KnownCount(figure.name, figure.get(tenant));
+}
+
 }  // namespace
 
 std::string ToJson(const Snapshot& snapshot, const JsonOptions& options) {
@@ -154,6 +163,10 @@ std::string ToJson(const Snapshot& snapshot, const JsonOptions& options) {
   if (snapshot.demo) out.True("demo");
   const Node gpus = out.Array("gpus");
   for (const Gpu& gpu : snapshot.gpus) WriteGpu(gpu, options.fields, gpus.Object());
+  if (!snapshot.tenants.empty()) {
+    const Node tenants = out.Array("tenants");
+    for (const Tenant& tenant : snapshot.tenants) WriteTenant(tenant, tenants.Object());
+  }
   const Node backends = out.Array("backends");
   for (const BackendStatus& backend : snapshot.backends) {
     const Node entry = backends.Object();

@@ -21,6 +21,7 @@ constexpr IndomInfo kIndoms[] = {
     {Indom::kProcess, "One instance for each GPU and process that uses it, such as gpu0::900"},
     {Indom::kProcessEngine, "One instance for each process and engine, such as gpu0::900::gfx"},
     {Indom::kBackend, "One instance for each back end through which GPUs are read"},
+    {Indom::kTenant, "One instance for each tenant of the broker that --tenants names"},
 };
 
 void AddLabel(std::string_view name, std::string_view text, Instance& instance) {
@@ -117,6 +118,7 @@ void ListGpu(Indom indom, const Snapshot& snapshot, const Gpu& gpu, Instances& i
       break;
     case Indom::kNone:
     case Indom::kBackend:
+    case Indom::kTenant:
       break;
   }
 }
@@ -133,6 +135,14 @@ Instances ListInstances(Indom indom, const Snapshot& snapshot) {
     for (const BackendStatus& backend : snapshot.backends) {
       Instance instance = Below(machine, "backend", backend.name);
       instance.backend = &backend;
+      Insert(std::move(instance), instances);
+    }
+    return instances;
+  }
+  if (indom == Indom::kTenant) {
+    for (const Tenant& tenant : snapshot.tenants) {
+      Instance instance = Below(machine, "tenant", tenant.name);
+      instance.tenant = &tenant;
       Insert(std::move(instance), instances);
     }
     return instances;

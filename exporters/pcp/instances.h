@@ -24,6 +24,7 @@ enum class Indom : uint8_t {
   kProcess = 11,
   kProcessEngine = 12,
   kBackend = 13,
+  kTenant = 14,
 };
 
 struct IndomInfo {
@@ -43,6 +44,7 @@ struct Instance {
   const Partition* partition = nullptr;
   const Process* process = nullptr;
   const BackendStatus* backend = nullptr;
+  const Tenant* tenant = nullptr;
   Value value;  // Of a source, an engine or a sensor.
 };
 

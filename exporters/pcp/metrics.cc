@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "exporters/common/tenants.h"
 #include "exporters/gpu_count/gpu_count.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
@@ -200,6 +201,14 @@ std::vector<AgentMetric> Build() {
       {"demo", 38, 0, kNone, kWhole, "1 if the GPUs are made up by --demo, else 0",
        [](I i) { return Answer(i.snapshot->demo ? 1.0 : 0.0); }},
   };
+  unsigned item = 0;
+  for (const TenantFigure& figure : TenantFigures()) {
+    const int semantics = figure.cumulative ? abi::kPmSemCounter : abi::kPmSemInstant;
+    metrics.push_back({absl::StrCat("tenant.", figure.pcp_name), 39, item++, kTenant,
+                       figure.name.ends_with("_bytes") ? kBytes : Count(abi::kPmTypeU64, semantics),
+                       std::string(figure.help),
+                       [get = figure.get](I i) { return Of(get(*i.tenant)); }});
+  }
   for (AgentMetric& metric : metrics) metric.help = metric.summary + ".";
   for (const MetricInfo& info : AllMetrics()) metrics.push_back(FromCatalog(info));
   return metrics;

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "exporters/common/tenants.h"
 #include "exporters/gpu_count/gpu_count.h"
 #include "exporters/prometheus/exposition.h"
 #include "policy/catalog.h"
@@ -119,6 +120,18 @@ void AddProcess(Exposition& out, const Process& process, const Labels& gpu_label
   }
 }
 
+void AddTenant(Exposition& out, const Tenant& tenant) {
+  const Labels labels = Labels().With("tenant", tenant.name);
+  for (const std::string& id : tenant.gpus) {
+    out.Add("gpukit_tenant_gpu_info", "A GPU that the tenant is granted; always 1",
+            labels.With("id", id), 1);
+  }
+  for (const TenantFigure& figure : TenantFigures()) {
+    AddKnown(out, absl::StrCat("gpukit_tenant_", figure.name, figure.cumulative ? "_total" : ""),
+             figure.help, labels, figure.get(tenant));
+  }
+}
+
 }  // namespace
 
 std::string ToPrometheus(const Snapshot& snapshot, const PrometheusOptions& options) {
@@ -139,6 +152,8 @@ std::string ToPrometheus(const Snapshot& snapshot, const PrometheusOptions& opti
     if (!options.processes) continue;
     for (const Process& process : gpu.processes) AddProcess(out, process, labels);
   }
+
+  for (const Tenant& tenant : snapshot.tenants) AddTenant(out, tenant);
 
   using State = BackendStatus::State;
   for (const BackendStatus& backend : snapshot.backends) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "exporters/common/tenants.h"
 #include "exporters/recording/snapshot.pb.h"
 #include "exporters/restore/restore.h"
 #include "policy/catalog.h"
@@ -27,10 +28,23 @@ class Encoder {
       out.set_message(backend.message);
       out.set_sole_source_for_vendor(backend.sole_source_for_vendor);
     }
+    for (const Tenant& tenant : snapshot.tenants) Put(tenant, *out_.add_tenants());
     return out_.SerializeAsString();
   }
 
  private:
+  void Put(const Tenant& tenant, stored::Tenant& out) {
+    out.set_name(tenant.name);
+    for (const std::string& id : tenant.gpus) out.add_gpus(id);
+    for (const TenantFigure& figure : TenantFigures()) {
+      const std::optional<uint64_t> count = figure.get(tenant);
+      if (!count) continue;
+      stored::Tenant::Figure& entry = *out.add_figures();
+      entry.set_name_word(Word(figure.name));
+      entry.set_count(*count);
+    }
+  }
+
   uint32_t Word(std::string_view text) {
     if (text.empty()) return 0;
     const auto [entry, added] = words_.emplace(text, words_.size() + 1);
@@ -130,6 +144,7 @@ class Decoder {
       snapshot.backends.push_back({in.name(), RestoreBackendState(Word(in.state_word())),
                                    in.message(), in.sole_source_for_vendor()});
     }
+    for (const stored::Tenant& tenant : in_.tenants()) snapshot.tenants.push_back(Get(tenant));
     if (!sound_ || !HasSoundIndexes(snapshot)) return std::nullopt;
     return snapshot;
   }
@@ -165,6 +180,17 @@ class Decoder {
         .partition = in.partition()};
     for (const auto& engine : in.engines()) process.engines[engine.name()] = engine.percent();
     return process;
+  }
+
+  Tenant Get(const stored::Tenant& in) {
+    Tenant tenant = {.name = in.name(), .gpus = {in.gpus().begin(), in.gpus().end()}};
+    for (const stored::Tenant::Figure& entry : in.figures()) {
+      const std::string_view name = Word(entry.name_word());
+      for (const TenantFigure& figure : TenantFigures()) {
+        if (figure.name == name) figure.set(tenant, entry.count());
+      }
+    }
+    return tenant;
   }
 
   Gpu Get(const stored::Gpu& in) {

@@ -10,6 +10,7 @@
 #include "exporters/top/details.h"
 #include "exporters/top/gpus.h"
 #include "exporters/top/page.h"
+#include "exporters/top/tenants.h"
 
 namespace gpukit::top {
 namespace {
@@ -44,8 +45,8 @@ std::vector<Section> Help() {
   };
   return {{"Views",
            {key("Enter d", "details of the chosen GPU"), key("p", "processes alone"),
-            key("v", "GPUs as cards or as rows"), key("m", "messages"), key("? h F1", "this help"),
-            key("Esc", "back"), key("q", "quit")}},
+            key("v", "GPUs as cards or as rows"), key("t m", "a broker's tenants; messages"),
+            key("? h F1", "this help"), key("Esc", "back"), key("q", "quit")}},
           {"Moving",
            {key("Up Down", "choose or scroll; also k j"), key("PgUp PgDn", "ten at a time"),
             key("Tab", "GPUs or processes; in details, the next GPU")}},
@@ -118,6 +119,8 @@ bool View::Navigate(std::string_view key, const Scene& scene) {
     mode_ = Mode::kOverview;
   } else if (key == "?" || key == "h" || key == kF1) {
     Toggle(Mode::kHelp);
+  } else if (key == "t") {
+    Toggle(Mode::kTenants);
   } else if (key == "p" || key == "m") {
     Toggle(key == "p" ? Mode::kProcesses : Mode::kMessages);
   } else {
@@ -208,8 +211,16 @@ void View::Draw(const Canvas& canvas, const Scene& scene) {
   const std::vector<Item> items = Items(scene);
   DrawHeader(canvas.Row(0), scene);
   switch (mode_) {
-    case Mode::kOverview:
-      DrawOverview(body, items);
+    case Mode::kOverview: {
+      const int tenants = std::min(TenantRows(scene), body.height() / 3);
+      const int rest = body.height() - tenants;
+      int first = 0;
+      DrawOverview(body.Part(0, 0, body.width(), rest), items);
+      if (tenants > 0) DrawTenants(body.Part(0, rest, body.width(), tenants), scene, first);
+      break;
+    }
+    case Mode::kTenants:
+      DrawTenants(body, scene, scroll_);
       break;
     case Mode::kProcesses:
       processes_.Draw(body, items, /*focused=*/true);

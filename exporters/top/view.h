@@ -22,7 +22,7 @@ class View {
   void Draw(const Canvas& canvas, const Scene& scene);
 
  private:
-  enum class Mode : uint8_t { kOverview, kProcesses, kDetails, kMessages, kHelp };
+  enum class Mode : uint8_t { kOverview, kProcesses, kDetails, kTenants, kMessages, kHelp };
 
   void EditFilter(std::string_view key);
   bool Navigate(std::string_view key, const Scene& scene);

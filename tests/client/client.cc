@@ -3,6 +3,7 @@
 //   list     Makes the calls of `nvidia-smi -L`, and prints what it does.
 //   fill     Allocates 1 GiB at a time until refused, then checks that a free makes room.
 //   hold     Allocates 1 GiB, prints "ready", and makes calls until one fails.
+//   keep     The same, but then it only waits.
 //   threads  Allocates and frees from 32 threads.
 //   inherit  Uses its client through dup, fork and exec, and checks that the last close frees it.
 //   signals  Allocates under a storm of signals; a call that ran twice would find its handle taken.
@@ -196,10 +197,11 @@ int Main(int argc, char** argv) {
             "reusing memory");
     return 0;
   }
-  if (command == "hold") {
+  if (command == "hold" || command == "keep") {
     Require(AllocMemory(rm, kMemory, kGiB) == 0, "allocating memory");
     std::puts("ready");
     std::fflush(stdout);
+    while (command == "keep") pause();
     for (;; usleep(10'000)) Churn(rm, kMemory + 1, 1);
   }
   if (command == "threads") {

@@ -16,7 +16,9 @@ from tests.support.tree import Tree, drm_client
 from tests.top.terminal import Terminal
 
 # The generated reference says what each metric is called where.
-NAMES = re.findall(r"\| `(\w+)` \| `(gpukit_\w+)` \| `(\S+)` \|", Path("docs/metrics.md").read_text())
+NAMES = re.findall(
+    r"\| `(\w+)` \| `(gpukit_\w+)` \| `(\S+)` \|", Path("docs/metrics.md").read_text()
+)
 TO_BASE_UNIT = {"percent": 0.01, "mhz": 1e6, "gts": 1e9}
 FILES = {
     "hwmon/hwmon3/energy1_input": 1234567891,
@@ -53,7 +55,7 @@ def test_same_snapshot_gives_the_same_values_everywhere(tmp_path):
             scale = TO_BASE_UNIT.get(field.rsplit("_")[-1], 1)
             wanted = pytest.approx(expected[field] * scale, 1e-12) if field in expected else None
             assert prometheus.value(families, series) == wanted, field
-    assert prometheus.value(scraped, "gpukit_process_memory_bytes", pid="900") == 300 << 20
+    assert prometheus.value(scraped, "gpukit_process_memory_used_bytes", pid="900") == 300 << 20
 
     with pmcd_with_agent(*replay) as pcp:
         fetched = pcp.fetch("gpukit")

@@ -17,10 +17,16 @@ bool IsList(const Flag& flag) {
 
 bool IsPositional(const Flag& flag) { return !flag.name.starts_with('-'); }
 
+bool IsFile(const Flag& flag) {
+  return flag.value_name == "FILE" || flag.value_name == "SOCKET" || flag.value_name == "PATH" ||
+         flag.value_name == "PROFILE";
+}
+
 // The statement that completes a flag's value.
 std::string BashValue(const Flag& flag) {
   if (flag.value_name == "DIR") return "_gpukit_paths -d";
-  if (flag.value_name == "FILE") return "_gpukit_paths -f";
+  if (flag.takes_the_rest()) return "_gpukit_paths -c";
+  if (IsFile(flag)) return "_gpukit_paths -f";
   return absl::StrCat("_gpukit_words '", absl::StrJoin(flag.choices, " "), "'");
 }
 
@@ -34,7 +40,7 @@ std::string BashCases(const NamedCommand& named) {
       continue;
     }
     absl::StrAppend(&words, " ", flag.name);
-    if (flag.value_name.empty()) continue;
+    if (flag.value_name.empty() || flag.value_is_optional()) continue;
     absl::StrAppend(&out, "    '", named.path, ":", flag.name, "') ", BashValue(flag), " ;;\n");
   }
   for (const Command& subcommand : named.command->subcommands) words += " " + subcommand.name;
@@ -52,13 +58,16 @@ std::string ZshText(std::string_view text) {
 std::string ZshSpec(const Flag& flag) {
   std::string action = " ";
   if (flag.value_name == "DIR") action = "_files -/";
-  if (flag.value_name == "FILE") action = "_files";
+  if (flag.takes_the_rest()) return "*::PROGRAM:_normal";
+  if (IsFile(flag)) action = "_files";
   if (!flag.choices.empty()) {
     const std::string words = absl::StrJoin(flag.choices, " ");
     action = IsList(flag) ? "_values -s , value " + words : "(" + words + ")";
   }
   const std::string value = absl::StrCat(":", ZshText(flag.value_name), ":", action);
   if (IsPositional(flag)) return value;
+  if (flag.value_is_optional())
+    return absl::StrCat(flag.name, "=-[", ZshText(flag.help), "]:", value);
   const bool has_value = !flag.value_name.empty();
   return absl::StrCat(IsList(flag) ? "*" : "", flag.name, has_value ? "=[" : "[",
                       ZshText(flag.help), "]", has_value ? value : "");
