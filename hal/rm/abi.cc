@@ -88,10 +88,9 @@ class Unpacked {
 
 template <typename Row>
 std::span<const Row> RowsOf(std::span<const Row> sorted, CallKind kind, uint32_t number) {
-  const auto found =
-      std::ranges::equal_range(sorted, std::pair(kind, number), {}, [](const Row& row) {
-        return std::pair(static_cast<CallKind>(row.kind), row.number);
-      });
+  const auto found = std::ranges::equal_range(
+      sorted, std::pair(kind, number), {},
+      [](const Row& row) { return std::pair(static_cast<CallKind>(row.kind), row.number); });
   return {found.begin(), found.end()};
 }
 

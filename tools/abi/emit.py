@@ -45,7 +45,7 @@ class _Writer:
         named = sorted((KINDS.index(k), number, name) for (k, number), name in table.names.items())
         names = [f"{{{kind},{number:#x},{self._string(name)}}}," for kind, number, name in named]
         lines = [
-            "// Written by tools/abi/generate from allow.toml, names.txt and versions/. Do not edit.",
+            "// Written by tools/abi/generate. Do not edit.",
             *_array("FieldRow", "kFields", self._fields),
             *_array("LayoutRow", "kLayouts", (row for _, row in self._layouts.values())),
             *_array("CallRow", "kCalls", (row for _, row in self._calls.values())),

@@ -42,10 +42,21 @@ class Call:
     nested: bool = False  # The driver follows a pointer in its parameters.
 
 
+@dataclass(frozen=True)
+class Copy:
+    """How the driver copies the buffer behind a pointer in a control's parameters."""
+
+    pointer: str
+    length: str
+    element_size: int
+    direction: str
+
+
 @dataclass
 class Facts:
     version: str
     calls: dict[str, Call] = field(default_factory=dict)
+    copies: dict[str, list[Copy]] = field(default_factory=dict)  # By control.
     structs: dict[str, Struct] = field(default_factory=dict)
     constants: dict[str, int | None] = field(default_factory=dict)
 
@@ -59,6 +70,10 @@ def dump(facts: Facts) -> str:
     for name, call in sorted(facts.calls.items()):
         words = [call.kind, name, hex(call.number), call.access, "nested" if call.nested else "-"]
         lines.append(" ".join([*words, *call.params]))
+    for name, copies in sorted(facts.copies.items()):
+        lines += [
+            f"copy {name} {c.pointer} {c.length} {c.element_size} {c.direction}" for c in copies
+        ]
     for name, value in sorted(facts.constants.items()):
         lines.append(f"constant {name} {'absent' if value is None else hex(value)}")
     for name, struct in sorted(facts.structs.items()):
@@ -85,6 +100,9 @@ def load(path: Path) -> Facts:
                     facts.structs[struct] = Struct(old.size, (*old.fields, new))
                 case ["struct", struct, size]:
                     facts.structs[struct] = Struct(int(size), ())
+                case ["copy", name, pointer, length, size, direction]:
+                    copy = Copy(pointer, length, int(size), direction)
+                    facts.copies.setdefault(name, []).append(copy)
                 case ["constant", name, value]:
                     facts.constants[name] = None if value == "absent" else int(value, 16)
                 case [kind, name, value, access, nested, *params] if kind in KINDS:

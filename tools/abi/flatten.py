@@ -31,7 +31,9 @@ def suspicion(field: Field) -> str | None:
     if field.type in _SUSPECT_TYPES:
         return _SUSPECT_TYPES[field.type]
     last = field.name.rpartition(".")[2]
-    words = " ".join(re.findall(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+(?:2[a-z])?|[A-Z]", last)).lower()
+    words = " ".join(
+        re.findall(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+(?:2[a-z])?|[A-Z]", last)
+    ).lower()
     return next((what for what, rule in _SUSPECT_WORDS.items() if re.search(rule, words)), None)
 
 

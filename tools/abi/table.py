@@ -140,6 +140,14 @@ class _Join:
         pointers = [f for f in call.params.special if f.role == "pointer"] if call.params else []
         if nested and not pointers:
             self._fail(f"the driver follows a pointer in {call.name}, and the list has none")
+        listed = {f.name: (f.length_offset, f.element_size, f.direction) for f in pointers}
+        for copy in self.facts.copies.get(call.name, []):
+            length = self._offset(call.params.name, copy.length) if call.params else None
+            if listed.get(copy.pointer) != (length, copy.element_size, copy.direction):
+                self._fail(
+                    f"{call.name}: the list disagrees with the driver, for which {copy.pointer} is"
+                    f" {copy.direction} and holds {copy.length} times {copy.element_size} bytes"
+                )
         if call.selector_offset is None and any(not f.element_size for f in pointers):
             self._fail(f"a pointer in {call.name} has no element or size")
 

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from tools.abi.errors import AbiError
-from tools.abi.facts import VERSION, Call, Facts, Names
+from tools.abi.facts import VERSION, Call, Copy, Facts, Names
 from tools.abi.flatten import flatten
 from tools.abi.libclang import Unit
 from tools.abi.rules import Rules
@@ -32,6 +32,9 @@ _CLASS = re.compile(
     r"External Class\s*\*/\s*(\w+),(.*?)Alloc Param Info\s*\*/\s*RS_\w+(?:\((\w+)\))?"
     r".*?Flags\s*\*/(.*?),",
     re.S,
+)
+_COPY = re.compile(
+    r"RMAPI_PARAM_COPY_INIT\((\w+\[\d\]),[^,]*->(\w+),[^,]*,[^,]*->(\w+),\s*(?:(\d+)|sizeof\((\w+)\))\)"
 )
 # The note that NVIDIA's interface compiler leaves after the number of a control.
 _CONTROL_NOTE = re.compile(r'_INTERFACE_ID << 8\) \| (?:(\w+)_MESSAGE_ID|0x\w+)"')
@@ -67,7 +70,10 @@ class Tree:
 
         copies = self._read("src/nvidia/src/kernel/rmapi/embedded_param_copy.c")
         converted = self._read("src/nvidia/interface/deprecated/rmapi_deprecated_control.c")
-        self._nested = set(re.findall(r"case (NV\w+_CTRL_\w+):", copies))
+        # The first case for a control is the one that copies in.
+        cases = re.split(r"case (NV\w+_CTRL_\w+):", copies)
+        self._copy_code = dict(reversed(list(zip(cases[1::2], cases[2::2], strict=True))))
+        self._nested = set(self._copy_code)
         self._nested |= set(re.findall(r"^\s*\{\s*(NV\w+_CTRL_\w+),", converted, re.M))
 
     def read(self, rules: Rules, tools: Path) -> tuple[Facts, Names]:
@@ -93,7 +99,9 @@ class Tree:
                 facts.calls[name] = self._unnamed_control(name, rule.number)
             else:
                 facts.calls[name] = Call(rule.kind, 0, (), "absent")
-        for call in facts.calls.values():
+        for name, call in facts.calls.items():
+            if name in self._copy_code:
+                facts.copies[name] = self._copies(name, unit)
             for struct in call.params:
                 facts.structs[struct] = flatten(unit.type(struct))
         for struct in rules.element_types(facts.structs):
@@ -171,11 +179,26 @@ class Tree:
         params = listed or ((found,) if found else ())
         return Call(kind, number, params, access, name in self._nested)
 
+    def _copies(self, name: str, unit: Unit) -> list[Copy]:
+        code = self._copy_code[name]
+        copies = []
+        for slot, pointer, length, size, element in _COPY.findall(code):
+            skipped = re.findall(re.escape(slot) + r"\.flags \|= \w+_SKIP_COPY(IN|OUT)", code)
+            direction = "out" if "IN" in skipped else "in" if "OUT" in skipped else "inout"
+            copies.append(Copy(pointer, length, int(size or unit.type(element).size), direction))
+        if not copies or len(copies) != code.count("RMAPI_PARAM_COPY_INIT"):
+            raise AbiError(f"{self.version}: {name} has a buffer whose size a row cannot describe")
+        return copies
+
     def _unnamed_control(self, name: str, number: int) -> Call:
         params, user = self._exports.get(number, ("", None))
         if params:
-            raise AbiError(f"{self.version}: {name} takes {params}, but is listed as taking nothing")
-        return Call("control", number, (), {True: "user", False: "privileged", None: "unknown"}[user])
+            raise AbiError(
+                f"{self.version}: {name} takes {params}, but is listed as taking nothing"
+            )
+        return Call(
+            "control", number, (), {True: "user", False: "privileged", None: "unknown"}[user]
+        )
 
     def _check_flat_ranges(self, rules: Rules) -> None:
         """Fails unless the source shows these ranges to be unprivileged and free of pointers."""

@@ -33,7 +33,6 @@ namespace gpukit::rm {
 namespace {
 
 constexpr size_t kMaxCards = 32;  // NV_MAX_DEVICES.
-constexpr uint32_t kLastGpuMinor = 253;  // 254 is nvidia-modeset, and 255 nvidiactl.
 
 // nv_ioctl_rm_api_version_t. It is needed before a table can be chosen, and so never changes.
 struct VersionQuery {
@@ -78,7 +77,6 @@ class RealDriver final : public Driver {
   std::vector<GpuInfo> Gpus() const override { return gpus_; }
 
   int Open(Node node) override {
-    if (node.kind == Node::Kind::kGpu && node.minor > kLastGpuMinor) return -ENOENT;
     const int fd = OpenNode(root_, node);
     return fd < 0 ? -errno : fd;
   }

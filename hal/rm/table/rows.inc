@@ -1,4 +1,4 @@
-// Written by tools/abi/generate from allow.toml, names.txt and versions/. Do not edit.
+// Written by tools/abi/generate. Do not edit.
 constexpr std::array<FieldRow, 1842> kFields = {{
 {23,0,4,1,4,1,0,0,N,0,N,N,N,0},  // params.hRoot
 {36,4,4,1,4,2,0,0,N,0,N,N,N,0},  // params.hObjectParent
