@@ -1,0 +1,106 @@
+"""The table against the driver source that Debian packages."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tools.abi.main import generate
+
+CLANG = Path("../clang_tools/bin/clang").resolve()
+SDK = "src/common/sdk/nvidia/inc"
+UNIX = "src/nvidia/arch/nvalloc/unix/include"
+INCLUDE = (SDK, UNIX, "src/common/inc", "kernel-open/nvidia-uvm", "kernel-open/common/inc")
+HEADERS = (
+    *(f"{SDK}/{name}" for name in ("nvos.h", "class/*.h", "alloc/*.h", "ctrl/**/*.h")),
+    *(f"{UNIX}/{name}" for name in ("nv_escape.h", "nv-ioctl*.h", "nv-unix-nvos-params-*.h")),
+    "kernel-open/nvidia-uvm/uvm_linux_ioctl.h",
+    "kernel-open/nvidia-uvm/uvm_ioctl.h",
+)
+# No header names these. The generator finds their numbers among the driver's exports.
+UNNAMED = re.compile(r"NUMBER\(NV2080_CTRL_CMD_GPU_\w+_COMPUTE_MODE_RESERVATION,")
+MACROS = """
+#define AT(T, f) __builtin_offsetof(T, f)
+#define BYTES(T, f) sizeof(((T*)0)->f)
+#define NUMBER(name, number) _Static_assert(name == number, "")
+#define SIZE(T, size) _Static_assert(sizeof(T) == size, "")
+#define FIELD(T, f, offset, size, count, stride) \\
+  _Static_assert(AT(T, f) == offset && BYTES(T, f) == size * count && stride == size, "")
+#define COLUMN(T, array, f, offset, size, count, stride) \\
+  _Static_assert(AT(T, f) == offset && BYTES(T, f) == size && BYTES(T, array[0]) == stride && \\
+                 BYTES(T, array) == count * stride, "")
+#define BLOCK(T, array, f, offset, size, count, stride) \\
+  _Static_assert(AT(T, f) == offset && BYTES(T, array[0]) == stride && \\
+                 BYTES(T, array) == count * stride, "")
+"""
+
+
+def assertions(*version):
+    command = ["tests/abi/print_assertions", *version]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+
+
+@pytest.fixture(params=["535", "550"])
+def branch(request):
+    return request.param
+
+
+@pytest.fixture
+def tree(branch):
+    root = Path(f"../nvidia_source_{branch}/ROOT").read_text()
+    if not root:
+        pytest.skip("Debian's source of the driver could not be downloaded")
+    return Path(root)
+
+
+def in_c(line):
+    """Turns the table's `a[].b` and `value` into something that C can take the offset of."""
+    if match := re.fullmatch(r"FIELD\((Nv\w+), value, 0u, (\d+u), 1u, \d+u\);", line):
+        return f"SIZE({match[1]}, {match[2]});"
+    if match := re.fullmatch(r"FIELD\((\w+), ((.*?)\[\][^,]*)(.*)", line):
+        macro = "COLUMN" if match[2].count("[]") == 1 else "BLOCK"
+        return f"{macro}({match[1]}, {match[3]}, {match[2].replace('[]', '[0]')}{match[4]}"
+    return line
+
+
+def compile_against(tree, lines):
+    """Returns the compiler's complaints. Shares no code with the generator."""
+    names = {re.match(r"\w+\((\w+)", line)[1] for line in lines}
+    defines = re.compile(r"(?:#\s*define|\}|typedef \w+)\s+(\w+)")
+    headers = [
+        path
+        for pattern in HEADERS
+        for path in sorted(tree.glob(pattern))
+        if names.intersection(defines.findall(path.read_text("latin-1")))
+    ]
+    source = "".join(f'#include "{h}"\n' for h in headers) + MACROS + "\n".join(map(in_c, lines))
+    flags = ["--no-default-config", "-ffreestanding", "-fsyntax-only", "-w", "-DNV_LINUX"]
+    command = [CLANG, *flags, *(f"-I{tree / folder}" for folder in INCLUDE), "-xc", "-"]
+    done = subprocess.run(command, input=source, capture_output=True, text=True)
+    assert (done.returncode == 0) == (done.stderr == "")
+    return done.stderr
+
+
+def rows_of(branch):
+    version = [v for v in assertions() if v.startswith(branch + ".")][-1]
+    return [line for line in assertions(version) if not UNNAMED.match(line)]
+
+
+def test_every_number_size_and_offset_agrees_with_the_headers(tree, branch):
+    lines = rows_of(branch)
+    assert sum(line.startswith("NUMBER") for line in lines) > 200
+    assert "FIELD(NVOS54_PARAMETERS, params, 16u, 8u, 1u, 8u);" in lines
+    assert compile_against(tree, lines) == ""
+
+
+def test_the_rows_of_another_version_do_not(tree):
+    assert "static assertion failed" in compile_against(tree, rows_of("595"))
+
+
+def test_adding_debians_tree_changes_nothing(tree):
+    files = generate(Path("hal/rm/table"), [tree], CLANG.parents[1])
+    if not all(path.exists() for path in files):
+        pytest.skip("Debian has moved to a release that the table lacks; the generator accepts it")
+    assert len(files) == 3
+    assert [path for path, text in files.items() if path.read_text() != text] == []
