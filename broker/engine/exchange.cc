@@ -20,6 +20,7 @@ using rm::Role;
 
 constexpr size_t kMaxBuffers = 64;
 constexpr size_t kMaxBufferBytes = 1 << 20;  // RMAPI_PARAM_COPY_MAX_PARAMS_SIZE.
+constexpr size_t kMaxKeptBytes = 128 << 10;  // So that one huge call does not cost for ever.
 constexpr uint32_t kIoctlType = 'F';
 constexpr uint32_t kNoSuchGpu = 0xfffffffe;
 constexpr uint32_t kUuidBytes = 16;
@@ -63,7 +64,7 @@ Exchange::~Exchange() {
   scratch_.blocks.clear();
   scratch_.clients.clear();
   scratch_.files.clear();
-  Spare() = std::move(scratch_);
+  if (scratch_.arena.size() <= kMaxKeptBytes) Spare() = std::move(scratch_);
 }
 
 Verdict Exchange::Identify() {

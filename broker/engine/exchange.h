@@ -53,7 +53,7 @@ class Exchange {
   Verdict Load();
   Verdict Translate();
   void Forward();
-  Verdict Audit() const;  // Whether the table lacked a field, or the reply is of a foreign GPU.
+  Verdict Audit() const;  // For a field that the table lacks, or a foreign GPU in the reply.
   int Finish(const Verdict& verdict);
 
   Refusal Describe(const Denial& denial) const;

@@ -68,9 +68,12 @@ Verdict ScreenControl(Exchange& exchange) {
   if ((exchange.Sent(kArgument).Get("flags") & kSerializedControl) != 0) {
     return Unserved("serialized parameters are");
   }
-  // These make objects, or keep them alive, behind the tree's back.
-  const std::string_view name = exchange.selected()->name;
-  if (name.starts_with("NV0000_CTRL_CMD_OS_UNIX_")) {
+  // These make objects, or keep them alive in a file, where the tree would not see it.
+  const auto exports = [](const rm::Field& field) {
+    return field.creates || field.role == rm::Role::kDescriptor;
+  };
+  const rm::Layout* layout = exchange.selected()->params;
+  if (layout != nullptr && std::ranges::any_of(layout->special, exports)) {
     return Unserved("exporting and importing objects is");
   }
   return {};
