@@ -146,6 +146,16 @@ TEST_F(MergerTest, ClientsAddUpByProcessAndByEngine) {
   EXPECT_EQ(gpu[kUtilization], Value::Fresh(100, kFdinfo));
 }
 
+TEST_F(MergerTest, IdleClientsAreNoIdleGpuWhileOthersAreHidden) {
+  DeviceReport report = Report({{kUtilization, kIdleResidency, 80.0}});
+  report.source = kFdinfo;
+  report.sum_clients = true;
+  report.clients = {{{.id = 1, .engines = {{"render", 0.0}}}}};
+  EXPECT_EQ(Merge({report}).at(0)[kUtilization], Value::Fresh(0, kFdinfo));
+  report.clients_reason = "hidden";
+  EXPECT_EQ(Merge({report}).at(0)[kUtilization], Value::Fresh(80, kIdleResidency));
+}
+
 TEST_F(MergerTest, OneGpuSeenBySeveralSourcesIsOneGpu) {
   DeviceReport sysfs = {.identity = {.id = "a", .name = "10de:2330", .driver = "nvidia"}};
   DeviceReport nvml = {.source = kNvml, .identity = {.id = "a", .uuid = "u", .name = "H100"}};

@@ -103,6 +103,10 @@ Offers ResolveProcesses(const ReportGroup& reports, Judge& judge, Gpu& gpu) {
     MergeProcesses(std::move(totals.processes), gpu.processes);
     if (!report->sum_clients) continue;
     for (auto& [name, value] : totals.engines) {
+      // That the clients in sight are idle says nothing about the others.
+      if (!report->clients_reason.empty() && value.fresh() && value.number == 0) {
+        value = Value::Unavailable(report->clients_reason);
+      }
       engines.push_back({report->source, name, std::move(value)});
     }
   }

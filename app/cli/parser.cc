@@ -120,6 +120,13 @@ absl::Status RejectLeftovers(const Level& level) {
     return absl::InvalidArgumentError(
         absl::StrCat("unexpected argument '", typed, "'; see '", level.path, " --help'"));
   }
+  for (const Flag& flag : level.command->flags) {
+    const std::string word = typed.substr(std::min(typed.find_first_not_of('-'), typed.size()));
+    if (std::ranges::count(flag.choices, word) == 0) continue;
+    return absl::InvalidArgumentError(absl::StrCat("unknown ", is_flag ? "flag" : "command", " '",
+                                                   typed, "'; did you mean '", flag.name, " ", word,
+                                                   "'?"));
+  }
   // "-v" is nearer to "--verbose" once it has both dashes.
   const std::string probe = is_flag && !typed.starts_with("--") ? "-" + typed : typed;
   return absl::InvalidArgumentError(absl::StrCat("unknown ", is_flag ? "flag" : "command", " '",

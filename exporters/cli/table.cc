@@ -74,7 +74,9 @@ Grid Overview(const Snapshot& snapshot) {
              {"CLOCK", kRight},
              {"FAN", kRight}});
   for (const Gpu& gpu : snapshot.gpus) {
-    const bool has_percent = gpu[Metric::kFanPercent].fresh();
+    // A fan at rest may still have a setting.
+    const Value& rpm = gpu[Metric::kFanRpm];
+    const bool has_percent = gpu[Metric::kFanPercent].fresh() && !(rpm.fresh() && rpm.number == 0);
     grid.AddRow(
         {{absl::StrCat(gpu.index)},
          {gpu.identity.name, gpu.state == DeviceState::kActive ? Style::kPlain : Style::kDim},
@@ -118,10 +120,10 @@ Grid ChosenColumns(const Snapshot& snapshot, const Fields& fields) {
 std::vector<Cell> ProcessRow(const Gpu& gpu, const Process& process, bool containers) {
   const ProcessInfo& info = process.info;
   std::string memory;
-  if (process.memory_bytes) {
-    memory = HumanBytes(static_cast<double>(*process.memory_bytes));
-  } else if (process.shared_memory_bytes) {
-    memory = HumanBytes(static_cast<double>(*process.shared_memory_bytes)) + " shared";
+  if (process.memory_bytes) memory = HumanBytes(static_cast<double>(*process.memory_bytes));
+  if (process.shared_memory_bytes > process.memory_bytes) {
+    absl::StrAppend(&memory, memory.empty() ? "" : " + ",
+                    HumanBytes(static_cast<double>(*process.shared_memory_bytes)), " shared");
   }
   const std::optional<double>& busy = process.utilization_percent;
   std::vector<Cell> row = {{absl::StrCat(gpu.index)},
@@ -182,6 +184,12 @@ std::string Remark(const Gpu& gpu) {
   if (utilization.fresh() && utilization.source == Source::kIdleResidency) {
     return "shows the time awake as UTIL, which is more than the time busy";
   }
+  // An APU's dedicated memory is a small carve-out.
+  const Value& shared = gpu[Metric::kSharedMemoryUsed];
+  const Value& dedicated = gpu[Metric::kMemoryUsed];
+  if (shared.fresh() && dedicated.fresh() && shared.number > dedicated.number) {
+    return absl::StrCat("also uses ", HumanBytes(shared.number), " of the machine's memory");
+  }
   return "";
 }
 
@@ -191,6 +199,14 @@ std::string Remarks(const Snapshot& snapshot, const TableOptions& options) {
     const std::string remark = Remark(gpu);
     if (remark.empty()) continue;
     out += Wrap("", Printable(absl::StrCat("GPU ", gpu.index, " ", remark, ".")), 2, options.width);
+  }
+  const auto incomplete = std::ranges::find_if(snapshot.gpus, [](const Gpu& gpu) {
+    return !gpu.processes_reason.empty() && gpu.state == DeviceState::kActive &&
+           gpu.processes_reason != gpu[Metric::kUtilization].reason;
+  });
+  if (incomplete != snapshot.gpus.end()) {
+    out += Wrap("", Printable("Processes may be missing: " + incomplete->processes_reason + "."), 2,
+                options.width);
   }
   return out.empty() ? out : "\n" + out;
 }
@@ -205,6 +221,11 @@ std::string ToTable(const Snapshot& snapshot, const TableOptions& options) {
     out += Paint("Demo: these GPUs are made up.", Style::kWarning, options.color) + "\n\n";
   }
   if (snapshot.gpus.empty()) {
+    if (std::ranges::count(snapshot.backends, BackendStatus::State::kFailed,
+                           &BackendStatus::state) > 0) {
+      return out +
+             "No GPU is listed, but a source failed or was slow. 'gpukit doctor' says more.\n";
+    }
     return out + "No GPU found. 'gpukit doctor' says why; 'gpukit --demo' shows made-up ones.\n";
   }
   if (options.verbose) {

@@ -16,9 +16,13 @@ namespace {
 constexpr char kDrmPath[] = "sys/class/drm/";
 constexpr char kPciPath[] = "sys/bus/pci/devices/";
 
-// Frame buffers, management controllers, USB displays and test devices.
+// Frame buffers, management controllers, USB displays and test devices; and WSL's dxgkrnl, which
+// only passes on a GPU that NVML lists.
 constexpr std::string_view kDisplayOnly[] = {
     "ast",
+    "dxgkrnl",
+    "qxl",
+    "vboxvideo",
     "bochs",
     "bochs-drm",
     "cirrus",
@@ -93,7 +97,8 @@ std::optional<Card> FromDrm(const Directory& root, const std::string& node) {
   const std::string drm_path = kDrmPath + node;
   if (!root.Has(drm_path + "/device")) return std::nullopt;
   Card card = Identify(root, drm_path + "/device");
-  if (IsDisplayOnly(card)) return std::nullopt;
+  // An Instinct card has a spare DRM node for each partition that it could be split into.
+  if (IsDisplayOnly(card) || card.id.starts_with("amdgpu_xcp")) return std::nullopt;
   if (card.id.empty()) card.id = node;
   card.drm_path = drm_path;
   card.nodes = {node};
@@ -124,6 +129,10 @@ std::optional<Card> FromPci(const Directory& root, const std::string& address) {
 
   Card card = Identify(root, path);
   card.id = address;
+  // Old integrated Intel GPUs have a second function, for another display.
+  if (address == "0000:00:02.1" && card.driver.empty() && !root.Has(path + "/physfn")) {
+    return std::nullopt;
+  }
   // AMD's Instinct cards are "processing accelerators", and so is every NPU.
   if (IsDisplayOnly(card) || (accelerator && card.vendor_id != kAmdVendorId)) return std::nullopt;
   return card;

@@ -91,6 +91,8 @@ std::vector<Hwmon::Channel> Hwmon::ListChannels(const Directory& hwmon) {
       if (item != "label") continue;
       const SysfsFile label(chip, file.name);
       channel->label = absl::AsciiStrToLower(label.text().substr(0, 64));
+      // With its label lost, it must not pass for a sensor that has none.
+      if (channel->label.empty()) channel->label = name;
     }
     std::ranges::sort(channels.begin() + static_cast<ptrdiff_t>(first), channels.end(), {},
                       [](const Channel& c) { return std::pair(c.stem.size(), c.stem); });

@@ -70,6 +70,15 @@ def test_table_uses_human_units(tree):
     assert re.search(r"37%  1.0/16.0 GiB  56 C  36/289 W  500 MHz  900 rpm\n", show(tree))
 
 
+def test_table_hides_neither_shared_memory_nor_a_stopped_fan(tree):
+    fan = {"hwmon/hwmon3/fan1_input": 0, "hwmon/hwmon3/pwm1": 77}
+    tree.add_amd(files=fan | {"mem_info_gtt_used": 4 << 30})
+    tree.add_process(5, "app", {3: drm_client(1, resident_vram="10 MiB", resident_gtt="3 GiB")})
+    text = show(tree)
+    for expected in (" 0 rpm\n", "10 MiB + 3.0 GiB shared", "also uses 4.0 GiB"):
+        assert expected in text
+
+
 def test_unknown_is_never_printed_as_zero(tree):
     tree.add_card(0, "0000:03:00.0", "xe", "8086:F123", {"hwmon/hwmon0/energy1_input": 0})
     tree.add_process(77, "app", {3: drm_client(1, driver="xe", cycles_rcs=0, total_cycles_rcs=9)})

@@ -17,6 +17,7 @@ def refusal(*arguments):
     [
         ("--formt json", "unknown flag '--formt'; did you mean '--format'?"),
         ("--verbos=1", "did you mean '--verbose'?"),
+        ("--json", "did you mean '--format json'?"),
         ("-demo", "did you mean '--demo'?"),
         ("docter", "unknown command 'docter'; did you mean 'doctor'?"),
         ("doctor --bundel x", "did you mean '--bundle'?"),

@@ -49,7 +49,7 @@ SENSORS_560X = {
 }
 # Every fresh value of every GPU: what is not here must be unavailable.
 CAPTURES = {
-    "m4-pro": [("accelerator0", "apple", "", busy(30) | shared(939048960))],
+    "m4-pro": [("accelerator0", "apple", "accelerator0", busy(30) | shared(939048960))],
     "m1": [("accelerator0", "apple", "Apple M1", busy(62) | shared(649658368))],
     "macbookpro15-1": [
         (IGPU, "intel", "Intel UHD Graphics 630", busy(0) | INTEL_SHARE),
@@ -224,7 +224,7 @@ def test_utilization_takes_only_a_plausible_number(read, statistics, percent):
 @pytest.mark.parametrize("model", ["7", "()", "<>", '"' + "x" * 5000 + '"'], ids=len)
 def test_mistyped_or_endless_model_is_unknown(read, model):
     [gpu] = read(accelerator("{}", more=f'"model" = {model}'))
-    assert gpu["name"] == ""
+    assert gpu["name"] == gpu["id"]
 
 
 def test_dump_without_parents_tells_vendors_by_class(read):

@@ -16,7 +16,9 @@ from tests.support.tree import Tree, drm_client
 from tests.top.terminal import Terminal
 
 # The generated reference says what each metric is called where.
-NAMES = re.findall(r"\| `(\w+)` \| `(gpukit_\w+)` \| `(\S+)` \|", Path("docs/metrics.md").read_text())
+NAMES = re.findall(
+    r"\| `(\w+)` \| `(gpukit_\w+)` \| `(\S+)` \|", Path("docs/metrics.md").read_text()
+)
 TO_BASE_UNIT = {"percent": 0.01, "mhz": 1e6, "gts": 1e9}
 FILES = {
     "hwmon/hwmon3/energy1_input": 1234567891,

@@ -97,6 +97,9 @@ def test_displays_connectors_and_other_devices_are_no_gpus(tree):
     tree.add_pci("0000:07:00.0", "snd_hda_intel", "1002:AB28", "40300")
     tree.add_pci("0000:00:0b.0", "intel_vpu", "8086:7D1D", "120000")
     add_platform_card(tree, 1, "simple-framebuffer.0", "simple-framebuffer", False)
+    add_platform_card(tree, 3, "amdgpu_xcp_0", "", True)
+    tree.add_pci("1a2b:00:00.0", "dxgkrnl", "1414:008E", "30200")
+    tree.add_pci("0000:00:02.1", "", "8086:2A43", "38000")
     add_platform_card(tree, 2, "display-subsystem", "rockchip-drm", False)
     link(
         tree.root / "sys/class/drm/card7-DP-1/device", tree.add_pci("0000:08:00.0", "x", "1:1", "0")
@@ -139,6 +142,11 @@ def test_sensors_are_picked_by_label_not_by_number(tree):
         60,
         70,
     ]
+
+
+def test_sensor_with_a_blank_label_stands_in_for_no_other(tree):
+    tree.add_amd(files={"hwmon/hwmon3/temp1_label": ""})
+    assert "temperature_celsius" not in values(gpus(tree)[0])
 
 
 def test_ras_errors_add_up_over_blocks(tree):

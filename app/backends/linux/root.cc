@@ -26,7 +26,7 @@ std::string Suggestion(std::string path) {
   const Directory folder(prefix.empty() ? "." : prefix);
   std::vector<std::string> roots;
   for (const Directory::Entry& entry : folder.List()) {
-    if (IsRoot(folder.Open(entry.name))) roots.push_back(entry.name);
+    if (entry.name != "proc" && IsRoot(folder.Open(entry.name))) roots.push_back(entry.name);
   }
   return roots.empty() ? "" : absl::StrCat(prefix, NearestName(path.substr(parent.size()), roots));
 }
