@@ -1,10 +1,12 @@
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -18,25 +20,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct Paths {
+  std::set<std::string> read;
+  std::set<std::string> suspect;  // One of these hangs.
+};
+
 // Watching the real reader keeps the bundle in step with it, and spares a sleeping GPU.
-absl::StatusOr<std::set<std::string>> PathsRead(const std::string& root,
-                                                std::chrono::nanoseconds timeout) {
+Paths PathsRead(const std::string& root, std::chrono::nanoseconds timeout) {
   // Never freed, since a probe that hangs may report to it later.
   static struct Log {
     std::mutex mutex;
     std::set<std::string> paths;
+    std::map<std::thread::id, std::string> latest;
     Directory::Observer observer = [this](const std::string& path) {
       const std::lock_guard lock(mutex);
+      latest[std::this_thread::get_id()] = path;
       if (path.starts_with("sys/") && !path.ends_with("/unique_id")) paths.insert(path);
     };
   }* const log = new Log;
 
   const Round round = Collector({MakeLinuxBackend(root, &log->observer)}, timeout).Collect();
-  if (round.backends.front().state == BackendStatus::State::kFailed) {
-    return absl::DeadlineExceededError(round.backends.front().message);
-  }
   const std::lock_guard lock(log->mutex);
-  return log->paths;
+  Paths paths = {log->paths};
+  if (round.backends.front().state != BackendStatus::State::kFailed) return paths;
+  for (const auto& [thread, path] : log->latest) {
+    if (paths.read.erase(path) > 0) paths.suspect.insert(path);
+  }
+  return paths;
 }
 
 // Copies paths with the folders and links that lead to them.
@@ -64,7 +74,10 @@ class TreeCopier {
       if (fs::is_directory(from_ / at, missing)) {
         Folder(at);
       } else if (fs::is_regular_file(from_ / at, missing) && copied_.insert(at).second) {
-        Write(at, Directory(from_).Read(at).text);
+        const FileText file = Directory(from_).Read(at);
+        if (file.error != 0)
+          absl::StrAppend(&unread_, at.string(), ": ", ErrorText(file.error), "\n");
+        Write(at, file.text);
       }
     }
   }
@@ -83,6 +96,9 @@ class TreeCopier {
   }
 
   const absl::Status& status() const { return status_; }
+
+  // A line for each file whose copy is blank because it could not be read.
+  const std::string& unread() const { return unread_; }
 
  private:
   static bool Inside(const fs::path& path) { return !path.empty() && *path.begin() == "sys"; }
@@ -103,6 +119,7 @@ class TreeCopier {
   const fs::path from_;
   const fs::path to_;
   std::set<fs::path> copied_;
+  std::string unread_;
   absl::Status status_;
 };
 
@@ -114,16 +131,17 @@ absl::Status WriteBundle(const ReadOptions& read, const std::string& folder,
     return absl::InvalidArgumentError(absl::StrCat("--bundle: '", folder, "' is not empty"));
   }
   const std::string root = read.root.empty() ? "/" : read.root;
-  const auto paths = PathsRead(root, read.timeout);
-  if (!paths.ok()) return paths.status();
+  const Paths paths = PathsRead(root, read.timeout);
 
   std::error_code error;
   TreeCopier copier(fs::canonical(root, error), folder);
   copier.Folder("sys");
   if (!copier.status().ok()) return copier.status();
   copier.Folder("proc");
-  copier.Write("doctor.txt", report);
-  for (const std::string& path : *paths) copier.Copy(path);
+  for (const std::string& path : paths.read) copier.Copy(path);
+  std::string gaps = copier.unread();
+  for (const std::string& path : paths.suspect) absl::StrAppend(&gaps, path, ": may hang\n");
+  copier.Write("doctor.txt", absl::StrCat(report, gaps.empty() ? "" : "\nNot copied:\n", gaps));
   return copier.status();
 }
 

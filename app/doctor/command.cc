@@ -8,11 +8,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "app/doctor/bundle.h"
+#include "app/sampling/collector.h"
 #include "app/sampling/worker_pool.h"
 #include "app/version.h"
 #include "exporters/cli/grid.h"
@@ -21,12 +23,47 @@
 #include "platform/console.h"
 #include "platform/system.h"
 #include "platform/text.h"
+#include "policy/catalog.h"
 
 namespace gpukit {
 namespace {
 
 // Longer than a sample waits, so that a driver that is only slow gets a verdict.
 constexpr auto kLeastPatience = std::chrono::seconds(5);
+
+// What is wrong with a sensor's file, if anything. Libraries answer for themselves.
+std::string Fault(const Reading& reading) {
+  if (reading.source != Source::kHwmon && reading.source != Source::kSysfs) return "";
+  if (const auto* missing = std::get_if<Missing>(&reading.value)) return missing->reason;
+  const auto* number = std::get_if<double>(&reading.value);
+  const MetricInfo& info = Info(reading.metric);
+  if (number == nullptr || *number == 0 || Admit(*number, info.bounds)) return "";
+  return absl::StrCat(info.name, " has the implausible value ", *number);
+}
+
+// Some faults show only when the sensors are read.
+void CheckSample(const Round& round, std::vector<Finding>& findings) {
+  constexpr Finding::State kProblem = Finding::State::kProblem;
+  for (const BackendStatus& backend : round.backends) {
+    const bool explained = std::ranges::any_of(findings, [&](const Finding& finding) {
+      return finding.source == backend.name && finding.state == kProblem;
+    });
+    if (backend.state != BackendStatus::State::kFailed || explained) continue;
+    findings.push_back({backend.name, kProblem, backend.message,
+                        "gpukit --timeout 10s  # if that fails too, see: sudo dmesg"});
+  }
+  for (const DeviceReport& device : round.devices) {
+    for (const Reading& reading : device.readings) {
+      const std::string fault = Fault(reading);
+      if (fault.empty()) continue;
+      findings.push_back({std::string(Name(reading.source)), kProblem,
+                          absl::StrCat(device.identity.id, ": ", fault),
+                          fault.ends_with("Permission denied")
+                              ? "sudo gpukit"
+                              : "send a bug report with: gpukit doctor --bundle gpukit-bundle"});
+    }
+  }
+}
 
 std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds timeout) {
   using Clock = std::chrono::steady_clock;
@@ -49,6 +86,7 @@ std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds 
 
   const auto deadline = Clock::now() + std::max<std::chrono::nanoseconds>(timeout, kLeastPatience);
   std::vector<Finding> findings;
+  Backends answered;
   for (size_t i = 0; i < backends.size(); ++i) {
     if (answers[i].wait_until(deadline) != std::future_status::ready) {
       findings.push_back({backends[i]->name(), Finding::State::kProblem,
@@ -57,7 +95,9 @@ std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds 
       continue;
     }
     for (Finding& finding : answers[i].get()) findings.push_back(std::move(finding));
+    answered.push_back(backends[i]);
   }
+  CheckSample(Collector(answered, timeout).Collect(), findings);
   return findings;
 }
 
@@ -87,14 +127,11 @@ absl::Status Doctor(const ReadOptions& read, const std::string& bundle) {
   const absl::StatusOr<Backends> backends = OpenBackends(read);
   if (!backends.ok()) return backends.status();
   const std::vector<Finding> findings = Examine(*backends, read.timeout);
-  std::string out = Report(findings, WantsColor());
-  if (!bundle.empty()) {
-    if (absl::Status status = WriteBundle(read, bundle, Report(findings, false)); !status.ok()) {
-      return status;
-    }
-    absl::StrAppend(&out, "Wrote ", Printable(bundle), "; --root reads it back.\n");
-  }
-  return WriteOutput(out);
+  absl::Status status = WriteOutput(Report(findings, WantsColor()));
+  if (bundle.empty()) return status;
+  status.Update(WriteBundle(read, bundle, Report(findings, false)));
+  if (!status.ok()) return status;
+  return WriteOutput(absl::StrCat("Wrote ", Printable(bundle), "; --root reads it back.\n"));
 }
 
 }  // namespace

@@ -149,8 +149,8 @@ void AddPmdaCommand(ReadOptions& read, std::vector<Command>& commands) {
       .summary = "Add the agent to this machine's pmcd",
       .description =
           "Copies this program to $PCP_PMDAS_DIR/gpukit, adds its names and its line in "
-          "pmcd.conf, and has pmcd start it. Needs root. Run it again after an upgrade, or to "
-          "change the flags, which are passed on to the agent.",
+          "pmcd.conf, and has pmcd start it. Needs root. The flags are passed on to the agent. "
+          "After an upgrade, run it again with the same ones.",
       .flags = with_sampling_flags({DomainFlag(*options), DarwinNamesFlag(*options)}),
       .examples = {{"gpukit pmda install", "Then: pminfo -f gpukit"}},
       .run = [options, &read] { return Install(*options, read); }};

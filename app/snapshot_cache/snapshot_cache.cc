@@ -43,7 +43,10 @@ absl::StatusOr<SnapshotCache::Sample> SnapshotCache::Get() {
   const Clock::time_point asked = Clock::now();
   std::unique_lock lock(mutex_);
   const auto will_do = [&](Clock::time_point began, Clock::time_point ended) {
-    return options_.max_age.count() == 0 ? began >= asked : asked - ended <= options_.max_age;
+    if (options_.max_age.count() == 0) return began >= asked;
+    // A client that asks once every max_age must get a new sample each time, or its rates would
+    // alternate between nothing and double. A slow sample still earns a rest.
+    return asked - began <= options_.max_age / 10 * 9 || asked - ended <= options_.max_age / 2;
   };
   // No snapshot of a recording is skipped.
   while (latest_.number == 0 || ((live_ || seen_) && !will_do(latest_.began, latest_.ended))) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <future>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -47,6 +48,15 @@ TEST(SnapshotCacheTest, CallersWithinMaxAgeShareOneSample) {
   std::vector<std::future<int64_t>> callers(8);
   for (auto& caller : callers) caller = std::async(std::launch::async, [&] { return Call(cache); });
   for (auto& caller : callers) EXPECT_EQ(caller.get(), 1);
+}
+
+TEST(SnapshotCacheTest, CallerWhoAsksOnceEveryMaxAgeGetsANewSampleEachTime) {
+  SnapshotCache cache(Live(), {.max_age = milliseconds(400)});
+  for (int64_t call = Call(cache); call < 3;) {
+    std::this_thread::sleep_for(milliseconds(380));
+    const int64_t before = std::exchange(call, Call(cache));
+    ASSERT_GT(call, before);
+  }
 }
 
 TEST(SnapshotCacheTest, MaxAgeZeroNeverServesASampleThatBeganBeforeTheCall) {

@@ -65,7 +65,10 @@ spec:
           volumeMounts:
             - {name: sys, mountPath: /host/sys, readOnly: true}
             - {name: proc, mountPath: /host/proc, readOnly: true}
+            - {name: passwd, mountPath: /host/etc/passwd, readOnly: true}
       volumes:
+        - name: passwd
+          hostPath: {path: /etc/passwd, type: File}
         - name: sys
           hostPath: {path: /sys, type: Directory}
         - name: proc

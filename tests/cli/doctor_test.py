@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.support.gpukit import PATIENT, capture, run, snapshot
+from tests.support.hung_driver import HUNG_DRIVER, hanging
 from tests.support.tree import Tree, drm_client, write
 
 
@@ -34,6 +35,21 @@ def test_says_what_is_found_and_how_to_mend_the_rest(tree):
     assert re.search(r"problem +sysfs +0000:04:00.0: no driver is bound\n.*modprobe amdgpu", text)
     assert re.search(r"problem +drm_query +0000:05:00.0: cannot open /dev/dri/renderD129", text)
     assert re.search(r"absent +nvml", text)
+
+
+def test_names_sensors_that_give_nonsense(tree):
+    tree.add_amd(files={"gpu_busy_percent": 9000, "hwmon/hwmon3/temp1_input": "junk"})
+    text = " ".join(doctor(tree).stdout.split())
+    assert "utilization_percent has the implausible value 9000" in text
+    assert "temp1_input is garbled" in text
+
+
+def test_hung_sensor_is_reported_and_the_rest_is_bundled(tree, tmp_path):
+    with hanging(tree.add_amd() / "hwmon/hwmon3/temp1_input"):
+        flags = ("--root", tree.root, "--timeout", "3s", "--bundle", tmp_path / "bundle")
+        assert "did not answer" in run("doctor", *flags, env=HUNG_DRIVER).stdout
+    assert "temp1_input: may hang" in (tmp_path / "bundle/doctor.txt").read_text()
+    assert readable(tmp_path / "bundle")[0]["metrics"]["utilization_percent"]["value"] == 37
 
 
 def test_flags_may_precede_the_command():
