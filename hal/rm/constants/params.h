@@ -8,9 +8,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "hal/rm/abi.h"
 
@@ -96,6 +98,28 @@ class Params {
   const Layout* layout_;
   uint8_t* data_;
   bool ok_ = true;
+};
+
+// Parameters with bytes of their own, all 0 at first. A null `call` has no fields.
+class OwnParams : public Params {
+ public:
+  explicit OwnParams(const Call* call)
+      : OwnParams(call == nullptr ? nullptr : call->params, Allocate(call)) {}
+
+  uint32_t size() const { return layout() == nullptr ? 0 : layout()->size; }
+
+ private:
+  using Storage = std::unique_ptr<uint64_t[]>;
+
+  OwnParams(const Layout* layout, Storage storage)
+      : Params(layout, storage.get()), storage_(std::move(storage)) {}
+
+  static Storage Allocate(const Call* call) {
+    if (call == nullptr || call->params == nullptr) return nullptr;
+    return std::make_unique<uint64_t[]>((call->params->size / sizeof(uint64_t)) + 1);
+  }
+
+  Storage storage_;
 };
 
 }  // namespace gpukit::rm

@@ -85,22 +85,10 @@ const Layout* ClassLayout(const Machine& machine, uint32_t class_id) {
   return call == nullptr ? nullptr : call->params;
 }
 
-// The parameters of an allocation that the driver makes on the caller's behalf.
-class ClassParams {
- public:
-  ClassParams(const Machine& machine, uint32_t class_id)
-      : layout_(ClassLayout(machine, class_id)),
-        bytes_(layout_ == nullptr ? 1 : layout_->size),
-        params_(layout_, bytes_.data()) {}
-
-  Params& operator*() { return params_; }
-  Params* operator->() { return &params_; }
-
- private:
-  const Layout* layout_;
-  std::vector<uint8_t> bytes_;
-  Params params_;
-};
+// For an allocation that the driver makes on the caller's behalf.
+OwnParams ClassParams(const Machine& machine, uint32_t class_id) {
+  return OwnParams(machine.abi().Find(CallKind::kClass, class_id));
+}
 
 uint32_t Alloc(Machine& machine, int file, Params& call) {
   const uint32_t class_id = call.Get("hClass");
@@ -130,8 +118,8 @@ uint32_t AllocMemory(Machine& machine, Client& client, Params& call) {
   uint32_t handle = call.Get("params.hObjectNew");
   if (class_id == NV01_MEMORY_LOCAL_USER) {
     // Without privilege this only tells the heap's size, and the object holds no memory.
-    ClassParams params(machine, NV01_MEMORY_VIRTUAL);
-    const uint32_t status = machine.Allocate(client, parent, handle, NV01_MEMORY_VIRTUAL, *params);
+    OwnParams params = ClassParams(machine, NV01_MEMORY_VIRTUAL);
+    const uint32_t status = machine.Allocate(client, parent, handle, NV01_MEMORY_VIRTUAL, params);
     if (status == NV_OK) {
       call.Set("params.limit", machine.HeapBytes(client.Find(handle)->gpu.value_or(0)) - 1);
     }
@@ -144,12 +132,12 @@ uint32_t AllocMemory(Machine& machine, Client& client, Params& call) {
   const bool mapped = (flags >> 30) == 0;               // NVOS02_FLAGS_MAPPING
   if (!in_pci_space || unbacked) return NV_ERR_INVALID_FLAGS;
   if (mapped) return NV_ERR_NOT_SUPPORTED;
-  ClassParams params(machine, class_id);
-  params->Set("owner", 1);
-  params->Set("attr", NVOS32_ATTR_LOCATION_PCI << 25);
-  params->Set("size", call.Get64("params.limit") + 1);
+  OwnParams params = ClassParams(machine, class_id);
+  params.Set("owner", 1);
+  params.Set("attr", NVOS32_ATTR_LOCATION_PCI << 25);
+  params.Set("size", call.Get64("params.limit") + 1);
   call.Set("params.pMemory", 0);
-  return machine.Allocate(client, parent, handle, class_id, *params);
+  return machine.Allocate(client, parent, handle, class_id, params);
 }
 
 // _rmVidHeapControlAllocCommon. `member` is the union's.
@@ -161,22 +149,22 @@ uint32_t HeapAlloc(Machine& machine, Client& client, Params& call, const std::st
   } else if (AttrLocation(call.Get(member + "attr")) == NVOS32_ATTR_LOCATION_VIDMEM) {
     class_id = NV01_MEMORY_LOCAL_USER;
   }
-  ClassParams params(machine, class_id);
+  OwnParams params = ClassParams(machine, class_id);
   for (const char* name : {"owner", "flags", "attr", "size"}) {
-    params->Set(name, call.Get64(member + name));
+    params.Set(name, call.Get64(member + name));
   }
   if (call.Has(member + "pitch")) {
-    params->Set("size", call.Get64(member + "pitch") * call.Get64(member + "height"));
+    params.Set("size", call.Get64(member + "pitch") * call.Get64(member + "height"));
   }
-  params->Set("hVASpace", call.Get("hVASpace"));
+  params.Set("hVASpace", call.Get("hVASpace"));
   const bool named = (flags & NVOS32_ALLOC_FLAGS_MEMORY_HANDLE_PROVIDED) != 0;
   uint32_t handle = named ? call.Get(member + "hMemory") : 0;
   if (!call.ok()) return NV_ERR_NOT_SUPPORTED;
   const uint32_t status =
-      machine.Allocate(client, call.Get("hObjectParent"), handle, class_id, *params);
+      machine.Allocate(client, call.Get("hObjectParent"), handle, class_id, params);
   call.Set(member + "hMemory", handle);
   for (const char* name : {"size", "limit", "address"})
-    call.Set(member + name, params->Get64(name));
+    call.Set(member + name, params.Get64(name));
   call.Set("total", 0);
   call.Set("free", 0);
   return status;
