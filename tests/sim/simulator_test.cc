@@ -240,7 +240,8 @@ TEST(Simulator, RefusesWrongFilesAndSizes) {
   EXPECT_EQ(rig.Ioctl(rig.sim->Open({Node::Kind::kGpu}), NV_ESC_RM_FREE, free), -EINVAL);
   EXPECT_EQ(rig.sim->Ioctl(rig.client->file(), EscapeRequest(NV_ESC_RM_FREE, 12), free.data()),
             -EINVAL);
-  EXPECT_EQ(rig.sim->Ioctl(rig.client->file(), EscapeRequest(NV_ESC_RM_FREE, 16), nullptr), -EFAULT);
+  EXPECT_EQ(rig.sim->Ioctl(rig.client->file(), EscapeRequest(NV_ESC_RM_FREE, 16), nullptr),
+            -EFAULT);
   EXPECT_EQ(rig.sim->Open({Node::Kind::kGpu, 1}), -ENODEV);
   EXPECT_EQ(rig.Ioctl(rig.sim->Open({Node::Kind::kGpu}), NV_ESC_REGISTER_FD,
                       rig.Make(kEscape, NV_ESC_REGISTER_FD, {{"ctl_fd", 3}})),

@@ -1,6 +1,9 @@
 #include "app/backends/backends.h"
 
+#include <memory>
+
 #include "app/backends/cards/cards.h"
+#include "app/backends/linux/nvidia.h"
 #include "app/backends/linux/root.h"
 #include "hal/linux/linux_backend.h"
 #include "hal/linux/process_info.h"
@@ -12,9 +15,13 @@ namespace gpukit {
 absl::StatusOr<Backends> SystemBackends(const std::string& root) {
   const absl::StatusOr<std::string> folder = CheckRoot(root);
   if (!folder.ok()) return folder.status();
-  return Backends{MakeLinuxBackend(*folder),
-                  MakeNvmlBackend({.lookup = MakeProcessLookup(*folder),
-                                   .cards = WatchCards(*folder, kNvidiaVendorId)})};
+  const ProcessLookup lookup = MakeProcessLookup(*folder);
+  const CardWatch cards = WatchCards(*folder, kNvidiaVendorId);
+  const std::shared_ptr<Backend> nvml = MakeNvmlBackend({.lookup = lookup, .cards = cards});
+  // This machine's driver has nothing to say about another root's cards.
+  Backends backends = *folder == "/" ? WithDirectFallback(nvml, lookup, cards) : Backends{nvml};
+  backends.insert(backends.begin(), MakeLinuxBackend(*folder));
+  return backends;
 }
 
 }  // namespace gpukit

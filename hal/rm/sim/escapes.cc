@@ -163,8 +163,7 @@ uint32_t HeapAlloc(Machine& machine, Client& client, Params& call, const std::st
   const uint32_t status =
       machine.Allocate(client, call.Get("hObjectParent"), handle, class_id, params);
   call.Set(member + "hMemory", handle);
-  for (const char* name : {"size", "limit", "address"})
-    call.Set(member + name, params.Get64(name));
+  for (const char* name : {"size", "limit", "address"}) call.Set(member + name, params.Get64(name));
   call.Set("total", 0);
   call.Set("free", 0);
   return status;
