@@ -1,0 +1,110 @@
+"""The two checking tools must fail when they should. Scripts stand in for NVIDIA's programs."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.gpukit import BINARY
+
+MILESTONES = Path("tools/milestones").absolute()
+HARDWARE_CHECK = Path("tools/hardware_check.py").absolute()
+LISTING = "GPU 0: Mock RTX PRO 6000 (UUID: GPU-12345678-9abc-4def-8012-3456789abcde)"
+
+
+def script(path, body):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+def call(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
+
+
+def verdicts(result):
+    lines = result.stdout.splitlines()
+    return [line for line in lines if line.startswith(("PASS", "FAIL", "SKIP"))]
+
+
+def test_milestones_states_the_licence_and_refuses_wrong_folders(tmp_path):
+    assert "only together with NVIDIA hardware" in call(MILESTONES, "--help").stdout
+    for arguments, message in [
+        ([], "name the folder"),
+        ([tmp_path / "none"], "is not a folder"),
+        ([tmp_path], "there is no libnvidia-ml.so.VERSION"),
+        ([tmp_path, "--gpukit"], "needs a value"),
+    ]:
+        result = call(MILESTONES, *arguments)
+        assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+
+
+def test_milestones_runs_each_version_with_its_own_program(tmp_path):
+    for version, says in [("535.261.03", LISTING), ("550.163.01", "No devices found.")]:
+        folder = tmp_path / "user space" / version
+        script(folder / "bin/nvidia-smi", f"test -e /dev/nvidia0 && echo '{says}'")
+        script(folder / f"lib/libnvidia-ml.so.{version}", "")
+    result = call(MILESTONES, "--gpukit", BINARY, tmp_path / "user space")
+    assert result.returncode == 1
+    assert len(verdicts(result)) == 8, result.stderr
+    passed = [line for line in verdicts(result) if line.startswith("PASS")]
+    assert passed == ["PASS 535.261.03: milestone 1, nvidia-smi -L"], result.stderr
+
+
+def hardware_check(tmp_path, temperature=45, source="nvml", brokered="", quota=1024):
+    script(
+        tmp_path / "bin/nvidia-smi",
+        """case $1 in
+             --query-gpu=uuid*) echo "GPU-1, A, 8192, 0, 45, [N/A], [N/A]" ;;
+             --query-gpu=memory.total) echo "$QUOTA" ;;
+             *) echo "GPU 0: A$BROKERED" ;;
+           esac""",
+    )
+    values = {
+        "memory_total_bytes": 8 << 30,
+        "memory_used_bytes": 0,
+        "temperature_celsius": temperature,
+    }
+    metrics = {name: {"value": value, "source": source} for name, value in values.items()}
+    snapshot = json.dumps({"gpus": [{"uuid": "GPU-1", "name": "A", "metrics": metrics}]})
+    gpukit = script(
+        tmp_path / "bin/gpukit",
+        f"""case $1 in
+              --format) echo '{snapshot}' ;;
+              run) while [ "$1" != -- ]; do shift; done; shift
+                   QUOTA={quota} BROKERED='{brokered}' "$@" ;;
+            esac""",
+    )
+    path = f"{tmp_path}/bin:{os.environ['PATH']}"
+    command = [sys.executable, HARDWARE_CHECK, "--gpukit", gpukit, tmp_path / "results"]
+    return call(*command, env=os.environ | {"PATH": path})
+
+
+def test_hardware_check_keeps_its_results_and_never_overwrites_them(tmp_path):
+    result = hardware_check(tmp_path)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "SKIP telemetry through rm: no --static" in verdicts(result)
+    assert (tmp_path / "results/summary.txt").read_text().splitlines() == verdicts(result)
+    assert (tmp_path / "results/1-list-broker.out").read_text() == "GPU 0: A\n"
+    again = hardware_check(tmp_path)
+    assert (again.returncode, "is not empty" in again.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"temperature": 60}, "temperature.gpu is 60, not 45"),
+        ({"source": "sysfs"}, "came from sysfs, not nvml"),
+        ({"brokered": "B"}, "1-list-direct.out and 1-list-broker.out differ"),
+        ({"brokered": " ERR!"}, "2-table-broker.out shows an error"),
+        ({"quota": 8192}, "a quota of 1024MiB shows as ['8192']"),
+    ],
+)
+def test_hardware_check_fails_on_a_difference(tmp_path, fault, message):
+    result = hardware_check(tmp_path, **fault)
+    assert result.returncode == 1
+    assert any(line.startswith("FAIL") and message in line for line in verdicts(result))
