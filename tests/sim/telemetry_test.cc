@@ -126,6 +126,9 @@ TEST_F(Telemetry, LeavesTheDriverAloneUnlessNeeded) {
   needed_ = absl::OkStatus();
   EXPECT_EQ(Read().size(), 2U);
   EXPECT_EQ(backend_->Diagnose().at(0).state, Finding::State::kFound);
+  needed_ = absl::NotFoundError("every card sleeps");
+  EXPECT_TRUE(Read().empty());
+  EXPECT_EQ(sim_->Usage().files, 4U);
 }
 
 TEST_F(Telemetry, AFailureCostsOnlyItsOwnValues) {

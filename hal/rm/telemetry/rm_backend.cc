@@ -39,10 +39,8 @@ class RmBackend : public Backend {
 
  private:
   absl::Status Start() {
-    if (absl::Status status = options_.needed(); !status.ok()) {
-      probes_.clear();
-      return status;
-    }
+    // The probes are kept, since closing the file of a card that has gone to sleep would wake it.
+    if (absl::Status status = options_.needed(); !status.ok()) return status;
     if (!probes_.empty()) return absl::OkStatus();
     if (retry_.Due()) {
       failure_ = Open();
