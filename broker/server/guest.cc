@@ -210,7 +210,8 @@ class Guest : public std::enable_shared_from_this<Guest> {
 
   // Returns false.
   bool HangUp(uint32_t id, gpukit_error_code code, std::string_view why) {
-    service_.Refuse("a guest", why);
+    // Wrong usage is for the guest's user to read, who may share a private broker's terminal.
+    if (code != GPUKIT_ERROR_NOT_GRANTED) service_.Refuse("a guest", why);
     const std::lock_guard lock(send_mutex_);
     SendAll(socket_.get(), EncodeError(id, code, why));
     shutdown(socket_.get(), SHUT_RDWR);

@@ -17,6 +17,7 @@
 #include "absl/strings/str_cat.h"
 #include "broker/server/confine.h"
 #include "broker/server/keeper.h"
+#include "broker/server/worker.h"
 #include "broker/status/status.h"
 #include "platform/console.h"
 #include "platform/file.h"
@@ -211,6 +212,7 @@ std::string Tenants(size_t count) {
 absl::Status Supervise(rm::Driver& driver, const rm::Abi& abi,
                        const std::function<absl::StatusOr<Plan>()>& read_plan,
                        const std::function<void()>& on_ready) {
+  RaiseFileLimit();
   Descriptor signals = CatchSignals();
   if (signals.get() < 0) {
     return absl::UnavailableError("cannot catch signals: " + ErrorText(signals.error()));

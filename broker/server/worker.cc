@@ -83,14 +83,6 @@ void LeaveParentsSignals() {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-// The tenant's own limits bound what it opens.
-void RaiseFileLimit() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 void ObeyOrders(Service& service) {
   while (true) {
     Envelope order;
@@ -137,6 +129,13 @@ absl::Status AwaitReady(int orders) {
 }
 
 }  // namespace
+
+void RaiseFileLimit() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
 
 absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(rm::Driver& driver, const rm::Abi& abi,
                                                       const TenantPlan& plan) {

@@ -44,6 +44,9 @@ class Worker {
   Board* board_;
 };
 
+// Lets this process open as many files as it may: the configuration bounds what it does open.
+void RaiseFileLimit();
+
 // Starts a worker for one guest, and returns the guest's socket. It ends when that is closed.
 absl::StatusOr<Descriptor> StartPrivateWorker(rm::Driver& driver, const rm::Abi& abi,
                                               const TenantPlan& plan);

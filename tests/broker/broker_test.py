@@ -1,10 +1,12 @@
 """`gpukit broker` on the simulated driver, with guests that speak the wire protocol themselves."""
 
 import errno
+import gc
 import itertools
 import os
 import pwd
 import re
+import resource
 import select
 import signal
 import socket
@@ -513,6 +515,23 @@ def test_stopping_removes_the_sockets_that_are_still_its_own(start, stop):
     assert broker.process.wait(wire.PATIENCE) == 0
     assert [os.path.lexists(path) for path in ("alice", "status", "bob")] == [False, False, True]
     assert all(map(has_ended, workers))
+
+
+def test_a_low_limit_on_open_files_does_not_limit_the_tenants(start):
+    gc.collect()  # The sockets of earlier tests.
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (64, limits[1]))
+    try:
+        start(*(tenant(f"t{number}") for number in range(24)))
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert len(wire.tenants("status")) == 24
+    assert Guest("t23").open() > 0
+
+
+def test_a_private_broker_names_a_wrong_wish_once():
+    error = run("run", "--sim", "--gpu", "9", "--", "true", status=2).stderr
+    assert re.fullmatch("gpukit: no GPU has .* '9'; choose from 0 .*\n", error)
 
 
 def test_systemd_hears_when_the_sockets_listen(start):
