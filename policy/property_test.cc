@@ -105,7 +105,7 @@ TEST(PolicyProperty, SeededValueNeverHidesAFreshOne) {
     SCOPED_TRACE(seed);
     // In a first round every counter is seeded, so taking them all out must change no fresh value.
     const Round with_counters = RandomRounds(seed).Next();
-    Round without = with_counters;
+    Round without = RandomRounds(seed).Next();
     for (DeviceReport& report : without.devices) {
       for (Reading& reading : report.readings) {
         if (std::holds_alternative<Counter>(reading.value)) reading.value = Missing{"gone"};

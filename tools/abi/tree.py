@@ -15,7 +15,11 @@ _UNIX = "src/nvidia/arch/nvalloc/unix/include"
 _UVM = "kernel-open/nvidia-uvm"
 _INCLUDE = (_SDK, _UNIX, "src/common/inc", _UVM, "kernel-open/common/inc")
 _CALL_HEADERS = {
-    "escape": (f"{_UNIX}/nv_escape.h", f"{_UNIX}/nv-ioctl*.h"),
+    "escape": (
+        f"{_UNIX}/nv_escape.h",
+        f"{_UNIX}/nv-ioctl*.h",
+        "kernel-open/common/inc/nv-ioctl-numa.h",
+    ),
     "class": (f"{_SDK}/class/*.h", f"{_SDK}/nvos.h"),
     "control": (f"{_SDK}/ctrl/**/*.h",),
     "uvm": (f"{_UVM}/uvm_ioctl.h", f"{_UVM}/uvm_linux_ioctl.h"),
