@@ -41,7 +41,7 @@ bool Rules::Valid() const {
 std::span<const gpukit_call> Rules::Find(gpukit_call_kind kind, uint32_t number) const {
   const auto exact =
       std::ranges::equal_range(calls, std::pair<uint32_t, uint32_t>(kind, number), {}, Key);
-  if (!exact.empty()) return exact;
+  if (!exact.empty()) return {&exact.front(), exact.size()};
   for (const gpukit_call& call : calls) {
     if (call.kind == kind && (number & call.mask) == call.number) return {&call, 1};
   }

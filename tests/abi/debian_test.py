@@ -15,6 +15,7 @@ INCLUDE = (SDK, UNIX, "src/common/inc", "kernel-open/nvidia-uvm", "kernel-open/c
 HEADERS = (
     *(f"{SDK}/{name}" for name in ("nvos.h", "class/*.h", "alloc/*.h", "ctrl/**/*.h")),
     *(f"{UNIX}/{name}" for name in ("nv_escape.h", "nv-ioctl*.h", "nv-unix-nvos-params-*.h")),
+    "kernel-open/common/inc/nv-ioctl-numa.h",
     "kernel-open/nvidia-uvm/uvm_linux_ioctl.h",
     "kernel-open/nvidia-uvm/uvm_ioctl.h",
 )
