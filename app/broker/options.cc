@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "broker/server/worker.h"
+#include "broker/trace/replies.h"
 #include "hal/rm/abi.h"
 #include "hal/rm/real/real_driver.h"
 #include "hal/rm/sim/simulator.h"
@@ -18,7 +19,8 @@ void AddDriverFlags(DriverOptions& options, std::vector<Flag>& flags) {
 }
 
 absl::StatusOr<std::unique_ptr<rm::Driver>> OpenDriver(const DriverOptions& options) {
-  if (options.sim) return rm::OpenSimulator(*options.sim, options.sim_driver);
+  if (options.sim)
+    return rm::OpenSimulator(*options.sim, options.sim_driver, trace::RecordedReplies);
   if (!options.sim_driver.empty()) return absl::InvalidArgumentError("--sim-driver needs --sim");
   return rm::OpenRealDriver();
 }

@@ -1,0 +1,260 @@
+#include "broker/trace/devices.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "broker/trace/decode.h"
+#include "broker/trace/describe.h"
+#include "broker/wire/derive.h"
+#include "broker/wire/gather.h"
+#include "hal/rm/abi.h"
+#include "hal/rm/constants/constants.h"
+
+namespace gpukit::trace {
+namespace {
+
+// Points each parent's `after` at its children, which `address_of` places.
+void Link(Event& event, const auto& address_of) {
+  for (size_t i = 1; i < event.buffers.size(); ++i) {
+    const Buffer& buffer = event.buffers[i];
+    Store(event.buffers[buffer.parent].after, buffer.offset, 8, address_of(i));
+  }
+}
+
+void Unlink(Event& event) {
+  Link(event, [&](size_t i) {
+    return Load(event.buffers[event.buffers[i].parent].before, event.buffers[i].offset, 8);
+  });
+}
+
+// A process whose whole memory is the buffers of one event.
+class EventCaller : public broker::Caller {
+ public:
+  // No real process has such addresses.
+  static uint64_t AddressOf(size_t index) { return kFirstAddress + index; }
+
+  EventCaller(Event& event, uint32_t pid) : event_(event), pid_(pid) {}
+
+  uint32_t pid() const override { return pid_; }
+
+  bool Read(uint64_t address, std::span<uint8_t> bytes) override {
+    const Bytes* buffer = Find(address, bytes.size());
+    if (buffer != nullptr) std::ranges::copy(*buffer, bytes.begin());
+    return buffer != nullptr;
+  }
+
+  bool Write(uint64_t address, std::span<const uint8_t> bytes) override {
+    Bytes* buffer = Find(address, bytes.size());
+    if (buffer != nullptr) std::ranges::copy(bytes, buffer->begin());
+    return buffer != nullptr;
+  }
+
+  std::optional<int> FileOf(int fd) override { return fd; }
+
+ private:
+  static constexpr uint64_t kFirstAddress = uint64_t{1} << 63;
+
+  Bytes* Find(uint64_t address, size_t size) {
+    const uint64_t index = address - kFirstAddress;
+    if (index >= event_.buffers.size() || event_.buffers[index].after.size() != size)
+      return nullptr;
+    return &event_.buffers[index].after;
+  }
+
+  Event& event_;
+  uint32_t pid_;
+};
+
+// Turns a caller's ioctl into an event, and the event's reply into the caller's.
+class EventDevice : public broker::Device {
+ public:
+  int Ioctl(int file, uint32_t request, uint64_t argument, broker::Caller& caller) final {
+    Event event = {.fd = file, .request = request};
+    {
+      const std::lock_guard lock(mutex_);
+      const auto found = nodes_.find(file);
+      if (found == nodes_.end()) return -EBADF;
+      event.node = found->second;
+    }
+    std::vector<broker::Copy> copies;
+    event.result = broker::Gather(rules_, event.node.kind, request, argument, caller, copies);
+    for (const broker::Copy& copy : copies) {
+      event.buffers.push_back({copy.parent, copy.pointer_offset, copy.bytes, copy.bytes});
+    }
+    Serve(event, argument, caller);
+    // The argument goes last, as in the driver.
+    for (size_t i = copies.size(); i-- > 0;) {
+      if (!broker::Scatter(copies[i], event.buffers[i].after, caller)) event.result = -EFAULT;
+    }
+    return event.result;
+  }
+
+ protected:
+  explicit EventDevice(const rm::Abi& abi) : rules_(broker::DeriveRules(abi)) {}
+
+  // The result is negative already if the caller passed a bad address.
+  virtual void Serve(Event& event, uint64_t argument, broker::Caller& caller) = 0;
+
+  void Remember(int file, rm::Node node) {
+    const std::lock_guard lock(mutex_);
+    nodes_[file] = node;
+  }
+
+  bool Forget(int file) {
+    const std::lock_guard lock(mutex_);
+    return nodes_.erase(file) != 0;
+  }
+
+ private:
+  const broker::Rules rules_;
+  std::mutex mutex_;
+  std::map<int, rm::Node> nodes_;
+};
+
+class Recorder : public EventDevice {
+ public:
+  Recorder(const rm::Abi& abi, std::unique_ptr<broker::Device> device,
+           std::shared_ptr<Writer> writer)
+      : EventDevice(abi), device_(std::move(device)), writer_(std::move(writer)) {
+    writer_->Write({.op = Event::Op::kHeader, .driver_version = std::string(abi.version())});
+  }
+
+  const broker::Welcome& welcome() const override { return device_->welcome(); }
+
+  int Open(rm::Node node) override {
+    const int file = device_->Open(node);
+    if (file >= 0) Remember(file, node);
+    writer_->Write(
+        {.op = Event::Op::kOpen, .fd = std::max(file, -1), .node = node, .result = file});
+    return file;
+  }
+
+  void Close(int file) override {
+    if (!Forget(file)) return;
+    // Written first, since another thread's open may get the same number.
+    writer_->Write({.op = Event::Op::kClose, .fd = file});
+    device_->Close(file);
+  }
+
+ private:
+  void Serve(Event& event, uint64_t argument, broker::Caller& caller) override {
+    if (event.result == 0) Perform(*device_, caller.pid(), event);
+    // What the table lacks is what a reader of the trace most wants to see.
+    if (event.buffers.empty() && event.node.kind != rm::Node::Kind::kUvm) {
+      Bytes bytes(rm::EscapeSize(event.request));
+      if (!bytes.empty() && caller.Read(argument, bytes)) {
+        event.buffers.push_back({.before = bytes, .after = bytes});
+      }
+    }
+    writer_->Write(event);
+  }
+
+  const std::unique_ptr<broker::Device> device_;
+  const std::shared_ptr<Writer> writer_;
+};
+
+class Direct : public EventDevice {
+ public:
+  Direct(const rm::Abi& abi, std::unique_ptr<rm::Driver> driver,
+         std::function<void(std::string_view)> on_refusal)
+      : EventDevice(abi),
+        abi_(abi),
+        driver_(std::move(driver)),
+        on_refusal_(std::move(on_refusal)),
+        welcome_{.driver_version = driver_->Version(), .gpus = driver_->Gpus()} {}
+
+  const broker::Welcome& welcome() const override { return welcome_; }
+
+  int Open(rm::Node node) override {
+    const int file = driver_->Open(node);
+    if (file >= 0) Remember(file, node);
+    return file;
+  }
+
+  void Close(int file) override {
+    if (Forget(file)) driver_->Close(file);
+  }
+
+ private:
+  static constexpr size_t kMaxReported = 100;
+
+  void Serve(Event& event, uint64_t /*argument*/, broker::Caller& /*caller*/) override {
+    if (event.result < 0) return;
+    const Decoded decoded = Decode(abi_, event);
+    if (!decoded.obstacle.empty()) {
+      Refuse(decoded, event);
+      return;
+    }
+    std::vector<Slot> addresses;
+    for (const Slot& slot : decoded.slots) {
+      if (slot.field->role != rm::Role::kPointer && slot.field->role != rm::Role::kAddress)
+        continue;
+      slot.Set(event.buffers[slot.buffer].after, 0);
+      addresses.push_back(slot);
+    }
+    Link(event,
+         [&](size_t i) { return reinterpret_cast<uintptr_t>(event.buffers[i].after.data()); });
+    event.result = driver_->Ioctl(event.fd, event.request,
+                                  event.buffers.empty() ? nullptr : event.buffers[0].after.data());
+    for (const Slot& slot : addresses) {
+      Buffer& buffer = event.buffers[slot.buffer];
+      const bool filled = slot.field->role == rm::Role::kAddress && slot.Get(buffer.after) != 0;
+      if (!filled) slot.Set(buffer.after, slot.Get(buffer.before));
+    }
+  }
+
+  void Refuse(const Decoded& decoded, Event& event) {
+    if (decoded.status == nullptr) {
+      event.result = -EINVAL;
+    } else {
+      Store(event.buffers[0].after, decoded.status->offset, 4, rm::NV_ERR_NOT_SUPPORTED);
+    }
+    const std::string message =
+        NameOf(decoded, event) + " did not reach the driver: " + decoded.obstacle;
+    const std::lock_guard lock(reported_mutex_);
+    if (reported_.size() < kMaxReported && reported_.insert(message).second) on_refusal_(message);
+  }
+
+  const rm::Abi& abi_;
+  const std::unique_ptr<rm::Driver> driver_;
+  const std::function<void(std::string_view)> on_refusal_;
+  const broker::Welcome welcome_;
+  std::mutex reported_mutex_;
+  std::set<std::string> reported_;
+};
+
+}  // namespace
+
+void Perform(broker::Device& device, uint32_t pid, Event& event) {
+  for (Buffer& buffer : event.buffers) buffer.after = buffer.before;
+  Link(event, EventCaller::AddressOf);
+  EventCaller caller(event, pid);
+  event.result = device.Ioctl(event.fd, event.request, EventCaller::AddressOf(0), caller);
+  event.has_reply = true;
+  Unlink(event);
+}
+
+absl::StatusOr<std::unique_ptr<broker::Device>> Record(std::unique_ptr<broker::Device> device,
+                                                       std::shared_ptr<Writer> writer) {
+  const auto abi = rm::Abi::ForVersion(device->welcome().driver_version);
+  if (!abi.ok()) return abi.status();
+  return std::make_unique<Recorder>(**abi, std::move(device), std::move(writer));
+}
+
+absl::StatusOr<std::unique_ptr<broker::Device>> OpenDirect(
+    std::unique_ptr<rm::Driver> driver, std::function<void(std::string_view)> on_refusal) {
+  const auto abi = rm::Abi::ForVersion(driver->Version());
+  if (!abi.ok()) return abi.status();
+  return std::make_unique<Direct>(**abi, std::move(driver), std::move(on_refusal));
+}
+
+}  // namespace gpukit::trace

@@ -1,0 +1,54 @@
+// One line of a trace. docs/traces.md has the format.
+
+#ifndef GPUKIT_BROKER_TRACE_EVENT_H_
+#define GPUKIT_BROKER_TRACE_EVENT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hal/rm/node.h"
+
+namespace gpukit::trace {
+
+inline constexpr int kFormat = 1;
+inline constexpr size_t kMaxLineBytes = size_t{8} << 20;
+inline constexpr size_t kMaxBuffers = 256;
+inline constexpr size_t kMaxBufferBytes = size_t{1} << 20;  // The driver copies no more.
+
+using Bytes = std::vector<uint8_t>;
+
+struct Buffer {
+  uint32_t parent = 0;  // The index of the earlier buffer that points to this one.
+  uint32_t offset = 0;  // Where it does. All 8 bytes of the pointer are within the parent.
+  Bytes before;
+  Bytes after;  // As long as `before`.
+};
+
+struct Event {
+  enum class Op : uint8_t { kHeader, kOpen, kClose, kIoctl };
+
+  Op op = Op::kIoctl;
+  uint64_t line = 0;
+  std::string driver_version;  // Of a header.
+
+  int fd = -1;  // Descriptor fields in the buffers hold these numbers too.
+  rm::Node node;
+  bool node_is_guessed = false;  // No line opened `fd`.
+  int result = 0;
+
+  uint32_t request = 0;         // As given to ioctl.
+  std::vector<Buffer> buffers;  // The argument first, if there is one.
+  bool has_reply = true;        // If not, there is only the argument, and `after` repeats `before`.
+};
+
+inline std::string PathOf(rm::Node node) {
+  if (node.kind == rm::Node::Kind::kControl) return "/dev/nvidiactl";
+  if (node.kind == rm::Node::Kind::kUvm) return "/dev/nvidia-uvm";
+  return "/dev/nvidia" + std::to_string(node.minor);
+}
+
+}  // namespace gpukit::trace
+
+#endif  // GPUKIT_BROKER_TRACE_EVENT_H_
