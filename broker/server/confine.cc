@@ -122,8 +122,8 @@ class Filter {
 
  private:
   void Load(size_t offset) {
-    program_.push_back({BPF_LD | BPF_W | BPF_ABS, 0, 0,
-                        static_cast<uint32_t>(offset)});  // NOLINT(misc-redundant-expression)
+    // NOLINTNEXTLINE(misc-redundant-expression): the first two are both 0.
+    program_.push_back({BPF_LD | BPF_W | BPF_ABS, 0, 0, static_cast<uint32_t>(offset)});
   }
   void Jump(uint16_t test, uint32_t value, uint8_t if_so, uint8_t if_not) {
     program_.push_back({static_cast<uint16_t>(BPF_JMP | test | BPF_K), if_so, if_not, value});
