@@ -127,7 +127,7 @@ class Checker:
     def trace(self, gpukit: str, name: str) -> None:
         for route, flags in (("direct", ["--direct"]), ("broker", [])):
             path = str(self.folder / f"{name}-{route}.jsonl")
-            capture = ["trace", "capture", *flags, "--output", path, "--", self.smi]
+            capture = ["trace", "capture", *flags, "--force", "--output", path, "--", self.smi]
             self.run(f"{name}-{route}-capture", gpukit, *capture, *MILESTONES[name][0])
             self.run(f"{name}-{route}-calls", gpukit, "trace", "show", path)
 

@@ -22,12 +22,12 @@ _gpukit() {
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     case "$command $word" in
-      'gpukit' | 'gpukit serve' | 'gpukit record' | 'gpukit doctor') command+=" $word" ;;
+      'gpukit' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit run' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
     esac
   done
   COMPREPLY=()
   case "$command:$previous" in
-    'gpukit:--format') _gpukit_words 'table json csv' ;;
+    'gpukit:--format') _gpukit_words 'table json csv prometheus' ;;
     'gpukit:--fields') _gpukit_words 'time host index id uuid vendor name driver state processes utilization_percent activity_percent memory_utilization_percent encoder_utilization_percent decoder_utilization_percent memory_total_bytes memory_used_bytes memory_reserved_bytes memory_free_bytes shared_memory_total_bytes shared_memory_used_bytes temperature_celsius hotspot_temperature_celsius memory_temperature_celsius power_watts power_limit_watts energy_joules voltage_volts core_clock_mhz core_clock_max_mhz memory_clock_mhz fan_rpm fan_percent pcie_speed_gts pcie_width_lanes ecc_corrected_errors ecc_uncorrected_errors xid_errors last_xid' ;;
     'gpukit:--interval') _gpukit_words '' ;;
     'gpukit:--count') _gpukit_words '' ;;
@@ -35,26 +35,91 @@ _gpukit() {
     'gpukit:--gpu') _gpukit_words '' ;;
     'gpukit:--root') _gpukit_paths -d ;;
     'gpukit:--replay') _gpukit_paths -f ;;
+    'gpukit:--tenants') _gpukit_paths -f ;;
     'gpukit:--timeout') _gpukit_words '' ;;
-    'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --timeout --version serve record doctor' ;;
+    'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version top serve pmda record doctor broker run trace' ;;
+    'gpukit top:--interval') _gpukit_words '' ;;
+    'gpukit top:--host') _gpukit_words '' ;;
+    'gpukit top:--gpu') _gpukit_words '' ;;
+    'gpukit top:--root') _gpukit_paths -d ;;
+    'gpukit top:--replay') _gpukit_paths -f ;;
+    'gpukit top:--tenants') _gpukit_paths -f ;;
+    'gpukit top:--timeout') _gpukit_words '' ;;
+    'gpukit top:'*) _gpukit_words '--help --interval --host --ascii --gpu --root --demo --replay --tenants --timeout' ;;
     'gpukit serve:--listen') _gpukit_words '' ;;
     'gpukit serve:--max-age') _gpukit_words '' ;;
     'gpukit serve:--gpu') _gpukit_words '' ;;
     'gpukit serve:--root') _gpukit_paths -d ;;
     'gpukit serve:--replay') _gpukit_paths -f ;;
+    'gpukit serve:--tenants') _gpukit_paths -f ;;
     'gpukit serve:--timeout') _gpukit_words '' ;;
-    'gpukit serve:'*) _gpukit_words '--help --listen --max-age --processes --gpu --root --demo --replay --timeout' ;;
+    'gpukit serve:'*) _gpukit_words '--help --listen --max-age --processes --gpu --root --demo --replay --tenants --timeout' ;;
+    'gpukit pmda:--domain') _gpukit_words '' ;;
+    'gpukit pmda:--log') _gpukit_paths -f ;;
+    'gpukit pmda:--max-age') _gpukit_words '' ;;
+    'gpukit pmda:--gpu') _gpukit_words '' ;;
+    'gpukit pmda:--root') _gpukit_paths -d ;;
+    'gpukit pmda:--replay') _gpukit_paths -f ;;
+    'gpukit pmda:--tenants') _gpukit_paths -f ;;
+    'gpukit pmda:--timeout') _gpukit_words '' ;;
+    'gpukit pmda:'*) _gpukit_words '--help --domain --log --max-age --gpu --root --demo --replay --tenants --timeout install remove pmns' ;;
+    'gpukit pmda install:--domain') _gpukit_words '' ;;
+    'gpukit pmda install:--max-age') _gpukit_words '' ;;
+    'gpukit pmda install:--gpu') _gpukit_words '' ;;
+    'gpukit pmda install:--root') _gpukit_paths -d ;;
+    'gpukit pmda install:--replay') _gpukit_paths -f ;;
+    'gpukit pmda install:--tenants') _gpukit_paths -f ;;
+    'gpukit pmda install:--timeout') _gpukit_words '' ;;
+    'gpukit pmda install:'*) _gpukit_words '--help --domain --darwin-names --max-age --gpu --root --demo --replay --tenants --timeout' ;;
+    'gpukit pmda remove:'*) _gpukit_words '--help' ;;
+    'gpukit pmda pmns:--domain') _gpukit_words '' ;;
+    'gpukit pmda pmns:'*) _gpukit_words '--help --domain --darwin-names' ;;
     'gpukit record:--interval') _gpukit_words '' ;;
     'gpukit record:--count') _gpukit_words '' ;;
     'gpukit record:--gpu') _gpukit_words '' ;;
     'gpukit record:--root') _gpukit_paths -d ;;
     'gpukit record:--replay') _gpukit_paths -f ;;
+    'gpukit record:--tenants') _gpukit_paths -f ;;
     'gpukit record:--timeout') _gpukit_words '' ;;
-    'gpukit record:'*) if [[ $current == -* ]]; then _gpukit_words '--help --interval --count --gpu --root --demo --replay --timeout'; else _gpukit_paths -f; fi ;;
+    'gpukit record:'*) if [[ $current == -* ]]; then _gpukit_words '--help --interval --count --gpu --root --demo --replay --tenants --timeout'; else _gpukit_paths -f; fi ;;
     'gpukit doctor:--bundle') _gpukit_paths -d ;;
     'gpukit doctor:--root') _gpukit_paths -d ;;
     'gpukit doctor:--timeout') _gpukit_words '' ;;
     'gpukit doctor:'*) _gpukit_words '--help --bundle --root --demo --timeout' ;;
+    'gpukit broker:--config') _gpukit_paths -f ;;
+    'gpukit broker:--socket') _gpukit_paths -f ;;
+    'gpukit broker:--status-socket') _gpukit_paths -f ;;
+    'gpukit broker:--sim-driver') _gpukit_words '' ;;
+    'gpukit broker:'*) _gpukit_words '--help --config --socket --status-socket --check --sim --sim-driver' ;;
+    'gpukit run:--broker') _gpukit_paths -f ;;
+    'gpukit run:--sim-driver') _gpukit_words '' ;;
+    'gpukit run:--memory') _gpukit_words '' ;;
+    'gpukit run:--gpu') _gpukit_words '' ;;
+    'gpukit run:--bind') _gpukit_paths -d ;;
+    'gpukit run:--network') _gpukit_words 'host none' ;;
+    'gpukit run:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --gpu --bind --network'; else _gpukit_paths -c; fi ;;
+    'gpukit trace:'*) _gpukit_words '--help capture show replay diff' ;;
+    'gpukit trace capture:--output') _gpukit_paths -f ;;
+    'gpukit trace capture:--broker') _gpukit_paths -f ;;
+    'gpukit trace capture:--sim-driver') _gpukit_words '' ;;
+    'gpukit trace capture:--memory') _gpukit_words '' ;;
+    'gpukit trace capture:--gpu') _gpukit_words '' ;;
+    'gpukit trace capture:--bind') _gpukit_paths -d ;;
+    'gpukit trace capture:--network') _gpukit_words 'host none' ;;
+    'gpukit trace capture:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --gpu --bind --network'; else _gpukit_paths -c; fi ;;
+    'gpukit trace show:--driver') _gpukit_words '' ;;
+    'gpukit trace show:'*) if [[ $current == -* ]]; then _gpukit_words '--help --verbose --driver'; else _gpukit_paths -f; fi ;;
+    'gpukit trace replay:--output') _gpukit_paths -f ;;
+    'gpukit trace replay:--broker') _gpukit_paths -f ;;
+    'gpukit trace replay:--sim-driver') _gpukit_words '' ;;
+    'gpukit trace replay:--memory') _gpukit_words '' ;;
+    'gpukit trace replay:--gpu') _gpukit_words '' ;;
+    'gpukit trace replay:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --gpu'; else _gpukit_paths -f; fi ;;
+    'gpukit trace diff:--broker') _gpukit_paths -f ;;
+    'gpukit trace diff:--sim-driver') _gpukit_words '' ;;
+    'gpukit trace diff:--memory') _gpukit_words '' ;;
+    'gpukit trace diff:--gpu') _gpukit_words '' ;;
+    'gpukit trace diff:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --gpu'; else _gpukit_paths -f; fi ;;
   esac
 }
 

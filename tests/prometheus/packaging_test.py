@@ -168,9 +168,15 @@ def test_daemonset(debian, tmp_path, monkeypatch):
     # Lays out the container's files as its mounts would.
     node = Tree(tmp_path / "node")
     node.add_amd()
+    (node.root / "etc").mkdir()
+    (node.root / "etc/passwd").touch()
     sources = {volume["name"]: volume["hostPath"]["path"] for volume in pod["spec"]["volumes"]}
     for mount in container["volumeMounts"]:
         source, target = f"{node.root}{sources[mount['name']]}", f"{tmp_path}{mount['mountPath']}"
-        shutil.copytree(source, target, symlinks=True)
+        Path(target).parent.mkdir(parents=True, exist_ok=True)
+        if Path(source).is_dir():
+            shutil.copytree(source, target, symlinks=True)
+        else:
+            shutil.copy(source, target)
     root = f"{tmp_path}{flags[flags.index('--root') + 1]}"
     assert "gpukit_utilization_ratio" in check_arguments(flags, "--root", root)
