@@ -40,10 +40,21 @@ enum gpukit_type {
   GPUKIT_REPLY = 7,
   GPUKIT_STATUS = 8,
   GPUKIT_TENANTS = 9,
+  GPUKIT_MAP = 10,
+  GPUKIT_UNMAP = 11,
+  GPUKIT_POLL = 12,
+  GPUKIT_IOCTL_PINNED = 13,
   /* From here up: frames that the broker sends unasked. A guest skips those that it does not know.
    */
-  GPUKIT_FIRST_PUSHED = 0x8000
+  GPUKIT_FIRST_PUSHED = 0x8000,
+  GPUKIT_EVENT = 0x8001,
+  GPUKIT_UNPIN = 0x8002
 };
+
+/* Pages travel as descriptors, beside the first byte of a frame. Never granted to a VM. */
+#define GPUKIT_CAN_DESCRIPTORS 1ULL
+/* Pages are placed in a VM's window, and its own are named by their guest-physical address. */
+#define GPUKIT_CAN_WINDOW 2ULL
 
 enum gpukit_error_code {
   GPUKIT_ERROR_VERSION = 1,
@@ -60,7 +71,7 @@ struct gpukit_error {
 
 /* Followed by gpu_count of gpukit_gpu_name. None asks for all that is granted. */
 struct gpukit_hello {
-  __le64 capabilities; /* A bit for each extension that the guest speaks. None is defined. */
+  __le64 capabilities; /* A bit for each extension that the guest speaks. */
   __le64 memory_bytes; /* On each GPU, or GPUKIT_NO_LIMIT. */
   __le32 gpu_count;
   __le32 reserved;
@@ -179,7 +190,76 @@ struct gpukit_buffer {
 struct gpukit_reply {
   __le32 result; /* Signed: a file, an ioctl's result, or minus an errno of Linux. */
   __le32 buffer_count;
-  __le64 reserved;
+  __le64 flags;
+};
+
+/* The file now has OS events: send POLL. */
+#define GPUKIT_REPLY_HAS_EVENTS 1ULL
+/* Nothing was done. The one buffer is a gpukit_range of the caller's: send IOCTL_PINNED. */
+#define GPUKIT_REPLY_WANTS_PAGES 2ULL
+
+#define GPUKIT_PAGE_SIZE 4096U
+#define GPUKIT_MAX_DESCRIPTORS 64U /* Beside one frame. */
+
+#define GPUKIT_RANGE_WRITABLE 1U
+
+/* Whole pages. */
+struct gpukit_range {
+  __le64 address;
+  __le64 length;
+  __le32 flags;
+  __le32 reserved;
+};
+
+/* Followed by run_count of gpukit_run, then by the payload of the IOCTL that wanted them. */
+struct gpukit_pinned {
+  __le64 cookie; /* A VM's choice. It comes back in one UNPIN, whatever became of the call. */
+  __le32 run_count;
+  __le32 reserved;
+};
+
+/* Whole pages. */
+struct gpukit_run {
+  __le64 offset; /* In the descriptor, or guest-physical. */
+  __le64 length;
+  __le32 descriptor; /* An index among those beside the frame. 0 from a VM. */
+  __le32 reserved;
+};
+
+/* The GPU no longer reaches the pages. It may come before the call's REPLY. */
+struct gpukit_unpin {
+  __le64 cookie;
+};
+
+/* An mmap of the file. The one buffer of a REPLY with result 0 is a gpukit_mapping. */
+struct gpukit_map {
+  __le32 file;
+  __le32 pid;
+  __le64 offset;
+  __le64 length;
+};
+
+enum gpukit_caching {
+  GPUKIT_WRITE_BACK = 0,
+  GPUKIT_WRITE_COMBINING = 1,
+  GPUKIT_UNCACHED = 2
+};
+
+struct gpukit_mapping {
+  __le64 id;     /* For UNMAP, when the guest's last mapping of it is gone. 0 needs none. */
+  __le64 offset; /* In the window, or in the descriptor beside the frame. */
+  __le32 caching;
+  __le32 reserved;
+};
+
+struct gpukit_unmap {
+  __le64 id;
+};
+
+/* The payload of POLL, which asks for a descriptor to poll or for EVENT frames, and of those. */
+struct gpukit_poll {
+  __le32 file;
+  __le32 reserved;
 };
 
 /* Followed by tenant_count of gpukit_tenant, each of tenant_size bytes, so that it can grow. */

@@ -4,12 +4,24 @@
 #define GPUKIT_HAL_RM_DRIVER_H_
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "hal/rm/node.h"  // IWYU pragma: export
+#include "platform/file.h"
 
 namespace gpukit::rm {
+
+// Pages of the driver's, which any process that has `descriptor` may mmap.
+struct Pages {
+  Descriptor descriptor{-1};
+  uint64_t offset = 0;  // For mmap. The real driver's is always the one that was asked for.
+
+  // Whether any process still has the descriptor, or a mapping of it, once the file is closed. It
+  // holds nothing open itself, and outlives the file but not the driver. Null for a UVM file.
+  std::function<bool()> in_use;
+};
 
 // Thread-safe. A call may block, and holds up no other. Failures are negative errnos.
 class Driver {
@@ -30,6 +42,17 @@ class Driver {
 
   // As ioctl(2): `argument` and the pointers in it are addresses in this process.
   virtual int Ioctl(int file, uint32_t request, void* argument) = 0;
+  // An OS descriptor's pages stay mapped at their address for as long as the driver pins them.
+
+  // Comes before each mmap(2) of `file`: one that RM_MAP_MEMORY has armed, or a UVM file.
+  virtual int Map(int file, uint64_t offset, uint64_t length, Pages& pages) = 0;
+
+  // The last mapping of that range of a UVM file is gone. The real driver sees so itself.
+  virtual void Unmapped(int file, uint64_t offset, uint64_t length) = 0;
+
+  // A descriptor that polls readable when an OS event of `file` has fired. The real driver's is
+  // cleared by that poll, the simulator's by a read of 8 bytes.
+  virtual int Events(int file, Descriptor& events) = 0;
 };
 
 }  // namespace gpukit::rm

@@ -1,7 +1,9 @@
 #include "hal/rm/real/real_driver.h"
 
 #include <fcntl.h>
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -9,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -68,6 +71,24 @@ int Query(int file, uint32_t escape, void* argument, size_t size) {
   }
 }
 
+// An epoll set forgets a file when the last descriptor and mapping of it go, in whatever process.
+// Null for a file that cannot be polled.
+std::function<bool()> WatchLastUse(int file) {
+  const auto set = std::make_shared<Descriptor>(epoll_create1(EPOLL_CLOEXEC));
+  epoll_event nothing = {};
+  if (epoll_ctl(set->get(), EPOLL_CTL_ADD, file, &nothing) != 0) {
+    if (errno == EPERM) return nullptr;
+    return [] { return true; };
+  }
+  return [set, file] {
+    constexpr int kCompareWithEpollTarget = 7;  // KCMP_EPOLL_TFD.
+    const std::array<int, 3> slot = {set->get(), file, 0};
+    const pid_t self = getpid();
+    return syscall(SYS_kcmp, self, self, kCompareWithEpollTarget, set->get(), slot.data()) >= 0 ||
+           errno != ENOENT;
+  };
+}
+
 class RealDriver final : public Driver {
  public:
   RealDriver(std::string root, std::string version, std::vector<GpuInfo> gpus)
@@ -85,6 +106,18 @@ class RealDriver final : public Driver {
 
   int Ioctl(int file, uint32_t request, void* argument) override {
     return Request(file, request, argument);
+  }
+
+  int Map(int file, uint64_t offset, uint64_t /*length*/, Pages& pages) override {
+    pages = {Descriptor(fcntl(file, F_DUPFD_CLOEXEC, 0)), offset, WatchLastUse(file)};
+    return -pages.descriptor.error();
+  }
+
+  void Unmapped(int /*file*/, uint64_t /*offset*/, uint64_t /*length*/) override {}
+
+  int Events(int file, Descriptor& events) override {
+    events = Descriptor(fcntl(file, F_DUPFD_CLOEXEC, 0));
+    return -events.error();
   }
 
  private:
