@@ -51,11 +51,15 @@ class Account {
       return true;
     }
 
+    // `pages` are what is charged for, and so last as long. Call it before the charge is shared.
+    void Keep(std::shared_ptr<const void> pages) { pages_ = std::move(pages); }
+
    private:
     Account& account_;
     const Resource resource_;
     const uint32_t pid_;
     uint64_t amount_ = 0;
+    std::shared_ptr<const void> pages_;
   };
 
   struct MemoryView {

@@ -35,8 +35,8 @@ struct Shared {
 
 class GuestSession final : public Session {
  public:
-  GuestSession(Shared& shared, std::vector<rm::GpuInfo> gpus, std::optional<uint64_t> memory_bytes)
-      : shared_(shared), guest_(shared.host, shared.account, std::move(gpus), memory_bytes) {}
+  GuestSession(Shared& shared, std::vector<rm::GpuInfo> gpus, std::optional<uint64_t> memory_bytes, Reach reach)
+      : shared_(shared), guest_(shared.host, shared.account, std::move(gpus), memory_bytes, reach) {}
 
   int Open(rm::Node node) override {
     shared_.calls.fetch_add(1, std::memory_order_relaxed);
@@ -91,7 +91,43 @@ class GuestSession final : public Session {
     return exchange.Finish(verdict);
   }
 
+  int Map(int number, uint32_t pid, uint64_t offset, uint64_t length, Mapping& mapping) override {
+    shared_.calls.fetch_add(1, std::memory_order_relaxed);
+    const std::shared_ptr<File> file = Find(number);
+    if (file == nullptr) return -EBADF;
+    Verdict verdict;
+    if (guest_.reach == Reach::kNone) {
+      verdict = OutOfReach();
+    } else if (length == 0 || (offset | length) % kPageBytes != 0 || length > UINT64_MAX - offset) {
+      verdict = Denial{"the range is not whole pages"};
+    } else if (file->uvm != nullptr) {
+      verdict = MapUvmFile(guest_, file, pid, offset, length, mapping);
+    } else {
+      verdict = MapArmedFile(guest_, *file, offset, length, mapping);
+    }
+    if (!verdict) return 0;
+    const auto size = static_cast<uint32_t>(std::min<uint64_t>(length, UINT32_MAX));
+    shared_.Refuse({"mmap", static_cast<uint32_t>(number), size, verdict->why});
+    return -verdict->error;
+  }
+
+  int Events(int number, Descriptor& events) override {
+    shared_.calls.fetch_add(1, std::memory_order_relaxed);
+    const std::shared_ptr<File> file = Find(number);
+    if (file == nullptr) return -EBADF;
+    if (const std::lock_guard lock(guest_.mutex); file->events.empty()) return -EINVAL;
+    return shared_.host.driver().Events(file->number, events);
+  }
+
+  bool Sweep() override { return guest_.Sweep(); }
+
  private:
+  std::shared_ptr<File> Find(int number) {
+    const std::lock_guard lock(guest_.mutex);
+    const auto found = guest_.files.find(number);
+    return found == guest_.files.end() ? nullptr : found->second;
+  }
+
   Shared& shared_;
   Guest guest_;
 };
@@ -103,12 +139,12 @@ class TenantEngine final : public Engine {
         gpus_(std::move(grant.gpus)) {}
 
   std::unique_ptr<Session> Connect(std::vector<rm::GpuInfo> wanted,
-                                   std::optional<uint64_t> memory_bytes) override {
+                                   std::optional<uint64_t> memory_bytes, Reach reach) override {
     std::vector<rm::GpuInfo> gpus;
     for (const rm::GpuInfo& gpu : gpus_) {
       if (wanted.empty() || std::ranges::count(wanted, gpu) != 0) gpus.push_back(gpu);
     }
-    return std::make_unique<GuestSession>(shared_, std::move(gpus), memory_bytes);
+    return std::make_unique<GuestSession>(shared_, std::move(gpus), memory_bytes, reach);
   }
 
   void SetLimits(const TenantLimits& limits) override {

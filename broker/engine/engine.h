@@ -14,6 +14,7 @@
 
 #include "hal/rm/abi.h"
 #include "hal/rm/driver.h"
+#include "platform/file.h"
 #include "policy/tenant.h"
 
 namespace gpukit::broker {
@@ -25,6 +26,36 @@ struct Buffer {
   std::span<uint8_t> bytes;     // Aligned to 8 bytes.
 };
 
+// How pages get to a guest, and from it.
+enum class Reach : uint8_t {
+  kNone,         // They do not: it has the control calls only.
+  kDescriptors,  // It runs on this host, and maps the driver's files itself.
+  kWindow,       // It is a VM, and the driver's pages are mapped for it.
+};
+
+inline constexpr uint64_t kPageBytes = 4096;
+
+// Whole pages in the caller's address space.
+struct PageRange {
+  uint64_t address = 0;
+  uint64_t length = 0;
+  bool writable = false;
+};
+
+// Pages of the guest's, side by side in this process for as long as it lives. It may be destroyed
+// by any thread, under a lock.
+class GuestPages {
+ public:
+  virtual ~GuestPages() = default;
+  virtual std::span<uint8_t> bytes() const = 0;
+};
+
+// What the guest must hear beside a call's result.
+struct Outcome {
+  bool has_events = false;         // The file can now be polled.
+  std::optional<PageRange> wants;  // Nothing was done: the call must come again with these pages.
+};
+
 // Buffer 0 is the ioctl's argument, and is absent if it has none. A pointer that is null or leads
 // to no bytes has no buffer. Descriptor fields hold what Session::Open returned, or -1. All of it
 // is hostile.
@@ -33,6 +64,20 @@ struct Request {
   uint32_t request = 0;  // As the guest gave it to ioctl.
   uint32_t pid = 0;      // The caller, as the guest numbers it.
   std::span<const Buffer> buffers;
+  std::shared_ptr<const GuestPages> pages;
+  Outcome* outcome = nullptr;  // Null only with Reach::kNone.
+};
+
+enum class Caching : uint8_t { kWriteBack, kWriteCombining, kUncached };
+
+struct Mapping {
+  Descriptor descriptor{-1};
+  uint64_t offset = 0;
+  Caching caching = Caching::kWriteBack;
+
+  // To be kept until the guest has unmapped the pages, and dropped before the session. Null if the
+  // engine finds that out by itself.
+  std::shared_ptr<void> hold;
 };
 
 struct Refusal {
@@ -60,6 +105,15 @@ class Session {
   // Rewrites the buffers in place to what the guest must see; pointers and descriptors keep the
   // guest's values. Like the driver, it returns 0 for most failures and sets the call's status.
   virtual int Ioctl(const Request& request) = 0;
+
+  // An mmap of `file` by the guest's process `pid`.
+  virtual int Map(int file, uint32_t pid, uint64_t offset, uint64_t length, Mapping& mapping) = 0;
+
+  // As Driver::Events, once Outcome::has_events was set for `file`.
+  virtual int Events(int file, Descriptor& events) = 0;
+
+  // Gives back the quota of pages that nobody maps any more. False once none are left to watch.
+  virtual bool Sweep() = 0;
 };
 
 // One tenant. Its sessions share its quota, and end before it does. Thread-safe.
@@ -75,7 +129,8 @@ class Engine {
 
   // A guest may ask for less than the grant: some of its GPUs (none is all), and less memory.
   virtual std::unique_ptr<Session> Connect(std::vector<rm::GpuInfo> gpus,
-                                           std::optional<uint64_t> memory_bytes) = 0;
+                                           std::optional<uint64_t> memory_bytes,
+                                           Reach reach) = 0;
 
   // Binds later calls; nothing that is held is taken away.
   virtual void SetLimits(const TenantLimits& limits) = 0;

@@ -35,6 +35,24 @@ bool IsOftenIgnored(const rm::Field& field) {
   return field.name == "szName" || field.name == "sharePolicy.target";
 }
 
+// NV_PROCESSOR_UUID_CPU_DEFAULT: where UVM takes a GPU, it may take the CPU.
+constexpr Uuid kCpuUuid = {0xa6, 0x5e, 0x0f, 0x4e, 0xd7, 0xd4, 0x7b, 0xa2,
+                           0x50, 0x47, 0x41, 0x2c, 0x14, 0x2a, 0x77, 0x73};
+
+// The rules of these put an address of the host's in the place of the guest's.
+bool TranslatesAddresses(const rm::Call& call) {
+  return call.kind == rm::CallKind::kEscape &&
+         (call.number == rm::NV_ESC_RM_UNMAP_MEMORY ||
+          call.number == rm::NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO ||
+          call.number == rm::NV_ESC_RM_VID_HEAP_CONTROL);
+}
+
+// The driver takes the others only on the file that made their client, or one linked to it.
+bool TakesAnyClient(const rm::Call& call) {
+  return call.kind != rm::CallKind::kEscape || call.number == rm::NV_ESC_ALLOC_OS_EVENT ||
+         call.number == rm::NV_ESC_FREE_OS_EVENT;
+}
+
 uint32_t ValueSize(const rm::Field& field) { return std::min<uint32_t>(field.size, 8); }
 
 Denial Bad(const rm::Field& field, std::string_view what, uint32_t status) {
@@ -223,7 +241,7 @@ Verdict Exchange::Translate() {
       client_ = HoldClient(LoadValue(sent(first->offset), 4));
       const bool ours =
           client_ != nullptr && (client_->file == file() || client_->file == file()->control);
-      if (!ours && call_->kind == rm::CallKind::kEscape) {
+      if (!ours && !TakesAnyClient(*call_)) {
         return Bad(*first->field, "is not a client of this file", rm::NV_ERR_INVALID_CLIENT);
       }
     }
@@ -258,8 +276,8 @@ Verdict Exchange::TranslateIn(Slot& slot) {
     case Role::kClient:
       return TranslateClient(slot, value);
     case Role::kAddress:
-      // With kInOut it is the driver's to fill; no call that is served reads it.
-      if (value != 0 && field.direction == Direction::kIn) {
+      // It stays 0 unless a rule fills it in.
+      if (value != 0 && field.direction == Direction::kIn && !TranslatesAddresses(*call_)) {
         return Bad(field, "is an address in the guest", rm::NV_ERR_NOT_SUPPORTED);
       }
       return {};
@@ -283,7 +301,9 @@ Verdict Exchange::TranslateIn(Slot& slot) {
       return Bad(field, "is not a GPU of this tenant", rm::NV_ERR_INVALID_ARGUMENT);
     }
     case Role::kGpuUuid:
-      if (field.size >= kUuidBytes && guest_.HasGpuUuid(sent(slot.offset))) {
+      if (field.size >= kUuidBytes &&
+          (guest_.HasGpuUuid(sent(slot.offset)) ||
+           std::memcmp(sent(slot.offset), kCpuUuid.data(), kUuidBytes) == 0)) {
         std::memcpy(at, sent(slot.offset), kUuidBytes);
       } else if (field.count == 1 && !IsZero(sent(slot.offset), field.size)) {
         return Bad(field, "is not a GPU of this tenant", rm::NV_ERR_INVALID_DEVICE);
@@ -363,6 +383,13 @@ uint32_t Exchange::ForwardForClient() {
   for (Slot& slot : scratch_.slots) slot.substituted = true;
   TranslateReply();
   return host;
+}
+
+uint64_t Exchange::ForwardForAddress(std::string_view name) {
+  CallDriver();
+  const uint64_t address = Working(Part::kArgument).Get(name);
+  TranslateReply();
+  return address;
 }
 
 void Exchange::CallDriver() {

@@ -59,6 +59,7 @@ class Exchange {
   Refusal Describe(const Denial& denial) const;
 
   Guest& guest() const { return guest_; }
+  const Request& request() const { return request_; }
   uint32_t pid() const { return request_.pid; }
   const std::shared_ptr<File>& file() const { return scratch_.files.front(); }
   const rm::Call& call() const { return *call_; }
@@ -84,6 +85,9 @@ class Exchange {
 
   // Forward, for a new client. Returns the handle that the driver chose.
   uint32_t ForwardForClient();
+
+  // Forward. Returns what the driver left in an address of the argument, which the guest never sees.
+  uint64_t ForwardForAddress(std::string_view name);
 
   // In place of Forward: the reply is what the guest sent, with success as its status.
   void Answer();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -26,6 +27,22 @@ constexpr uint32_t kGuestClients = 0xc1a00000;
 Object* IfLive(Object* object) { return object->state == Object::State::kLive ? object : nullptr; }
 
 }  // namespace
+
+File::File(const Host& its_host, rm::Node its_node, int its_number, Charge its_charge)
+    : host(its_host),
+      node(its_node),
+      number(its_number),
+      charge(std::move(its_charge)),
+      uvm(node.kind == rm::Node::Kind::kUvm ? std::make_unique<UvmSpace>() : nullptr) {}
+
+File::~File() {
+  // Whoever has kept the descriptor keeps an empty one.
+  if (uvm != nullptr && uvm->handed_out) {
+    for (const auto& [base, range] : uvm->ranges) host.FreeRange(number, base, range.length);
+    for (const Uuid& gpu : uvm->gpus) host.UnregisterGpu(number, gpu);
+  }
+  host.driver().Close(number);
+}
 
 Client::Client(std::shared_ptr<File> its_file, uint32_t its_pid, uint32_t guest, uint32_t host,
                Charge slot)
@@ -118,6 +135,28 @@ void Client::Unpin(Object& object) {
 void Client::ForgetGuestHandle(const Object& object) {
   const auto found = by_guest.find(object.guest);
   if (found != by_guest.end() && found->second == &object) by_guest.erase(found);
+}
+
+Charge Guest::Take(Resource resource, uint64_t amount, uint32_t pid) {
+  if (Charge charge = account.Take(resource, amount, pid)) return charge;
+  Sweep();
+  return account.Take(resource, amount, pid);
+}
+
+void Guest::Watch(std::function<bool()> in_use, std::vector<Charge> charges) {
+  constexpr size_t kFew = 64;
+  std::unique_lock lock(watched_mutex_);
+  watched_.push_back({std::move(in_use), std::move(charges)});
+  const bool due = watched_.size() > kFew + 2 * left_by_sweep_;
+  lock.unlock();
+  if (due) Sweep();
+}
+
+bool Guest::Sweep() {
+  const std::lock_guard lock(watched_mutex_);
+  std::erase_if(watched_, [](const Watched& watched) { return !watched.in_use(); });
+  left_by_sweep_ = watched_.size();
+  return !watched_.empty();
 }
 
 bool Guest::HasGpu(uint64_t gpu_id) const {

@@ -9,6 +9,8 @@
 #define GPUKIT_BROKER_ENGINE_GUEST_H_
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -18,7 +20,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "broker/engine/account.h"
+#include "broker/engine/engine.h"
 #include "broker/engine/host.h"
+#include "broker/engine/uvm_space.h"
 #include "hal/rm/node.h"
 
 namespace gpukit::broker {
@@ -30,21 +34,32 @@ inline constexpr uint32_t kNoSuchHandle = 0x6bffffff;
 inline constexpr uint32_t kSentinelHandle = 0xffffffff;
 
 struct File {
-  File(const Host& its_host, rm::Node its_node, int its_number, Charge its_charge)
-      : host(its_host), node(its_node), number(its_number), charge(std::move(its_charge)) {}
+  // A file that leaves the broker does so for one purpose.
+  enum class Use : uint8_t { kNone, kMapping, kEvents };
+
+  // What an mmap of it will take.
+  struct Armed {
+    Charge memory;  // Null for registers.
+    Caching caching = Caching::kWriteBack;
+  };
+
+  File(const Host& its_host, rm::Node its_node, int its_number, Charge its_charge);
   File(const File&) = delete;
   File& operator=(const File&) = delete;
-  ~File() { host.driver().Close(number); }
+  ~File();
 
   const Host& host;
   const rm::Node node;
   const int number;  // The driver's.
   const Charge charge;
+  const std::unique_ptr<UvmSpace> uvm;  // Null for the other nodes. Has a lock of its own.
 
   bool closed = false;
   std::shared_ptr<File> control;  // From REGISTER_FD. The driver keeps it open too.
   bool is_control = false;        // Some file has named this one in REGISTER_FD.
-  absl::flat_hash_map<uint64_t, Charge> range_groups;
+  Use use = Use::kNone;
+  std::optional<Armed> armed;
+  std::multimap<std::pair<uint32_t, int>, Charge> events;  // By the guest's client and file.
 
   // The charges of clients that the driver would not free. Closing the file does it.
   std::mutex unfreed_mutex;
@@ -55,6 +70,17 @@ struct Client;
 
 struct Object {
   enum class State : uint8_t { kPending, kLive, kFreed };
+
+  // The driver knows a CPU mapping by an address, which is a bus address at first.
+  struct CpuMapping {
+    uint64_t host_address = 0;
+    Charge slot;
+  };
+
+  struct GpuMapping {
+    uint64_t length = 0;
+    Charge slot;
+  };
 
   Client* client = nullptr;
   uint32_t guest = 0;
@@ -67,6 +93,8 @@ struct Object {
   Charge slot;
   Charge memory;              // Shared with its duplicates.
   std::vector<Charge> holds;  // Memory that its parameters named, which the driver may keep for it.
+  std::multimap<uint64_t, CpuMapping> cpu_mappings;  // By the address that the guest knows.
+  std::multimap<std::pair<uint32_t, uint64_t>, GpuMapping> gpu_mappings;  // By hDma and address.
 
   std::vector<Object*> above;  // Its parent, then what else it cannot outlive.
   absl::flat_hash_set<Object*> below;
@@ -116,8 +144,15 @@ struct Client {
 
 struct Guest {
   Guest(const Host& its_host, TenantAccount& tenant, std::vector<rm::GpuInfo> its_gpus,
-        std::optional<uint64_t> memory_bytes)
-      : host(its_host), gpus(std::move(its_gpus)), account(tenant, memory_bytes) {}
+        std::optional<uint64_t> memory_bytes, Reach its_reach)
+      : host(its_host), gpus(std::move(its_gpus)), reach(its_reach), account(tenant, memory_bytes) {}
+
+  // As Account::Take, but sweeps before it fails. These three take a lock of their own.
+  Charge Take(Resource resource, uint64_t amount = 1, uint32_t pid = 0);
+
+  // Keeps `charges` for as long as `in_use` says so: a mapping cannot be taken back.
+  void Watch(std::function<bool()> in_use, std::vector<Charge> charges);
+  bool Sweep();
 
   bool HasGpu(uint64_t gpu_id) const;
   bool HasGpuUuid(const uint8_t* uuid) const;
@@ -128,14 +163,24 @@ struct Guest {
 
   const Host& host;
   const std::vector<rm::GpuInfo> gpus;
+  const Reach reach;
   Account account;  // Has a lock of its own.
 
   std::mutex mutex;
   absl::flat_hash_map<int, std::shared_ptr<File>> files;
   absl::flat_hash_map<uint32_t, std::shared_ptr<Client>> clients;
   absl::flat_hash_map<uint32_t, uint64_t> heap_bytes;  // By GPU, once it was asked for.
+  uint64_t cpu_mappings_made = 0;
 
  private:
+  struct Watched {
+    std::function<bool()> in_use;
+    std::vector<Charge> charges;
+  };
+
+  std::mutex watched_mutex_;
+  std::vector<Watched> watched_;
+  size_t left_by_sweep_ = 0;
   int last_file_ = 0;
   uint32_t last_client_ = 0;
 };

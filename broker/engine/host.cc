@@ -2,48 +2,19 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
-#include "broker/engine/view.h"
+#include "broker/engine/message.h"
 #include "hal/rm/constants/constants.h"
 
 namespace gpukit::broker {
 namespace {
-
-// The zeroed parameters of a call.
-struct Message {
-  Message(const rm::Abi& abi, rm::CallKind kind, uint32_t call_number)
-      : number(call_number),
-        call(abi.Find(kind, number)),
-        layout(call == nullptr ? nullptr : call->params),
-        bytes(layout == nullptr ? 0 : layout->size),
-        view(layout, bytes.data(), broken) {}
-
-  uint32_t size() const { return static_cast<uint32_t>(bytes.size()); }
-
-  // Returns RM's status.
-  uint32_t Send(rm::Driver& driver, int file) {
-    view.Set("status", rm::NV_OK);
-    if (broken || driver.Ioctl(file, rm::EscapeRequest(number, size()), bytes.data()) != 0) {
-      return rm::NV_ERR_OPERATING_SYSTEM;
-    }
-    return view.Get32("status");
-  }
-
-  const uint32_t number;
-  const rm::Call* const call;
-  const rm::Layout* const layout;
-  std::vector<uint8_t> bytes;
-  bool broken = false;
-  const View view;
-};
 
 bool Control(const Host& host, HostObject target, Message& params) {
   Message escape(host.abi(), rm::CallKind::kEscape, rm::NV_ESC_RM_CONTROL);
   escape.view.Set("hClient", target.client);
   escape.view.Set("hObject", target.object);
   escape.view.Set("cmd", params.number);
-  escape.view.Set("params", reinterpret_cast<uintptr_t>(params.bytes.data()));
+  escape.view.Set("params", params.address());
   escape.view.Set("paramsSize", params.size());
   return !params.broken && escape.Send(host.driver(), target.file) == rm::NV_OK;
 }
@@ -73,6 +44,19 @@ std::optional<uint64_t> Host::HeapBytes(HostObject subdevice) const {
   params.view.Set("fbInfoList[].data", 0);
   if (!Control(*this, subdevice, params)) return std::nullopt;
   return params.view.Get("fbInfoList[].data") << 10;
+}
+
+bool Host::FreeRange(int uvm_file, uint64_t base, uint64_t length) const {
+  Message call(abi_, rm::CallKind::kUvm, rm::UVM_FREE);
+  call.view.Set("base", base);
+  if (call.view.Has("length")) call.view.Set("length", length);
+  return call.Send(driver_, uvm_file) == rm::NV_OK;
+}
+
+void Host::UnregisterGpu(int uvm_file, const Uuid& gpu) const {
+  Message call(abi_, rm::CallKind::kUvm, rm::UVM_UNREGISTER_GPU);
+  call.view.SetUuid("gpu_uuid", gpu);
+  call.Send(driver_, uvm_file);
 }
 
 }  // namespace gpukit::broker

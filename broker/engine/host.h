@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "broker/engine/view.h"
 #include "hal/rm/abi.h"
 #include "hal/rm/driver.h"
 
@@ -36,6 +37,9 @@ class Host {
   std::optional<uint32_t> DeviceInstance(HostObject client, uint32_t gpu_id) const;
 
   std::optional<uint64_t> HeapBytes(HostObject subdevice) const;
+
+  bool FreeRange(int uvm_file, uint64_t base, uint64_t length) const;
+  void UnregisterGpu(int uvm_file, const Uuid& gpu) const;
 
  private:
   rm::Driver& driver_;

@@ -27,6 +27,7 @@ struct MemoryPlan {
   uint64_t most = 0;   // and what is set aside until the driver has said.
   Part part = kArgument;
   std::string size_field;  // Where it says. Empty if it does not.
+  std::shared_ptr<const GuestPages> pages;
 };
 
 // An object that a call is to make.
@@ -38,16 +39,8 @@ struct Plan {
   std::optional<uint32_t> gpu;  // If not its parent's.
   std::optional<MemoryPlan> memory;
   Object* original = nullptr;  // Of a duplicate.
+  Arming* arming = nullptr;    // If the call maps it too.
 };
-
-Denial TooManyObjects() { return {"too many objects", rm::NV_ERR_INSUFFICIENT_RESOURCES}; }
-
-Denial OverQuota(const MemoryPlan& memory, uint64_t bytes) {
-  const bool video = memory.kind == Resource::Kind::kVideoMemory;
-  return {std::to_string(bytes) + " more bytes exceed the quota of " +
-              (video ? "video memory" : "pinned memory"),
-          rm::NV_ERR_NO_MEMORY};
-}
 
 uint64_t RoundUp(uint64_t value, uint64_t unit) {
   const uint64_t rest = (unit - value % unit) % unit;
@@ -117,15 +110,16 @@ Verdict Create(Exchange& exchange, const Plan& plan) {
   if (parent == nullptr) return Denial{"its parent is not an object", rm::NV_ERR_OBJECT_NOT_FOUND};
   const std::optional<uint32_t> gpu = plan.gpu ? plan.gpu : parent->gpu;
 
-  Charge slot = guest.account.Take({Resource::Kind::kObjects});
+  Charge slot = guest.Take({Resource::Kind::kObjects});
   if (slot == nullptr) return TooManyObjects();
   Charge memory;
   if (plan.memory) {
     const bool video = plan.memory->kind == Resource::Kind::kVideoMemory;
     if (video && !gpu) return Denial{"its parent is no GPU", rm::NV_ERR_INVALID_OBJECT_PARENT};
     memory =
-        guest.account.Take({plan.memory->kind, video ? *gpu : 0}, plan.memory->most, client.pid);
-    if (memory == nullptr) return OverQuota(*plan.memory, plan.memory->most);
+        guest.Take({plan.memory->kind, video ? *gpu : 0}, plan.memory->most, client.pid);
+    if (memory == nullptr) return OverQuota(plan.memory->kind, plan.memory->most);
+    memory->Keep(plan.memory->pages);
   }
 
   Object* object = nullptr;
@@ -142,7 +136,14 @@ Verdict Create(Exchange& exchange, const Plan& plan) {
     Link(exchange, plan, *object);
   }
   exchange.Substitute(kArgument, plan.handle_field, object->host);
-  exchange.Forward();
+  if (plan.arming == nullptr) {
+    exchange.Forward();
+  } else if (const uint64_t address = exchange.ForwardForAddress("params.pMemory");
+             exchange.succeeded()) {
+    plan.arming->End(*object, "params.pMemory", address, Caching::kWriteBack);
+  } else {
+    guest.host.Free(client.InDriver(*object));  // The driver keeps it if only the mapping failed.
+  }
   if (!exchange.succeeded()) return {};
   exchange.Working(kArgument).Set(plan.handle_field, object->guest);
 
@@ -151,7 +152,7 @@ Verdict Create(Exchange& exchange, const Plan& plan) {
     const uint64_t size = exchange.Working(plan.memory->part).Get(plan.memory->size_field);
     const uint64_t cost =
         std::max(plan.memory->least, RoundUp(size, SmallestPage(plan.memory->kind)));
-    if (!memory->Resize(cost)) verdict = OverQuota(*plan.memory, cost);
+    if (!memory->Resize(cost)) verdict = OverQuota(plan.memory->kind, cost);
   }
   if (!verdict) {
     const std::lock_guard lock(guest.mutex);
@@ -168,7 +169,7 @@ Verdict Create(Exchange& exchange, const Plan& plan) {
 
 Verdict AllocClient(Exchange& exchange) {
   Guest& guest = exchange.guest();
-  Charge slot = guest.account.Take({Resource::Kind::kObjects});
+  Charge slot = guest.Take({Resource::Kind::kObjects});
   if (slot == nullptr) return TooManyObjects();
 
   // The parameter is only another place for the handle.
@@ -206,6 +207,52 @@ Verdict AllocDevice(Exchange& exchange, Plan& plan) {
     exchange.Substitute(kParams, "hClientShare", own);
   }
   return Create(exchange, plan);
+}
+
+// The driver pins pages of the process that calls it, so it is given our own view of the guest's.
+Verdict Pin(Exchange& exchange, Plan plan, std::string_view address_field, uint64_t last,
+            bool writable) {
+  const uint64_t address = exchange.Sent(kArgument).Get(address_field);
+  if (address % kPageBytes != 0) {
+    return Denial{"its address is not that of a page", rm::NV_ERR_NOT_SUPPORTED};
+  }
+  if (address > UINT64_MAX - 2 * kPageBytes || last >= UINT64_MAX - kPageBytes - address) {
+    return Denial{"its pages pass the last address", rm::NV_ERR_INVALID_LIMIT};
+  }
+  const uint64_t length = RoundUp(last + 1, kPageBytes);
+  const std::shared_ptr<const GuestPages>& pages = exchange.request().pages;
+  if (pages == nullptr) {
+    // The guest is spared the work if it would be in vain.
+    if (exchange.guest().Take({Resource::Kind::kPinnedMemory}, length) == nullptr) {
+      return OverQuota(Resource::Kind::kPinnedMemory, length);
+    }
+    exchange.request().outcome->wants = {address, length, writable};
+    exchange.Answer();
+    return {};
+  }
+  if (pages->bytes().size() != length) {
+    return Denial{"it comes with other pages than it names", rm::NV_ERR_INVALID_ADDRESS};
+  }
+  exchange.Substitute(kArgument, address_field, reinterpret_cast<uintptr_t>(pages->bytes().data()));
+  plan.object_class = rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR;
+  plan.memory = MemoryPlan{.least = length, .most = length, .pages = pages};
+  return Create(exchange, plan);
+}
+
+Verdict PinFromHeap(Exchange& exchange) {
+  const View argument = exchange.Sent(kArgument);
+  // The other kinds are the kernel's own. Only this one is a virtual address.
+  if (argument.Get("data.AllocOsDesc.descriptorType") != 0) {
+    return Denial{"its descriptor is not a virtual address", rm::NV_ERR_NOT_SUPPORTED};
+  }
+  exchange.Substitute(kArgument, "data.AllocOsDesc.descriptorType", 0);
+  exchange.Substitute(
+      kArgument, "data.AllocOsDesc.flags",
+      argument.Get("data.AllocOsDesc.flags") | rm::NVOS32_ALLOC_FLAGS_MEMORY_HANDLE_PROVIDED);
+  const bool read_only = ((argument.Get("data.AllocOsDesc.attr2") >> 22) & 1) != 0;
+  return Pin(exchange,
+             {"hObjectParent", "data.AllocOsDesc.hMemory", argument.Get32("data.AllocOsDesc.hMemory")},
+             "data.AllocOsDesc.descriptor", argument.Get("data.AllocOsDesc.limit"), !read_only);
 }
 
 Verdict FreeObject(Exchange& exchange, Object* object) {
@@ -250,19 +297,29 @@ Verdict Alloc(Exchange& exchange) {
 
 Verdict AllocMemory(Exchange& exchange) {
   const View argument = exchange.Sent(kArgument);
-  const uint64_t last = std::min(argument.Get("params.limit"), UINT64_MAX - 1);
-  const uint64_t size = RoundUp(last + 1, SmallestPage(Resource::Kind::kPinnedMemory));
-  return Create(exchange, {.parent_field = "params.hObjectParent",
-                           .handle_field = "params.hObjectNew",
-                           .handle = argument.Get32("params.hObjectNew"),
-                           .object_class = rm::NV01_MEMORY_SYSTEM,
-                           .memory = MemoryPlan{.least = size, .most = size}});
+  const uint64_t flags = argument.Get("params.flags");
+  const uint64_t last = argument.Get("params.limit");
+  Plan plan{"params.hObjectParent", "params.hObjectNew", argument.Get32("params.hObjectNew"),
+            rm::NV01_MEMORY_SYSTEM};
+  if (argument.Get("params.hClass") == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
+    const bool read_only = ((flags >> 21) & 1) != 0;  // NVOS02_FLAGS_ALLOC_USER_READ_ONLY.
+    return Pin(exchange, plan, "params.pMemory", last, !read_only);
+  }
+  const uint64_t size = RoundUp(std::min(last, UINT64_MAX - 1) + 1, kPageBytes);
+  plan.memory = MemoryPlan{.least = size, .most = size};
+  Arming arming(exchange);
+  if (MapsAtOnce(flags)) {
+    if (Verdict verdict = arming.Begin()) return verdict;
+    plan.arming = &arming;
+  }
+  return Create(exchange, plan);
 }
 
 Verdict VidHeapControl(Exchange& exchange) {
   const View argument = exchange.Sent(kArgument);
   const uint64_t function = argument.Get("function");
   if (function == rm::NVOS32_FUNCTION_INFO) return HeapInfo(exchange);
+  if (function == rm::NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR) return PinFromHeap(exchange);
   if (function == rm::NVOS32_FUNCTION_FREE) {
     argument.Field("data.Free.hMemory");
     Object* const object = exchange.ObjectIn("data.Free.hMemory");

@@ -17,14 +17,6 @@ namespace {
 constexpr auto kArgument = Exchange::Part::kArgument;
 constexpr auto kParams = Exchange::Part::kParams;
 
-// uvm_ioctl.h
-constexpr uint32_t kUvmCreateRangeGroup = 23;
-constexpr uint32_t kUvmDestroyRangeGroup = 24;
-constexpr uint32_t kUvmRegisterGpuVaspace = 25;
-constexpr uint32_t kUvmUnregisterGpuVaspace = 26;
-constexpr uint32_t kUvmEnablePeerAccess = 29;
-constexpr uint32_t kUvmDisablePeerAccess = 30;
-
 constexpr uint32_t kRegisterVaSpace = 0x503c0102;  // NV503C_CTRL_CMD_REGISTER_VA_SPACE.
 
 // NVOS54_FLAGS_FINN_SERIALIZED and NVOS64_FLAGS_FINN_SERIALIZED.
@@ -35,24 +27,9 @@ Denial Unserved(std::string_view what) {
   return {std::string(what) + " not supported", rm::NV_ERR_NOT_SUPPORTED, EOPNOTSUPP};
 }
 
-Verdict ScreenUvm(uint32_t number) {
-  switch (number) {
-    case rm::UVM_INITIALIZE:
-    case rm::UVM_DEINITIALIZE:
-    case rm::UVM_MM_INITIALIZE:
-    case rm::UVM_REGISTER_GPU:
-    case rm::UVM_UNREGISTER_GPU:
-    case rm::UVM_PAGEABLE_MEM_ACCESS:
-    case kUvmCreateRangeGroup:
-    case kUvmDestroyRangeGroup:
-    case kUvmRegisterGpuVaspace:
-    case kUvmUnregisterGpuVaspace:
-    case kUvmEnablePeerAccess:
-    case kUvmDisablePeerAccess:
-      return {};
-    default:
-      return Unserved("UVM mappings are");
-  }
+Verdict NeedPages(const Exchange& exchange) {
+  if (exchange.guest().reach == Reach::kNone) return OutOfReach();
+  return {};
 }
 
 Verdict ScreenAlloc(Exchange& exchange) {
@@ -60,7 +37,7 @@ Verdict ScreenAlloc(Exchange& exchange) {
   if (argument.Has("flags") && (argument.Get("flags") & kSerializedAlloc) != 0) {
     return Unserved("serialized parameters are");
   }
-  if (exchange.selected()->number == rm::NV01_EVENT_OS_EVENT) return Unserved("events are");
+  if (exchange.selected()->number == rm::NV01_EVENT_OS_EVENT) return NeedPages(exchange);
   return {};
 }
 
@@ -87,22 +64,18 @@ Verdict ScreenHeap(Exchange& exchange) {
     case rm::NVOS32_FUNCTION_INFO:
       return {};
     case rm::NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR:
-      return Unserved("pinning the guest's pages is");
+      return NeedPages(exchange);
     default:
       return Unserved("this heap function is");
   }
 }
 
 Verdict ScreenAllocMemory(Exchange& exchange) {
-  constexpr uint64_t kNoMap = 1;  // NVOS02_FLAGS_MAPPING_NO_MAP, in bits 31:30.
   const View argument = exchange.Sent(kArgument);
   const uint64_t memory_class = argument.Get("params.hClass");
-  if (memory_class == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
-    return Unserved("pinning the guest's pages is");
-  }
+  if (memory_class == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) return NeedPages(exchange);
   if (memory_class != rm::NV01_MEMORY_SYSTEM) return Unserved("this class of memory is");
-  if (argument.Get("params.flags") >> 30 != kNoMap) return Unserved("mapping memory is");
-  return {};
+  return MapsAtOnce(argument.Get("params.flags")) ? NeedPages(exchange) : Verdict();
 }
 
 Verdict Forward(Exchange& exchange) {
@@ -184,48 +157,24 @@ Verdict Control(Exchange& exchange) {
   }
 }
 
-Verdict CreateRangeGroup(Exchange& exchange) {
-  Charge slot = exchange.guest().account.Take({Resource::Kind::kObjects});
-  if (slot == nullptr) return Denial{"too many objects", rm::NV_ERR_INSUFFICIENT_RESOURCES};
-  const View argument = exchange.Working(kArgument);
-  argument.Set("rangeGroupId", 0);
-  exchange.Forward();
-  const std::lock_guard lock(exchange.guest().mutex);
-  if (exchange.succeeded()) {
-    exchange.file()->range_groups[argument.Get("rangeGroupId")] = std::move(slot);
-  }
-  return {};
-}
-
-Verdict DestroyRangeGroup(Exchange& exchange) {
-  const uint64_t id = exchange.Sent(kArgument).Get("rangeGroupId");
-  exchange.Forward();
-  const std::lock_guard lock(exchange.guest().mutex);
-  if (exchange.succeeded()) exchange.file()->range_groups.erase(id);
-  return {};
-}
-
-Verdict ServeUvm(Exchange& exchange) {
-  switch (exchange.call().number) {
-    case rm::UVM_INITIALIZE:
-      // Without this flag the GPU could reach the broker's own pageable memory.
-      exchange.Substitute(
-          kArgument, "flags",
-          exchange.Sent(kArgument).Get("flags") | rm::UVM_INIT_FLAGS_MULTI_PROCESS_SHARING_MODE);
-      return Forward(exchange);
-    case kUvmCreateRangeGroup:
-      return CreateRangeGroup(exchange);
-    case kUvmDestroyRangeGroup:
-      return DestroyRangeGroup(exchange);
-    default:
-      return Forward(exchange);
-  }
-}
-
 }  // namespace
 
+Denial TooManyObjects() { return {"too many objects", rm::NV_ERR_INSUFFICIENT_RESOURCES}; }
+
+Denial OverQuota(Resource::Kind kind, uint64_t bytes) {
+  return {std::to_string(bytes) + " more bytes exceed the quota of " +
+              (kind == Resource::Kind::kVideoMemory ? "video memory" : "pinned memory"),
+          rm::NV_ERR_NO_MEMORY};
+}
+
+Denial OutOfReach() {
+  return {"this guest has the control calls only: mapped memory and events need a sandbox, or a VM "
+          "with a page window, which stock Firecracker cannot have",
+          rm::NV_ERR_NOT_SUPPORTED, EOPNOTSUPP};
+}
+
 Verdict Screen(Exchange& exchange) {
-  if (exchange.call().kind == rm::CallKind::kUvm) return ScreenUvm(exchange.call().number);
+  if (exchange.call().kind == rm::CallKind::kUvm) return ScreenUvm(exchange);
   switch (exchange.call().number) {
     case rm::NV_ESC_RM_ALLOC:
       return ScreenAlloc(exchange);
@@ -240,10 +189,9 @@ Verdict Screen(Exchange& exchange) {
     case rm::NV_ESC_RM_MAP_MEMORY_DMA:
     case rm::NV_ESC_RM_UNMAP_MEMORY_DMA:
     case rm::NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO:
-      return Unserved("mapping memory is");
     case rm::NV_ESC_ALLOC_OS_EVENT:
     case rm::NV_ESC_FREE_OS_EVENT:
-      return Unserved("events are");
+      return NeedPages(exchange);
     default:
       return {};
   }
@@ -260,6 +208,20 @@ Verdict Serve(Exchange& exchange) {
       return AllocMemory(exchange);
     case rm::NV_ESC_RM_VID_HEAP_CONTROL:
       return VidHeapControl(exchange);
+    case rm::NV_ESC_RM_MAP_MEMORY:
+      return MapMemory(exchange);
+    case rm::NV_ESC_RM_UNMAP_MEMORY:
+      return UnmapMemory(exchange);
+    case rm::NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO:
+      return MoveMapping(exchange);
+    case rm::NV_ESC_RM_MAP_MEMORY_DMA:
+      return MapForGpu(exchange);
+    case rm::NV_ESC_RM_UNMAP_MEMORY_DMA:
+      return UnmapForGpu(exchange);
+    case rm::NV_ESC_ALLOC_OS_EVENT:
+      return AllocEvent(exchange);
+    case rm::NV_ESC_FREE_OS_EVENT:
+      return FreeEvent(exchange);
     case rm::NV_ESC_RM_DUP_OBJECT:
       return DupObject(exchange);
     case rm::NV_ESC_RM_FREE:

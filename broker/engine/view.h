@@ -3,6 +3,7 @@
 #ifndef GPUKIT_BROKER_ENGINE_VIEW_H_
 #define GPUKIT_BROKER_ENGINE_VIEW_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -11,6 +12,8 @@
 #include "hal/rm/abi.h"
 
 namespace gpukit::broker {
+
+using Uuid = std::array<uint8_t, 16>;
 
 // Little-endian, and at most 8 bytes.
 inline uint64_t LoadValue(const uint8_t* at, uint32_t size) {
@@ -54,6 +57,18 @@ class View {
   void Set(std::string_view name, uint64_t value, uint32_t index = 0) const {
     const rm::Field& field = Field(name);
     if (index < field.count) StoreValue(At(field, index), field.size, value);
+  }
+
+  Uuid GetUuid(std::string_view name, uint32_t index = 0) const {
+    Uuid uuid = {};
+    const rm::Field& field = Field(name);
+    if (index < field.count) std::memcpy(uuid.data(), At(field, index), uuid.size());
+    return uuid;
+  }
+
+  void SetUuid(std::string_view name, const Uuid& uuid) const {
+    const rm::Field& field = Field(name);
+    if (field.count > 0) std::memcpy(At(field), uuid.data(), uuid.size());
   }
 
  private:
