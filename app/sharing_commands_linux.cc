@@ -2,12 +2,14 @@
 #include "app/run/command.h"
 #include "app/sharing_commands.h"
 #include "app/trace/command.h"
+#include "app/vmm/command.h"
 
 namespace gpukit {
 
 void AddSharingCommands(std::vector<Command>& commands) {
   AddBrokerCommand(commands);
   AddRunCommand(commands);
+  AddVmmCommand(commands);
   AddTraceCommand(commands);
 }
 

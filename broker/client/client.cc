@@ -28,7 +28,7 @@ class Exchange {
   explicit Exchange(Descriptor socket) : socket_(std::move(socket)) {}
 
   // Sends the frame that `encode` makes of an id. Nullopt once the connection is broken.
-  std::optional<Bytes> Call(const auto& encode) {
+  std::optional<Frame> Call(const auto& encode, std::span<const int> descriptors = {}) {
     Waiter waiter;
     std::unique_lock lock(mutex_);
     if (broken_) return std::nullopt;
@@ -36,7 +36,7 @@ class Exchange {
     }
     const uint32_t id = last_id_;
     lock.unlock();
-    const bool sent = Send(encode(id));
+    const bool sent = Send(encode(id), descriptors);
     lock.lock();
     if (!sent) BreakLocked();
 
@@ -61,13 +61,13 @@ class Exchange {
  private:
   struct Waiter {
     bool sent = false;
-    std::optional<Bytes> reply;
+    std::optional<Frame> reply;
     std::condition_variable wake;
   };
 
-  bool Send(const Bytes& frame) {
+  bool Send(const Bytes& frame, std::span<const int> descriptors) {
     const std::lock_guard lock(send_mutex_);
-    return SendAll(socket_.get(), frame) == 0;
+    return SendAll(socket_.get(), frame, descriptors) == 0;
   }
 
   void ReadOne(std::unique_lock<std::mutex>& lock) {
@@ -79,7 +79,7 @@ class Exchange {
     const bool is_reply = frame.ok() && frame->header.type == GPUKIT_REPLY;
     const auto found = is_reply ? waiters_.find(frame->header.id) : waiters_.end();
     if (found == waiters_.end() || found->second->reply) return BreakLocked();
-    found->second->reply = std::move(frame->payload);
+    found->second->reply = *std::move(frame);
     found->second->wake.notify_one();
   }
 
@@ -114,9 +114,8 @@ class RemoteDevice : public Device {
   const Welcome& welcome() const override { return welcome_; }
 
   int Open(rm::Node node) override {
-    std::optional<Bytes> payload =
-        exchange_.Call([&](uint32_t id) { return EncodeOpen(id, node); });
-    const std::optional<ReplyMessage> reply = payload ? DecodeReply(*payload) : std::nullopt;
+    std::optional<Frame> frame = exchange_.Call([&](uint32_t id) { return EncodeOpen(id, node); });
+    const std::optional<ReplyMessage> reply = ReplyIn(frame);
     if (!reply || reply->result == 0) return GiveUp();
     if (reply->result > 0) {
       const std::lock_guard lock(mutex_);
@@ -142,10 +141,19 @@ class RemoteDevice : public Device {
     IoctlMessage ioctl = {file, request, caller.pid()};
     for (Copy& copy : copies)
       ioctl.buffers.push_back({copy.parent, copy.pointer_offset, copy.bytes});
-    std::optional<Bytes> payload =
+    std::optional<Frame> frame =
         exchange_.Call([&](uint32_t id) { return EncodeIoctl(id, ioctl); });
-    const std::optional<ReplyMessage> reply = payload ? DecodeReply(*payload) : std::nullopt;
+    std::optional<ReplyMessage> reply = ReplyIn(frame);
+    if (reply && (reply->flags & GPUKIT_REPLY_WANTS_PAGES) != 0) {
+      const std::optional<gpukit_range> range = reply->Only<gpukit_range>();
+      if (!range) return GiveUp();
+      LentPages pages;
+      if (const int error = caller.Lend(*range, pages)) return error;
+      frame = CallWithPages(ioctl, pages);
+      reply = ReplyIn(frame);
+    }
     if (!reply || !Answers(*reply, copies)) return GiveUp();
+    if ((reply->flags & GPUKIT_REPLY_HAS_EVENTS) != 0) FetchEvents(file, caller);
 
     // The argument goes last, as in the driver: once its status shows, the rest is there.
     int result = reply->result;
@@ -155,7 +163,48 @@ class RemoteDevice : public Device {
     return result;
   }
 
+  int Map(int file, uint32_t pid, uint64_t offset, uint64_t length, Mapped& mapped) override {
+    const gpukit_map request = {static_cast<uint32_t>(file), pid, offset, length};
+    std::optional<Frame> frame =
+        exchange_.Call([&](uint32_t id) { return Encode(GPUKIT_MAP, id, request); });
+    const std::optional<ReplyMessage> reply = ReplyIn(frame);
+    if (reply && reply->result < 0) return reply->result;
+    const std::optional<gpukit_mapping> mapping =
+        reply ? reply->Only<gpukit_mapping>() : std::nullopt;
+    if (!frame || !mapping) return GiveUp();
+    if (frame->descriptors.empty()) {  // This process has no room for one.
+      Unmap(mapping->id);
+      return -ENFILE;
+    }
+    mapped = {std::move(frame->descriptors.front()), mapping->offset, mapping->id};
+    return 0;
+  }
+
+  void Unmap(uint64_t mapping) override {
+    if (mapping == 0) return;
+    exchange_.Call([&](uint32_t id) { return Encode(GPUKIT_UNMAP, id, gpukit_unmap{mapping}); });
+  }
+
  private:
+  static std::optional<ReplyMessage> ReplyIn(std::optional<Frame>& frame) {
+    return frame ? DecodeReply(frame->payload) : std::nullopt;
+  }
+
+  std::optional<Frame> CallWithPages(const IoctlMessage& ioctl, const LentPages& pages) {
+    std::vector<int> descriptors;
+    descriptors.reserve(pages.descriptors.size());
+    for (const Descriptor& descriptor : pages.descriptors) descriptors.push_back(descriptor.get());
+    return exchange_.Call([&](uint32_t id) { return EncodePinned(id, {0, pages.runs, ioctl}); },
+                          descriptors);
+  }
+
+  void FetchEvents(int file, Caller& caller) {
+    const gpukit_poll request = {static_cast<uint32_t>(file)};
+    std::optional<Frame> frame =
+        exchange_.Call([&](uint32_t id) { return Encode(GPUKIT_POLL, id, request); });
+    if (frame && !frame->descriptors.empty()) caller.TakeEvents(std::move(frame->descriptors[0]));
+  }
+
   static bool Answers(const ReplyMessage& reply, const std::vector<Copy>& copies) {
     if (reply.buffers.empty() && reply.result < 0) return true;
     return std::ranges::equal(reply.buffers, copies, [](const BufferView& view, const Copy& copy) {
@@ -199,7 +248,7 @@ absl::Status CheckFits(const Wish& wish) {
 absl::StatusOr<std::unique_ptr<Device>> Connect(Descriptor socket, const Wish& wish) {
   if (absl::Status status = CheckFits(wish); !status.ok()) return status;
   // If this fails, the broker may still have said why it hung up.
-  SendAll(socket.get(), EncodeHello(1, {wish.gpus, wish.memory_bytes}));
+  SendAll(socket.get(), EncodeHello(1, {wish.gpus, wish.memory_bytes, GPUKIT_CAN_DESCRIPTORS}));
   absl::StatusOr<Frame> frame = ReceiveAnswer(socket.get(), DeadlineIn(kHandshakeTime));
   if (!frame.ok()) return frame.status();
   if (frame->header.type == GPUKIT_TENANTS) {

@@ -23,6 +23,13 @@ struct Welcome {
   std::vector<rm::GpuInfo> gpus;
 };
 
+// What to mmap in the place of a file.
+struct Mapped {
+  Descriptor descriptor{-1};
+  uint64_t offset = 0;
+  uint64_t id = 0;  // For Unmap, once the mapping is gone. 0 needs none.
+};
+
 // NVIDIA's device files, as a guest reaches them. Thread-safe; a slow call holds up no other.
 // Failures are negative errnos, and once the broker has gone every call fails at once with ENODEV.
 class Device {
@@ -35,6 +42,8 @@ class Device {
   virtual int Open(rm::Node node) = 0;
   virtual void Close(int file) = 0;
   virtual int Ioctl(int file, uint32_t request, uint64_t argument, Caller& caller) = 0;
+  virtual int Map(int file, uint32_t pid, uint64_t offset, uint64_t length, Mapped& mapped) = 0;
+  virtual void Unmap(uint64_t id) = 0;
 };
 
 // Only ever narrows the tenant's grant.

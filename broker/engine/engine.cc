@@ -35,8 +35,10 @@ struct Shared {
 
 class GuestSession final : public Session {
  public:
-  GuestSession(Shared& shared, std::vector<rm::GpuInfo> gpus, std::optional<uint64_t> memory_bytes, Reach reach)
-      : shared_(shared), guest_(shared.host, shared.account, std::move(gpus), memory_bytes, reach) {}
+  GuestSession(Shared& shared, std::vector<rm::GpuInfo> gpus, std::optional<uint64_t> memory_bytes,
+               Reach reach)
+      : shared_(shared),
+        guest_(shared.host, shared.account, std::move(gpus), memory_bytes, reach) {}
 
   int Open(rm::Node node) override {
     shared_.calls.fetch_add(1, std::memory_order_relaxed);

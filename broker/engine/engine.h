@@ -129,8 +129,7 @@ class Engine {
 
   // A guest may ask for less than the grant: some of its GPUs (none is all), and less memory.
   virtual std::unique_ptr<Session> Connect(std::vector<rm::GpuInfo> gpus,
-                                           std::optional<uint64_t> memory_bytes,
-                                           Reach reach) = 0;
+                                           std::optional<uint64_t> memory_bytes, Reach reach) = 0;
 
   // Binds later calls; nothing that is held is taken away.
   virtual void SetLimits(const TenantLimits& limits) = 0;

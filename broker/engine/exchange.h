@@ -86,7 +86,8 @@ class Exchange {
   // Forward, for a new client. Returns the handle that the driver chose.
   uint32_t ForwardForClient();
 
-  // Forward. Returns what the driver left in an address of the argument, which the guest never sees.
+  // Forward. Returns what the driver left in an address of the argument, which the guest never
+  // sees.
   uint64_t ForwardForAddress(std::string_view name);
 
   // In place of Forward: the reply is what the guest sent, with success as its status.

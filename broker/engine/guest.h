@@ -145,7 +145,10 @@ struct Client {
 struct Guest {
   Guest(const Host& its_host, TenantAccount& tenant, std::vector<rm::GpuInfo> its_gpus,
         std::optional<uint64_t> memory_bytes, Reach its_reach)
-      : host(its_host), gpus(std::move(its_gpus)), reach(its_reach), account(tenant, memory_bytes) {}
+      : host(its_host),
+        gpus(std::move(its_gpus)),
+        reach(its_reach),
+        account(tenant, memory_bytes) {}
 
   // As Account::Take, but sweeps before it fails. These three take a lock of their own.
   Charge Take(Resource resource, uint64_t amount = 1, uint32_t pid = 0);

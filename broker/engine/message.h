@@ -31,7 +31,8 @@ struct Message {
     const char* const status = uvm ? "rmStatus" : view.Has("status") ? "status" : "params.status";
     view.Set(status, rm::NV_OK);
     const uint32_t request = uvm ? number : rm::EscapeRequest(number, size());
-    if (broken || driver.Ioctl(file, request, bytes.data()) != 0) return rm::NV_ERR_OPERATING_SYSTEM;
+    if (broken || driver.Ioctl(file, request, bytes.data()) != 0)
+      return rm::NV_ERR_OPERATING_SYSTEM;
     return view.Get32(status);
   }
 

@@ -116,8 +116,7 @@ Verdict Create(Exchange& exchange, const Plan& plan) {
   if (plan.memory) {
     const bool video = plan.memory->kind == Resource::Kind::kVideoMemory;
     if (video && !gpu) return Denial{"its parent is no GPU", rm::NV_ERR_INVALID_OBJECT_PARENT};
-    memory =
-        guest.Take({plan.memory->kind, video ? *gpu : 0}, plan.memory->most, client.pid);
+    memory = guest.Take({plan.memory->kind, video ? *gpu : 0}, plan.memory->most, client.pid);
     if (memory == nullptr) return OverQuota(plan.memory->kind, plan.memory->most);
     memory->Keep(plan.memory->pages);
   }
@@ -250,9 +249,10 @@ Verdict PinFromHeap(Exchange& exchange) {
       kArgument, "data.AllocOsDesc.flags",
       argument.Get("data.AllocOsDesc.flags") | rm::NVOS32_ALLOC_FLAGS_MEMORY_HANDLE_PROVIDED);
   const bool read_only = ((argument.Get("data.AllocOsDesc.attr2") >> 22) & 1) != 0;
-  return Pin(exchange,
-             {"hObjectParent", "data.AllocOsDesc.hMemory", argument.Get32("data.AllocOsDesc.hMemory")},
-             "data.AllocOsDesc.descriptor", argument.Get("data.AllocOsDesc.limit"), !read_only);
+  return Pin(
+      exchange,
+      {"hObjectParent", "data.AllocOsDesc.hMemory", argument.Get32("data.AllocOsDesc.hMemory")},
+      "data.AllocOsDesc.descriptor", argument.Get("data.AllocOsDesc.limit"), !read_only);
 }
 
 Verdict FreeObject(Exchange& exchange, Object* object) {

@@ -168,9 +168,10 @@ Denial OverQuota(Resource::Kind kind, uint64_t bytes) {
 }
 
 Denial OutOfReach() {
-  return {"this guest has the control calls only: mapped memory and events need a sandbox, or a VM "
-          "with a page window, which stock Firecracker cannot have",
-          rm::NV_ERR_NOT_SUPPORTED, EOPNOTSUPP};
+  return {
+      "this guest has the control calls only: mapped memory and events need a sandbox, or a VM "
+      "with a page window, which stock Firecracker cannot have",
+      rm::NV_ERR_NOT_SUPPORTED, EOPNOTSUPP};
 }
 
 Verdict Screen(Exchange& exchange) {

@@ -48,7 +48,9 @@ Verdict AddStandIn(Guest& guest, File& file, Kind kind, uint64_t base, uint64_t 
     space.stand_ins = StandInClient::Create(guest.host, guest.gpus.front());
   }
   if (space.stand_ins != nullptr) range.stand_in = StandIn::Create(*space.stand_ins, length);
-  const auto map_on = [&](const Uuid& gpu) { return range.stand_in->MapOn(file.number, base, gpu); };
+  const auto map_on = [&](const Uuid& gpu) {
+    return range.stand_in->MapOn(file.number, base, gpu);
+  };
   if (range.stand_in == nullptr || !std::ranges::all_of(space.address_spaces, map_on)) {
     guest.host.FreeRange(file.number, base, length);
     return Denial{"the driver has no system memory for it", rm::NV_ERR_NO_MEMORY, ENOMEM};
@@ -160,7 +162,8 @@ Verdict ChangeGpus(Exchange& exchange, UvmSpace& space) {
     case rm::UVM_REGISTER_GPU_VASPACE:
       space.address_spaces.insert(gpu);
       for (const auto& [base, range] : space.ranges) {
-        if (range.stand_in != nullptr && !range.stand_in->MapOn(exchange.file()->number, base, gpu)) {
+        if (range.stand_in != nullptr &&
+            !range.stand_in->MapOn(exchange.file()->number, base, gpu)) {
           return Denial{"managed memory cannot be mapped on this GPU", rm::NV_ERR_NO_MEMORY};
         }
       }
@@ -320,7 +323,8 @@ Verdict MapUvmFile(Guest& guest, const std::shared_ptr<File>& file, uint32_t pid
   int error = 0;
   if (guest.reach == Reach::kWindow) {
     if (!pool) {
-      if (Verdict verdict = AddStandIn(guest, *file, Kind::kManaged, offset, length)) return verdict;
+      if (Verdict verdict = AddStandIn(guest, *file, Kind::kManaged, offset, length))
+        return verdict;
       hold->managed = hold->stands_in = true;
     }
     error = space.ranges[offset].stand_in->Map(pages);

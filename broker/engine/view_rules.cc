@@ -140,6 +140,7 @@ Verdict MemoryInfo(Exchange& exchange, const Object& subdevice) {
   if (heap == 0 && exchange.succeeded()) {
     return Denial{"the driver does not tell the size of its heap", rm::NV_ERR_NOT_SUPPORTED};
   }
+  exchange.guest().Sweep();
   const auto [limit, free] = exchange.guest().account.VideoMemory(*subdevice.gpu, heap);
   for (size_t at = 0; at + 8 <= list.size(); at += 8) {
     uint64_t kib = LoadValue(&list[at + 4], 4);
@@ -178,6 +179,7 @@ Verdict HeapInfo(Exchange& exchange) {
   exchange.Forward();
   const View argument = exchange.Working(kArgument);
   const uint64_t heap = argument.Get("total");
+  exchange.guest().Sweep();
   const auto [limit, free] = exchange.guest().account.VideoMemory(*device->gpu, heap);
   argument.Set("total", std::min(heap, limit));
   argument.Set("free", free);

@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,18 +40,20 @@ struct [[gnu::packed]] LandlockPathBeneath {
 };
 
 constexpr uint32_t kRseq = 334;
+constexpr uint32_t kAddSeals = 1033;
+constexpr uint32_t kGetSeals = 1034;
 
 // The C libraries, the threads and the sanitizers need these, besides the worker's own I/O.
 constexpr uint32_t kAlwaysAllowed[] = {
-    SYS_brk,          SYS_clock_gettime,  SYS_clock_nanosleep, SYS_close,
-    SYS_exit,         SYS_exit_group,     SYS_futex,           SYS_getpid,
-    SYS_getrandom,    SYS_gettid,         SYS_gettimeofday,    SYS_madvise,
-    SYS_mremap,       SYS_munmap,         SYS_nanosleep,       SYS_pipe,
-    SYS_pipe2,        SYS_poll,           SYS_ppoll,           SYS_read,
-    SYS_recvfrom,     SYS_recvmsg,        SYS_restart_syscall, kRseq,
-    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn,    SYS_sched_getaffinity,
-    SYS_sched_yield,  SYS_sendto,         SYS_set_robust_list, SYS_shutdown,
-    SYS_sigaltstack,  SYS_write,          SYS_writev};
+    SYS_brk, SYS_clock_gettime, SYS_clock_nanosleep, SYS_close, SYS_exit, SYS_exit_group, SYS_futex,
+    SYS_getpid, SYS_getrandom, SYS_gettid, SYS_gettimeofday, SYS_madvise, SYS_mremap, SYS_munmap,
+    SYS_nanosleep, SYS_pipe, SYS_pipe2, SYS_poll, SYS_ppoll, SYS_read, SYS_recvfrom, SYS_recvmsg,
+    SYS_restart_syscall, kRseq, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn,
+    SYS_sched_getaffinity, SYS_sched_yield, SYS_sendto, SYS_set_robust_list, SYS_shutdown,
+    SYS_sigaltstack, SYS_write, SYS_writev,
+    // Pages and events, and the simulator's memory.
+    SYS_sendmsg, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_wait, SYS_epoll_pwait, SYS_eventfd2,
+    SYS_memfd_create, SYS_ftruncate, SYS_fallocate, SYS_fstat, SYS_lseek, SYS_mincore, SYS_msync};
 
 absl::Status Cannot(std::string_view what) {
   return absl::FailedPreconditionError(absl::StrCat("cannot ", what, ": ", ErrorText(errno)));
@@ -110,6 +113,14 @@ class Filter {
     Return(SECCOMP_RET_ERRNO | EPERM);
   }
 
+  // If the low word of an argument is one of `values`.
+  void AllowAny(uint32_t call, uint32_t argument, std::initializer_list<uint32_t> values) {
+    Jump(BPF_JEQ, call, 0, static_cast<uint8_t>(2 * values.size() + 2));
+    Load(offsetof(seccomp_data, args) + 8 * argument);
+    for (const uint32_t value : values) Allow(value);
+    Return(SECCOMP_RET_ERRNO | EPERM);
+  }
+
   // The rest seem not to exist, so that a C library falls back from clone3 and the like.
   absl::Status Install() {
     Return(SECCOMP_RET_ERRNO | ENOSYS);
@@ -144,7 +155,10 @@ absl::Status FilterSystemCalls() {
   filter.AllowIf(SYS_mprotect, 2, PROT_EXEC, BPF_JEQ, 0);
   filter.AllowIf(SYS_open, 1, kChangesFiles, BPF_JEQ, 0);
   filter.AllowIf(SYS_openat, 2, kChangesFiles, BPF_JEQ, 0);
-  filter.AllowIf(SYS_fcntl, 1, kAll, BPF_JEQ, F_SETFD);  // musl's open.
+  filter.AllowAny(SYS_fcntl, 1,
+                  {F_SETFD, F_DUPFD_CLOEXEC, F_OFD_GETLK, F_OFD_SETLK, kAddSeals, kGetSeals});
+  filter.AllowAny(SYS_newfstatat, 3, {AT_EMPTY_PATH});  // A newer C library's fstat.
+  filter.AllowAny(SYS_kcmp, 1, {static_cast<uint32_t>(getpid())});
   filter.AllowIf(SYS_clone, 0, CLONE_THREAD, BPF_JEQ, CLONE_THREAD);
   filter.AllowIf(SYS_tgkill, 0, kAll, BPF_JEQ, static_cast<uint32_t>(getpid()));
   return filter.Install();

@@ -1,5 +1,6 @@
 #include "broker/server/guest.h"
 
+#include <fcntl.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -13,6 +14,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "broker/server/requests.h"
 #include "broker/server/thread.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
@@ -36,7 +38,8 @@ class Guest : public std::enable_shared_from_this<Guest> {
       : socket_(std::move(socket)), service_(service), origin_(origin) {}
 
   ~Guest() {
-    session_.reset();
+    if (pushes_) shutdown(socket_.get(), SHUT_RDWR);  // Ends a push that waits.
+    requests_.reset();
     service_.Release();
   }
 
@@ -47,34 +50,64 @@ class Guest : public std::enable_shared_from_this<Guest> {
  private:
   bool Greet() {
     const Deadline deadline = DeadlineIn(kHelloTime);
-    gpukit_header header;
-    if (!ReadHeader(header, deadline)) return false;
+    Frame frame;
+    const gpukit_header& header = frame.header;
+    if (!ReadHeader(frame, deadline)) return false;
     if (header.type == GPUKIT_STATUS) {
       return HangUp(header.id, GPUKIT_ERROR_NOT_GRANTED,
                     "this is a tenant's socket, not the status socket");
     }
-    std::optional<HelloMessage> hello;
-    if (header.type == GPUKIT_HELLO && header.size <= kMaxHelloBytes) {
-      Bytes payload(header.size);
-      if (ReceiveAll(socket_.get(), payload.data(), payload.size(), deadline) != 0) return false;
-      hello = DecodeHello(payload);
+    if ((header.type == GPUKIT_HELLO || header.type == GPUKIT_ATTACH) &&
+        header.size <= kMaxHelloBytes) {
+      frame.payload.resize(header.size);
+      if (ReceiveAll(socket_.get(), frame.payload.data(), header.size, deadline) != 0) return false;
     }
+    if (header.type == GPUKIT_ATTACH) return Attach(frame);
+    const std::optional<HelloMessage> hello = DecodeHello(frame.payload);
     if (!hello) return HangUp(header.id, GPUKIT_ERROR_MALFORMED, "the first frame is not a HELLO");
 
+    Reach reach = Reach::kNone;
+    std::shared_ptr<Window> window;
+    if (origin_ == Origin::kHost && (hello->capabilities & GPUKIT_CAN_DESCRIPTORS) != 0) {
+      reach = Reach::kDescriptors;
+    } else if ((hello->capabilities & GPUKIT_CAN_WINDOW) != 0) {
+      window = service_.windows().Find(hello->window);
+      if (window != nullptr) reach = Reach::kWindow;
+      if (window == nullptr)
+        service_.Refuse("a VM's window", "its VMM is not attached to this tenant");
+    }
+    pushes_ = reach == Reach::kWindow;
     WelcomeMessage welcome;
-    auto session = service_.Greet(*hello, welcome);
+    auto session = service_.Greet(*hello, reach, welcome);
     if (!session.ok()) {
       return HangUp(header.id, GPUKIT_ERROR_NOT_GRANTED, session.status().message());
     }
-    session_ = *std::move(session);
+    requests_.emplace(service_, *std::move(session), reach, std::move(window),
+                      [this](const Bytes& pushed) { Send(pushed); });
     return Send(EncodeWelcome(header.id, welcome));
+  }
+
+  // The connection is a VMM's, and no guest's. Returns false, once it has ended.
+  bool Attach(Frame& frame) {
+    const std::optional<gpukit_attach> attach = Decode<gpukit_attach>(frame.payload);
+    if (!attach || frame.descriptors.size() != 1) {
+      return HangUp(frame.header.id, GPUKIT_ERROR_MALFORMED,
+                    "a VMM attaches on the tenant's own socket, with the guest's RAM");
+    }
+    service_.windows().Serve(Descriptor(fcntl(socket_.get(), F_DUPFD_CLOEXEC, 0)), frame.header.id,
+                             std::move(frame.descriptors.front()), *attach);
+    return false;
   }
 
   void Work() {
     while (TakeTurn()) {
       std::optional<Frame> request = ReadRequest();
       PassTurn(request.has_value());
-      if (request) Send(Answer(*std::move(request)));
+      if (request) {
+        const Requests::Answer answer = requests_->Serve(*request);
+        request.reset();
+        Send(answer.frame, answer.beside.get());
+      }
       const std::lock_guard lock(mutex_);
       ++idle_threads_;
     }
@@ -125,8 +158,12 @@ class Guest : public std::enable_shared_from_this<Guest> {
     }
   }
 
-  bool ReadHeader(gpukit_header& header, Deadline deadline) {
-    if (ReceiveAll(socket_.get(), &header, sizeof(header), deadline) != 0) return false;
+  bool ReadHeader(Frame& frame, Deadline deadline) {
+    gpukit_header& header = frame.header;
+    frame.descriptors.clear();
+    auto* const descriptors = origin_ == Origin::kHost ? &frame.descriptors : nullptr;
+    if (ReceiveAll(socket_.get(), &header, sizeof(header), deadline, descriptors) != 0)
+      return false;
     const absl::Status status = CheckHeader(header, "the guest", "the broker");
     if (status.ok()) return true;
     const bool version = absl::IsFailedPrecondition(status);
@@ -137,7 +174,7 @@ class Guest : public std::enable_shared_from_this<Guest> {
   // Nullopt at the end of the connection. A frame past the limit is answered here.
   std::optional<Frame> ReadRequest() {
     Frame frame;
-    while (ReadHeader(frame.header, std::nullopt)) {
+    while (ReadHeader(frame, std::nullopt)) {
       const size_t size = sizeof(frame.header) + frame.header.size;
       const uint32_t limit = service_.allowance().limits.frame_bytes;
       if (size <= limit) {
@@ -161,50 +198,9 @@ class Guest : public std::enable_shared_from_this<Guest> {
     return true;
   }
 
-  Bytes Answer(Frame request) {
-    const gpukit_header& header = request.header;
-    const auto refuse = [&](int error, std::string_view why) {
-      service_.Refuse(absl::StrCat("a frame of type ", header.type, " and ",
-                                   sizeof(header) + header.size, " bytes"),
-                      why);
-      return EncodeReply(header.id, {-error});
-    };
-    switch (header.type) {
-      case GPUKIT_OPEN:
-        if (const std::optional<rm::Node> node = DecodeOpen(request.payload)) {
-          return EncodeReply(header.id, {service_.Run([&] { return session_->Open(*node); })});
-        }
-        break;
-      case GPUKIT_CLOSE:
-        if (const std::optional<int> file = DecodeClose(request.payload)) {
-          return EncodeReply(header.id, {service_.Run([&] { return session_->Close(*file); })});
-        }
-        break;
-      case GPUKIT_IOCTL:
-        if (std::optional<IoctlMessage> ioctl = DecodeIoctl(request.payload)) {
-          const int result = Ioctl(*ioctl);
-          return EncodeReply(header.id, {result, std::move(ioctl->buffers)});
-        }
-        break;
-      default:
-        return refuse(ENOSYS, "no request has that type");
-    }
-    return refuse(EINVAL, "it is malformed");
-  }
-
-  int Ioctl(const IoctlMessage& ioctl) {
-    std::vector<Buffer> buffers;
-    buffers.reserve(ioctl.buffers.size());
-    for (const BufferView& view : ioctl.buffers) {
-      buffers.push_back({view.parent, view.pointer_offset, view.bytes});
-    }
-    return service_.Run(
-        [&] { return session_->Ioctl({ioctl.file, ioctl.request, ioctl.pid, buffers}); });
-  }
-
-  bool Send(const Bytes& frame) {
+  bool Send(const Bytes& frame, int beside = -1) {
     const std::lock_guard lock(send_mutex_);
-    if (SendAll(socket_.get(), frame) == 0) return true;
+    if (SendAll(socket_.get(), frame, {&beside, beside < 0 ? 0U : 1U}) == 0) return true;
     shutdown(socket_.get(), SHUT_RDWR);
     return false;
   }
@@ -224,8 +220,9 @@ class Guest : public std::enable_shared_from_this<Guest> {
   const Descriptor socket_;
   Service& service_;
   const Origin origin_;
-  std::unique_ptr<Session> session_;
   std::mutex send_mutex_;
+  std::optional<Requests> requests_;
+  bool pushes_ = false;
 
   std::mutex mutex_;
   std::condition_variable turn_free_;

@@ -61,7 +61,7 @@ void Service::WaitUntilNoGuests() {
   guest_left_.wait(lock, [&] { return guests_ == 0; });
 }
 
-absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hello,
+absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hello, Reach reach,
                                                         WelcomeMessage& welcome) {
   const TenantLimits limits = allowance().limits;
   auto gpus = ChooseGpus(gpus_, hello.gpus);
@@ -78,7 +78,9 @@ absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hell
              .frame_bytes = limits.frame_bytes,
              .calls_in_flight = limits.calls_in_flight,
              .rules = rules_};
-  return engine_->Connect(*std::move(gpus), hello.memory_bytes);
+  if (reach == Reach::kDescriptors) welcome.capabilities = GPUKIT_CAN_DESCRIPTORS;
+  if (reach == Reach::kWindow) welcome.capabilities = GPUKIT_CAN_WINDOW;
+  return engine_->Connect(*std::move(gpus), hello.memory_bytes, reach);
 }
 
 bool Service::BorrowThread() {

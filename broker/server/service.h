@@ -13,6 +13,7 @@
 #include "broker/server/board.h"
 #include "broker/server/plan.h"
 #include "broker/server/refusal_log.h"
+#include "broker/server/window.h"
 #include "broker/wire/messages.h"
 #include "hal/rm/abi.h"
 #include "hal/rm/driver.h"
@@ -34,7 +35,7 @@ class Service {
   void WaitUntilNoGuests();
 
   // Fails for a wish that the grant does not cover.
-  absl::StatusOr<std::unique_ptr<Session>> Greet(const HelloMessage& hello,
+  absl::StatusOr<std::unique_ptr<Session>> Greet(const HelloMessage& hello, Reach reach,
                                                  WelcomeMessage& welcome);
 
   // Runs `call`, which returns an int, as soon as the limit on calls in flight lets it.
@@ -52,6 +53,8 @@ class Service {
   // Logs and counts what does not reach the engine.
   void Refuse(std::string_view what, std::string_view why);
 
+  Windows& windows() { return windows_; }
+
   void FlushLog() { log_.Flush(); }
 
  private:
@@ -66,6 +69,7 @@ class Service {
   Board& board_;
   RefusalLog log_;
   const std::unique_ptr<Engine> engine_;
+  Windows windows_;
 
   mutable std::mutex mutex_;
   std::condition_variable call_ended_;

@@ -42,7 +42,8 @@ class EventCaller : public broker::Caller {
   // No real process has such addresses.
   static uint64_t AddressOf(size_t index) { return kFirstAddress + index; }
 
-  EventCaller(Event& event, uint32_t pid) : event_(event), pid_(pid) {}
+  EventCaller(Event& event, uint32_t pid, broker::Caller* origin)
+      : event_(event), pid_(pid), origin_(origin) {}
 
   uint32_t pid() const override { return pid_; }
 
@@ -60,6 +61,14 @@ class EventCaller : public broker::Caller {
 
   std::optional<int> FileOf(int fd) override { return fd; }
 
+  int Lend(const gpukit_range& range, broker::LentPages& pages) override {
+    return origin_ == nullptr ? -EOPNOTSUPP : origin_->Lend(range, pages);
+  }
+
+  void TakeEvents(Descriptor events) override {
+    if (origin_ != nullptr) origin_->TakeEvents(std::move(events));
+  }
+
  private:
   static constexpr uint64_t kFirstAddress = uint64_t{1} << 63;
 
@@ -72,6 +81,7 @@ class EventCaller : public broker::Caller {
 
   Event& event_;
   uint32_t pid_;
+  broker::Caller* origin_;
 };
 
 // Turns a caller's ioctl into an event, and the event's reply into the caller's.
@@ -145,9 +155,16 @@ class Recorder : public EventDevice {
     device_->Close(file);
   }
 
+  int Map(int file, uint32_t pid, uint64_t offset, uint64_t length,
+          broker::Mapped& mapped) override {
+    return device_->Map(file, pid, offset, length, mapped);
+  }
+
+  void Unmap(uint64_t id) override { device_->Unmap(id); }
+
  private:
   void Serve(Event& event, uint64_t argument, broker::Caller& caller) override {
-    if (event.result == 0) Perform(*device_, caller.pid(), event);
+    if (event.result == 0) Perform(*device_, caller.pid(), event, &caller);
     // What the table lacks is what a reader of the trace most wants to see.
     if (event.buffers.empty() && event.node.kind != rm::Node::Kind::kUvm) {
       Bytes bytes(rm::EscapeSize(event.request));
@@ -183,6 +200,16 @@ class Direct : public EventDevice {
   void Close(int file) override {
     if (Forget(file)) driver_->Close(file);
   }
+
+  int Map(int file, uint32_t /*pid*/, uint64_t offset, uint64_t length,
+          broker::Mapped& mapped) override {
+    rm::Pages pages;
+    const int result = driver_->Map(file, offset, length, pages);
+    mapped = {std::move(pages.descriptor), pages.offset};
+    return result;
+  }
+
+  void Unmap(uint64_t /*id*/) override {}  // Map gives out none.
 
  private:
   static constexpr size_t kMaxReported = 100;
@@ -234,10 +261,10 @@ class Direct : public EventDevice {
 
 }  // namespace
 
-void Perform(broker::Device& device, uint32_t pid, Event& event) {
+void Perform(broker::Device& device, uint32_t pid, Event& event, broker::Caller* origin) {
   for (Buffer& buffer : event.buffers) buffer.after = buffer.before;
   Link(event, EventCaller::AddressOf);
-  EventCaller caller(event, pid);
+  EventCaller caller(event, pid, origin);
   event.result = device.Ioctl(event.fd, event.request, EventCaller::AddressOf(0), caller);
   event.has_reply = true;
   Unlink(event);

@@ -17,8 +17,9 @@
 namespace gpukit::trace {
 
 // Makes the ioctl on `event.fd`, and fills in the result and the buffers afterwards. `device` can
-// read nothing but the event's buffers. Descriptor fields hold its own files.
-void Perform(broker::Device& device, uint32_t pid, Event& event);
+// read nothing but the event's buffers. Descriptor fields hold its own files. Pages to pin come
+// from `origin`, and events go to it.
+void Perform(broker::Device& device, uint32_t pid, Event& event, broker::Caller* origin = nullptr);
 
 // Writes the header, and then each call to `device` as it ends.
 absl::StatusOr<std::unique_ptr<broker::Device>> Record(std::unique_ptr<broker::Device> device,

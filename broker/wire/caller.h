@@ -1,11 +1,22 @@
 #ifndef GPUKIT_BROKER_WIRE_CALLER_H_
 #define GPUKIT_BROKER_WIRE_CALLER_H_
 
+#include <cerrno>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
+
+#include "broker/wire/protocol.h"
+#include "platform/file.h"
 
 namespace gpukit::broker {
+
+// The caller's own pages, as parts of shared memory files.
+struct LentPages {
+  std::vector<Descriptor> descriptors;
+  std::vector<gpukit_run> runs;
+};
 
 // The process that makes a call.
 class Caller {
@@ -21,6 +32,12 @@ class Caller {
 
   // What Device::Open returned for the caller's descriptor `fd`, if it is such a file.
   virtual std::optional<int> FileOf(int fd) = 0;
+
+  // The call pins `range`. Returns 0, or minus the errno that the call is to fail with.
+  virtual int Lend(const gpukit_range& /*range*/, LentPages& /*pages*/) { return -EOPNOTSUPP; }
+
+  // The file of the call has OS events now, and polling it is to mean polling `events`.
+  virtual void TakeEvents(Descriptor /*events*/) {}
 };
 
 }  // namespace gpukit::broker

@@ -27,6 +27,12 @@ Bytes FinishWithBuffers(FrameWriter& frame, std::span<const BufferView> buffers)
   return frame.Finish();
 }
 
+Bytes FinishWithIoctl(FrameWriter& frame, const IoctlMessage& ioctl) {
+  frame.Put(gpukit_ioctl{static_cast<uint32_t>(ioctl.file), ioctl.request, ioctl.pid,
+                         Count(ioctl.buffers)});
+  return FinishWithBuffers(frame, ioctl.buffers);
+}
+
 bool GetBuffers(PayloadReader& reader, uint32_t count, std::vector<BufferView>& buffers) {
   if (count > GPUKIT_MAX_BUFFERS) return false;
   buffers.reserve(count);
@@ -80,13 +86,15 @@ absl::Status DecodeError(std::span<uint8_t> payload) {
 
 Bytes EncodeHello(uint32_t id, const HelloMessage& hello) {
   FrameWriter frame(GPUKIT_HELLO, id);
-  frame.Put(gpukit_hello{.memory_bytes = hello.memory_bytes.value_or(GPUKIT_NO_LIMIT),
+  frame.Put(gpukit_hello{.capabilities = hello.capabilities,
+                         .memory_bytes = hello.memory_bytes.value_or(GPUKIT_NO_LIMIT),
                          .gpu_count = Count(hello.gpus)});
   for (const std::string& gpu : hello.gpus) {
     gpukit_gpu_name name = {};
     SetText(name.text, gpu);
     frame.Put(name);
   }
+  if ((hello.capabilities & GPUKIT_CAN_WINDOW) != 0) frame.Put(hello.window);
   return frame.Finish();
 }
 
@@ -98,13 +106,18 @@ std::optional<HelloMessage> DecodeHello(std::span<uint8_t> payload) {
       !reader.Get(fixed.gpu_count, names)) {
     return std::nullopt;
   }
-  HelloMessage hello = {.memory_bytes = Limit(fixed.memory_bytes)};
+  HelloMessage hello = {.memory_bytes = Limit(fixed.memory_bytes),
+                        .capabilities = fixed.capabilities};
+  if ((hello.capabilities & GPUKIT_CAN_WINDOW) != 0 && !reader.Get(hello.window)) {
+    hello.capabilities &= ~GPUKIT_CAN_WINDOW;
+  }
   for (const gpukit_gpu_name& name : names) hello.gpus.push_back(GetText(name.text));
   return hello;
 }
 
 Bytes EncodeWelcome(uint32_t id, const WelcomeMessage& welcome) {
-  gpukit_welcome fixed = {.memory_bytes = welcome.memory_bytes.value_or(GPUKIT_NO_LIMIT),
+  gpukit_welcome fixed = {.capabilities = welcome.capabilities,
+                          .memory_bytes = welcome.memory_bytes.value_or(GPUKIT_NO_LIMIT),
                           .frame_bytes = welcome.frame_bytes,
                           .calls_in_flight = welcome.calls_in_flight,
                           .gpu_count = Count(welcome.gpus),
@@ -136,6 +149,7 @@ std::optional<WelcomeMessage> DecodeWelcome(std::span<uint8_t> payload) {
       !reader.Get(fixed.field_count, welcome.rules.fields) || !welcome.rules.Valid()) {
     return std::nullopt;
   }
+  welcome.capabilities = fixed.capabilities;
   welcome.tenant = GetText(fixed.tenant);
   welcome.driver_version = GetText(fixed.driver_version);
   welcome.memory_bytes = Limit(fixed.memory_bytes);
@@ -173,9 +187,7 @@ std::optional<int> DecodeClose(std::span<uint8_t> payload) {
 
 Bytes EncodeIoctl(uint32_t id, const IoctlMessage& ioctl) {
   FrameWriter frame(GPUKIT_IOCTL, id);
-  frame.Put(gpukit_ioctl{static_cast<uint32_t>(ioctl.file), ioctl.request, ioctl.pid,
-                         Count(ioctl.buffers)});
-  return FinishWithBuffers(frame, ioctl.buffers);
+  return FinishWithIoctl(frame, ioctl);
 }
 
 std::optional<IoctlMessage> DecodeIoctl(std::span<uint8_t> payload) {
@@ -187,9 +199,26 @@ std::optional<IoctlMessage> DecodeIoctl(std::span<uint8_t> payload) {
   return ioctl;
 }
 
+Bytes EncodePinned(uint32_t id, const PinnedMessage& pinned) {
+  FrameWriter frame(GPUKIT_IOCTL_PINNED, id);
+  frame.Put(gpukit_pinned{pinned.cookie, Count(pinned.runs)});
+  for (const gpukit_run& run : pinned.runs) frame.Put(run);
+  return FinishWithIoctl(frame, pinned.ioctl);
+}
+
+std::optional<PinnedMessage> DecodePinned(std::span<uint8_t> payload) {
+  PayloadReader reader(payload);
+  gpukit_pinned fixed;
+  std::vector<gpukit_run> runs;
+  if (!reader.Get(fixed) || !reader.Get(fixed.run_count, runs)) return std::nullopt;
+  std::optional<IoctlMessage> ioctl = DecodeIoctl(reader.rest());
+  if (!ioctl) return std::nullopt;
+  return PinnedMessage{fixed.cookie, std::move(runs), *std::move(ioctl)};
+}
+
 Bytes EncodeReply(uint32_t id, const ReplyMessage& reply) {
   FrameWriter frame(GPUKIT_REPLY, id);
-  frame.Put(gpukit_reply{static_cast<uint32_t>(reply.result), Count(reply.buffers)});
+  frame.Put(gpukit_reply{static_cast<uint32_t>(reply.result), Count(reply.buffers), reply.flags});
   return FinishWithBuffers(frame, reply.buffers);
 }
 
@@ -197,7 +226,7 @@ std::optional<ReplyMessage> DecodeReply(std::span<uint8_t> payload) {
   PayloadReader reader(payload);
   gpukit_reply fixed;
   if (!reader.Get(fixed)) return std::nullopt;
-  ReplyMessage reply = {static_cast<int>(fixed.result)};
+  ReplyMessage reply = {static_cast<int>(fixed.result), {}, fixed.flags};
   if (reply.result < -kLastErrno || !GetBuffers(reader, fixed.buffer_count, reply.buffers)) {
     return std::nullopt;
   }

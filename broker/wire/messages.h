@@ -30,6 +30,8 @@ absl::Status DecodeError(std::span<uint8_t> payload);
 struct HelloMessage {
   std::vector<std::string> gpus;
   std::optional<uint64_t> memory_bytes;
+  uint64_t capabilities = 0;
+  gpukit_token window = {};  // With GPUKIT_CAN_WINDOW.
 };
 
 Bytes EncodeHello(uint32_t id, const HelloMessage& hello);
@@ -43,6 +45,7 @@ struct WelcomeMessage {
   uint32_t frame_bytes = 0;
   uint32_t calls_in_flight = 0;
   Rules rules;
+  uint64_t capabilities = 0;
 };
 
 Bytes EncodeWelcome(uint32_t id, const WelcomeMessage& welcome);
@@ -71,13 +74,48 @@ struct IoctlMessage {
 Bytes EncodeIoctl(uint32_t id, const IoctlMessage& ioctl);
 std::optional<IoctlMessage> DecodeIoctl(std::span<uint8_t> payload);
 
+struct PinnedMessage {
+  uint64_t cookie = 0;
+  std::vector<gpukit_run> runs;
+  IoctlMessage ioctl;
+};
+
+Bytes EncodePinned(uint32_t id, const PinnedMessage& pinned);
+std::optional<PinnedMessage> DecodePinned(std::span<uint8_t> payload);
+
 struct ReplyMessage {
   int result = 0;
   std::vector<BufferView> buffers;
+  uint64_t flags = 0;
+
+  // For a reply whose one buffer is a struct of the protocol's.
+  template <WireStruct T>
+  std::optional<T> Only() const {
+    T value;
+    if (buffers.size() != 1 || !PayloadReader(buffers[0].bytes).Get(value)) return std::nullopt;
+    return value;
+  }
 };
 
 Bytes EncodeReply(uint32_t id, const ReplyMessage& reply);
 std::optional<ReplyMessage> DecodeReply(std::span<uint8_t> payload);
+
+template <WireStruct T>
+Bytes EncodeReplyOf(uint32_t id, T value, uint64_t flags = 0) {
+  return EncodeReply(id, {0, {{.bytes = {reinterpret_cast<uint8_t*>(&value), sizeof(T)}}}, flags});
+}
+
+// The frames whose payload is one struct.
+template <WireStruct T>
+Bytes Encode(gpukit_type type, uint32_t id, const T& value) {
+  return FrameWriter(type, id).Put(value).Finish();
+}
+
+template <WireStruct T>
+std::optional<T> Decode(std::span<uint8_t> payload) {
+  T value;
+  return PayloadReader(payload).Get(value) ? std::optional(value) : std::nullopt;
+}
 
 }  // namespace gpukit::broker
 

@@ -44,6 +44,8 @@ enum gpukit_type {
   GPUKIT_UNMAP = 11,
   GPUKIT_POLL = 12,
   GPUKIT_IOCTL_PINNED = 13,
+  GPUKIT_ATTACH = 14,
+  GPUKIT_PLACE = 15,
   /* From here up: frames that the broker sends unasked. A guest skips those that it does not know.
    */
   GPUKIT_FIRST_PUSHED = 0x8000,
@@ -69,7 +71,10 @@ struct gpukit_error {
   __le32 reserved;
 };
 
-/* Followed by gpu_count of gpukit_gpu_name. None asks for all that is granted. */
+/*
+ * Followed by gpu_count of gpukit_gpu_name; none asks for all that is granted. With
+ * GPUKIT_CAN_WINDOW, the window's gpukit_token comes last.
+ */
 struct gpukit_hello {
   __le64 capabilities; /* A bit for each extension that the guest speaks. */
   __le64 memory_bytes; /* On each GPU, or GPUKIT_NO_LIMIT. */
@@ -239,11 +244,7 @@ struct gpukit_map {
   __le64 length;
 };
 
-enum gpukit_caching {
-  GPUKIT_WRITE_BACK = 0,
-  GPUKIT_WRITE_COMBINING = 1,
-  GPUKIT_UNCACHED = 2
-};
+enum gpukit_caching { GPUKIT_WRITE_BACK = 0, GPUKIT_WRITE_COMBINING = 1, GPUKIT_UNCACHED = 2 };
 
 struct gpukit_mapping {
   __le64 id;     /* For UNMAP, when the guest's last mapping of it is gone. 0 needs none. */
@@ -260,6 +261,32 @@ struct gpukit_unmap {
 struct gpukit_poll {
   __le32 file;
   __le32 reserved;
+};
+
+struct gpukit_token {
+  __u8 bytes[16];
+};
+
+#define GPUKIT_WINDOW_MAGIC 0x574f444e49574b47ULL /* "GKWINDOW" */
+
+/* The start of a VM's window: BAR 2 of an ivshmem device. Nothing is placed in this page. */
+struct gpukit_window {
+  __le64 magic;
+  struct gpukit_token token;
+};
+
+/* A VMM's first frame, with the descriptor of the guest's RAM beside it. It gets one REPLY. */
+struct gpukit_attach {
+  struct gpukit_token token;
+  __le64 window_bytes;
+  __le64 low_bytes; /* So much RAM starts at guest-physical 0. The rest starts at 4 GiB. */
+};
+
+/* To a VMM, which sends a REPLY. With no descriptor beside it, it takes the pages away again. */
+struct gpukit_place {
+  __le64 window_offset;
+  __le64 length;
+  __le64 offset;
 };
 
 /* Followed by tenant_count of gpukit_tenant, each of tenant_size bytes, so that it can grow. */

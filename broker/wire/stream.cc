@@ -17,7 +17,8 @@ absl::Status Lost(int error) {
 absl::StatusOr<Frame> ReceiveAnswer(int socket, Deadline deadline) {
   Frame frame;
   do {
-    if (const int error = ReceiveAll(socket, &frame.header, sizeof(frame.header), deadline)) {
+    if (const int error =
+            ReceiveAll(socket, &frame.header, sizeof(frame.header), deadline, &frame.descriptors)) {
       return Lost(error);
     }
     if (absl::Status status = CheckHeader(frame.header, "the broker", "this gpukit");

@@ -3,6 +3,8 @@
 #ifndef GPUKIT_BROKER_WIRE_STREAM_H_
 #define GPUKIT_BROKER_WIRE_STREAM_H_
 
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "broker/wire/frame.h"
 #include "platform/unix_socket/unix_socket.h"
@@ -12,6 +14,7 @@ namespace gpukit::broker {
 struct Frame {
   gpukit_header header = {};
   Bytes payload;
+  std::vector<Descriptor> descriptors;
 };
 
 // The broker's next frame that is not a pushed one. An ERROR frame becomes the error.

@@ -46,10 +46,7 @@ int ConnectToPath(const Trap& trap, const ConnectRules& rules, const Descriptor&
 }  // namespace
 
 int ConnectFor(const Trap& trap, const ConnectRules& rules) {
-  const Descriptor process(static_cast<int>(syscall(abi::kPidfdOpen, trap.ProcessIds().outer, 0)));
-  if (process.error() != 0 || !trap.StillWaits()) return -ESRCH;
-  const Descriptor socket(
-      static_cast<int>(syscall(abi::kPidfdGetfd, process.get(), trap.int_argument(0), 0)));
+  const Descriptor socket = trap.Borrow(trap.int_argument(0));
   if (socket.error() != 0) return -socket.error();
 
   int domain = 0;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -15,6 +16,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "guest/sandbox/pinning.h"
+#include "platform/console.h"
 
 namespace gpukit::sandbox {
 namespace {
@@ -28,7 +31,7 @@ std::span<uint8_t> BytesOf(T& value) {
 
 class DeviceFiles::Guest : public broker::Caller {
  public:
-  Guest(const DeviceFiles& files, const Trap& trap) : files_(files), trap_(trap) {}
+  Guest(DeviceFiles& files, const Trap& trap) : files_(files), trap_(trap) {}
 
   uint32_t pid() const override { return trap_.ProcessIds().inner; }
   bool Read(uint64_t address, std::span<uint8_t> bytes) override {
@@ -43,27 +46,43 @@ class DeviceFiles::Guest : public broker::Caller {
     in_use_.push_back(file);
     return file->number;
   }
+  int Lend(const gpukit_range& range, broker::LentPages& pages) override {
+    return BorrowPages(trap_, range, pages);
+  }
+  void TakeEvents(Descriptor events) override {
+    const int fd = trap_.int_argument(0);
+    if (const Found found = files_.Identify(trap_, fd);
+        found.file != nullptr && found.stands_in()) {
+      files_.handovers_.Add(trap_, fd, found.file, std::move(events), true);
+    }
+  }
 
  private:
-  const DeviceFiles& files_;
+  DeviceFiles& files_;
   const Trap& trap_;
   std::vector<std::shared_ptr<const File>> in_use_;
 };
 
-DeviceFiles::DeviceFiles(std::shared_ptr<broker::Device> device)
+DeviceFiles::DeviceFiles(std::shared_ptr<broker::Device> device, pid_t init)
     : device_(std::move(device)),
       nodes_(GrantedNodes(device_->welcome())),
-      hangups_(epoll_create1(EPOLL_CLOEXEC)) {}
+      hangups_(epoll_create1(EPOLL_CLOEXEC)),
+      handovers_(*device_, init) {}
 
-std::shared_ptr<const DeviceFiles::File> DeviceFiles::Find(const Trap& trap, int fd) const {
-  struct stat status = {};
-  if (stat(trap.ProcPath(absl::StrCat("fd/", fd)).c_str(), &status) != 0 ||
-      !S_ISSOCK(status.st_mode)) {
-    return nullptr;
+DeviceFiles::Found DeviceFiles::Identify(const Trap& trap, int fd) const {
+  Found found;
+  const std::string path = trap.ProcPath(absl::StrCat("fd/", fd));
+  if (stat(path.c_str(), &found.status) != 0) return found;
+  if (found.stands_in()) {
+    const std::lock_guard lock(mutex_);
+    if (const auto entry = files_.find(found.status.st_ino); entry != files_.end()) {
+      found.file = entry->second.file;
+      return found;
+    }
+    stat(path.c_str(), &found.status);  // It may just have been replaced.
   }
-  const std::lock_guard lock(mutex_);
-  const auto found = files_.find(status.st_ino);
-  return found == files_.end() ? nullptr : found->second;
+  found.file = handovers_.Find(trap, fd, found.status);
+  return found;
 }
 
 const DeviceNode* DeviceFiles::NodeAt(const Trap& trap, int folder_fd,
@@ -137,7 +156,7 @@ void DeviceFiles::Open(const Trap& trap, const DeviceNode& node) {
   // The kernel gives the right answer to these from the stand-in file.
   if ((flags & (O_PATH | O_DIRECTORY | O_EXCL)) != 0) return trap.Continue();
 
-  CloseAbandoned();
+  CloseAbandoned(trap.thread());
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return trap.Return(-ENFILE);
@@ -152,23 +171,23 @@ void DeviceFiles::Open(const Trap& trap, const DeviceNode& node) {
   if (number < 0) return trap.Return(number);
   epoll_event hangup = {.events = EPOLLONESHOT, .data = {.u64 = status.st_ino}};
   // A call in flight keeps the file open, as it would in the kernel.
-  std::shared_ptr<const File> file(new File{number, &node, std::move(our_end)},
+  std::shared_ptr<const File> file(new File{number, &node},
                                    [device = device_.get()](const File* closed) {
                                      device->Close(closed->number);
                                      delete closed;
                                    });
-  if (epoll_ctl(hangups_.get(), EPOLL_CTL_ADD, file->our_end.get(), &hangup) != 0) {
+  if (epoll_ctl(hangups_.get(), EPOLL_CTL_ADD, our_end.get(), &hangup) != 0) {
     return trap.Return(-ENFILE);
   }
   {
     const std::lock_guard lock(mutex_);
-    files_.emplace(status.st_ino, std::move(file));
+    files_.emplace(status.st_ino, StandIn{std::move(file), std::move(our_end)});
   }
   trap.ReturnDescriptor(std::move(guest_end), (flags & O_CLOEXEC) != 0);
 }
 
 void DeviceFiles::Ioctl(const Trap& trap) {
-  CloseAbandoned();
+  CloseAbandoned(trap.thread());
   const int fd = trap.int_argument(0);
   int result = -ENOTTY;
   if (const std::shared_ptr<const File> file = Find(trap, fd)) {
@@ -181,18 +200,74 @@ void DeviceFiles::Ioctl(const Trap& trap) {
   trap.Return(result);
 }
 
+bool DeviceFiles::IsDeviceMmap(const Trap& trap) const {
+  constexpr unsigned kMemoryMajor = 1;  // /dev/zero.
+  const Found found = Identify(trap, trap.int_argument(4));
+  if (found.file != nullptr) return true;
+  const unsigned driver = major(found.status.st_rdev);
+  const uint64_t offset = trap.argument(5);
+  if (S_ISCHR(found.status.st_mode) && driver != kMemoryMajor && driver != kNvidiaMajor) {
+    trap.Return(-ENODEV);  // Such as a UVM file that was hidden from us until we closed it.
+  } else if (offset != 0 && offset == trap.argument(0) && handovers_.HasUvm()) {
+    trap.Return(-EINVAL);  // Another thread could put the UVM file under that number meanwhile.
+  } else {
+    trap.Continue();
+  }
+  return false;
+}
+
+void DeviceFiles::Mmap(const Trap& trap) {
+  CloseAbandoned(trap.thread());
+  const int result = Map(trap);
+  result == 0 ? trap.Continue() : trap.Return(result);
+}
+
+int DeviceFiles::Map(const Trap& trap) {
+  const int fd = trap.int_argument(4);
+  const uint64_t offset = trap.argument(5);
+  const uint64_t length =
+      (trap.argument(1) + GPUKIT_PAGE_SIZE - 1) / GPUKIT_PAGE_SIZE * GPUKIT_PAGE_SIZE;
+  const Found found = Identify(trap, fd);
+  if (found.file == nullptr) return -EBADF;
+  const bool uvm = found.file->node->node.kind == rm::Node::Kind::kUvm;
+  constexpr int kReadWrite = PROT_READ | PROT_WRITE;
+  if (uvm ? offset != trap.argument(0) || (trap.int_argument(2) & kReadWrite) != kReadWrite
+          : offset != 0) {
+    return -EINVAL;
+  }
+
+  broker::Mapped mapped;
+  if (const int error =
+          device_->Map(found.file->number, trap.ProcessIds().inner, offset, length, mapped)) {
+    return error;
+  }
+  int result = 0;
+  if (mapped.offset != offset) {
+    Log("the simulator cannot give a sandbox two mappings of the same pages that start at "
+        "different offsets");
+    result = -EOPNOTSUPP;
+  } else if (found.stands_in() &&
+             !handovers_.Add(trap, fd, found.file, std::move(mapped.descriptor), uvm)) {
+    result = -ENFILE;
+  }
+  if (result != 0) device_->Unmap(mapped.id);
+  if (result == 0 && mapped.id != 0) handovers_.AddMapping(trap, mapped.id, offset, length);
+  return result;
+}
+
 bool DeviceFiles::NoteHangups() {
   const std::lock_guard lock(mutex_);
   epoll_event event = {};
   while (epoll_wait(hangups_.get(), &event, 1, 0) == 1) {
     const uint64_t inode = event.data.u64;
-    if (auto entry = files_.extract(inode)) abandoned_.push_back(std::move(entry.mapped()));
+    if (auto entry = files_.extract(inode)) abandoned_.push_back(std::move(entry.mapped().file));
   }
   return !abandoned_.empty();
 }
 
-void DeviceFiles::CloseAbandoned() {
+void DeviceFiles::CloseAbandoned(pid_t thread) {
   const std::lock_guard closing(closing_);
+  handovers_.Sweep(thread);
   if (!NoteHangups()) return;
   std::unique_lock lock(mutex_);
   const std::vector<std::shared_ptr<const File>> closed = std::exchange(abandoned_, {});

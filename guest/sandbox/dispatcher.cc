@@ -23,12 +23,12 @@ bool IsOpen(const Trap& trap) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> device,
+Dispatcher::Dispatcher(Descriptor listener, pid_t init, std::shared_ptr<broker::Device> device,
                        ConnectRules rules, std::function<void(int)> signal_group)
     : listener_(std::move(listener)),
       rules_(std::move(rules)),
       signal_group_(std::move(signal_group)),
-      files_(std::move(device)) {}
+      files_(std::move(device), init) {}
 
 void Dispatcher::Start() {
   const std::lock_guard lock(mutex_);
@@ -63,6 +63,10 @@ std::function<void()> Dispatcher::Answer(const Trap& trap) {
   if (trap.number() == SYS_ioctl) return [this, trap] { files_.Ioctl(trap); };
   if (trap.number() == SYS_connect) return [this, trap] { trap.Return(ConnectFor(trap, rules_)); };
   if (trap.number() == SYS_kill) return [this, trap] { Kill(trap); };
+  if (trap.number() == SYS_mmap) {
+    if (!files_.IsDeviceMmap(trap)) return nullptr;
+    return [this, trap] { files_.Mmap(trap); };
+  }
 
   const DeviceNode* node = files_.Subject(trap);
   if (node == nullptr) {
@@ -76,11 +80,14 @@ std::function<void()> Dispatcher::Answer(const Trap& trap) {
 }
 
 std::function<void()> Dispatcher::Listen() {
-  std::array<pollfd, 2> waits = {{{listener_.get(), POLLIN}, {files_.hangups().get(), POLLIN}}};
+  std::array<pollfd, 3> waits = {{{listener_.get(), POLLIN},
+                                  {files_.hangups().get(), POLLIN},
+                                  {files_.handovers().timer().get(), POLLIN}}};
   while (true) {
     if (poll(waits.data(), waits.size(), -1) < 0) continue;
     if ((waits[0].revents & POLLHUP) != 0) return nullptr;
-    if ((waits[1].revents & POLLIN) != 0 && files_.NoteHangups()) {
+    if (((waits[1].revents & POLLIN) != 0 && files_.NoteHangups()) ||
+        ((waits[2].revents & POLLIN) != 0 && files_.handovers().TimerExpired())) {
       return [this] { files_.CloseAbandoned(); };
     }
     if ((waits[0].revents & POLLIN) == 0) continue;

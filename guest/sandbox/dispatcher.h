@@ -22,8 +22,8 @@ namespace gpukit::sandbox {
 class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
  public:
   // `signal_group` sends a signal to the guest's part of the launcher's process group.
-  Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> device, ConnectRules rules,
-             std::function<void(int)> signal_group);
+  Dispatcher(Descriptor listener, pid_t init, std::shared_ptr<broker::Device> device,
+             ConnectRules rules, std::function<void(int)> signal_group);
 
   void Start();
 

@@ -3,6 +3,7 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -82,6 +83,22 @@ Code SocketRule() {
                When({AF_INET, AF_INET6, AF_NETLINK}, Return(kAllow)), Return(Fail(EAFNOSUPPORT))});
 }
 
+// Shared mappings of a file: the only kind that NVIDIA's libraries make, and that UVM takes.
+Code MmapRule() {
+  return Join({LoadArgument(3),
+               {BPF_STMT(BPF_ALU | BPF_AND | BPF_K, MAP_SHARED | MAP_ANONYMOUS)},
+               When({MAP_SHARED}, Return(kTrap)),
+               Return(kAllow)});
+}
+
+// A later filter's listener would hear of a trapped call first, and could let it through.
+Code SeccompRule() {
+  return Join({LoadArgument(1),
+               {BPF_STMT(BPF_ALU | BPF_AND | BPF_K, abi::kFilterNewListener)},
+               When({0}, Return(kAllow)),
+               Return(Fail(EBUSY))});
+}
+
 Code Program() {
   constexpr uint32_t kX32Bit = 0x40000000;
   return Join({
@@ -95,6 +112,8 @@ Code Program() {
             abi::kStatx, SYS_connect},
            Return(kTrap)),
       When({SYS_ioctl}, IoctlRule()),
+      When({SYS_mmap}, MmapRule()),
+      When({SYS_seccomp}, SeccompRule()),
       When({SYS_socket, SYS_socketpair}, SocketRule()),
       // These reach the caller's process group, which has members outside.
       When({SYS_kill}, Join({LoadArgument(0), When({0}, Return(kTrap)), Return(kAllow)})),

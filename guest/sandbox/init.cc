@@ -15,6 +15,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
@@ -22,6 +23,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "guest/sandbox/filter.h"
+#include "guest/sandbox/pinning.h"
 #include "platform/console.h"
 #include "platform/file.h"
 
@@ -92,6 +94,11 @@ void DropCapabilities(const InitPlan& plan) {
   argv.reserve(words.size() + 1);
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);
+  // Last, since it makes its own system calls and so would hide a later library's ioctl.
+  const char* const others = std::getenv("LD_PRELOAD");
+  const std::string preloaded =
+      others == nullptr ? kPinLibraryPath : absl::StrCat(others, " ", kPinLibraryPath);
+  setenv("LD_PRELOAD", preloaded.c_str(), 1);
   {
     const absl::StatusOr<Descriptor> listener = InstallFilter();
     if (!listener.ok()) Fail(plan, listener.status().message());

@@ -78,6 +78,7 @@ inline constexpr uint32_t kNotifRecv = 0xc0502100;
 inline constexpr uint32_t kNotifSend = 0xc0182101;
 inline constexpr uint32_t kNotifIdValid = 0x40082102;
 inline constexpr uint32_t kNotifAddFd = 0x40182103;
+inline constexpr uint32_t kAddFdAtNumber = 1;
 inline constexpr uint32_t kResponseContinue = 1;
 
 }  // namespace gpukit::sandbox::abi

@@ -18,6 +18,7 @@
 #include "absl/strings/str_replace.h"
 #include "guest/sandbox/linux_abi.h"
 #include "guest/sandbox/nodes.h"
+#include "guest/sandbox/pinning.h"
 #include "platform/file.h"
 
 namespace gpukit::sandbox {
@@ -122,6 +123,7 @@ void ReplaceDriverFiles(Builder& builder, const broker::Welcome& welcome) {
   builder.Write("/proc/driver/nvidia/version",
                 absl::StrCat("NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  ",
                              welcome.driver_version, "  Release Build\n"));
+  builder.Write(kPinLibraryPath, PinLibrary(), 0555);
   // Programs take the first match, so these go before the host's.
   absl::StrReplaceAll({{"Character devices:\n",
                         absl::StrCat("Character devices:\n", kNvidiaMajor, " nvidia\n",

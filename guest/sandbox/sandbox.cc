@@ -156,7 +156,7 @@ absl::StatusOr<int> Attend(pid_t init, const Descriptor& socket, const Options& 
       rules.private_disks.push_back(message.value);
     } else if (message.kind == Message::Kind::kListener && listener) {
       dispatcher =
-          std::make_shared<Dispatcher>(*std::move(listener), device, rules, [](int signal) {
+          std::make_shared<Dispatcher>(*std::move(listener), init, device, rules, [](int signal) {
             Send(init_socket, {Message::Kind::kSignalGroup, static_cast<uint64_t>(signal)});
           });
       listener.reset();

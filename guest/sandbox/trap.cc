@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <utility>
 #include <vector>
 
@@ -76,6 +79,30 @@ std::optional<std::string> Trap::ReadPath(uint64_t address, size_t limit) const 
   if (size <= 0 || end >= static_cast<size_t>(size)) return std::nullopt;
   path.resize(end);
   return path;
+}
+
+Descriptor Trap::Borrow(int fd) const {
+  const Descriptor process(static_cast<int>(syscall(abi::kPidfdOpen, ProcessIds().outer, 0)));
+  if (process.error() != 0 || !StillWaits()) {
+    errno = ESRCH;
+    return Descriptor(-1);
+  }
+  return Descriptor(static_cast<int>(syscall(abi::kPidfdGetfd, process.get(), fd, 0)));
+}
+
+bool Trap::Replace(int fd, const Descriptor& file) const {
+  constexpr std::string_view kKey = "flags:";
+  const std::string info = Directory(ProcPath("fdinfo")).Read(absl::StrCat(fd)).text;
+  const size_t key = info.find(kKey);
+  if (key == std::string::npos) return false;
+  const auto flags = static_cast<uint32_t>(std::strtoul(&info[key + kKey.size()], nullptr, 8));
+  abi::AddFd request = {call_.id, abi::kAddFdAtNumber, static_cast<uint32_t>(file.get()),
+                        static_cast<uint32_t>(fd), flags & O_CLOEXEC};
+  int result = 0;
+  do {
+    result = ioctl(listener_->get(), abi::kNotifAddFd, &request);
+  } while (result < 0 && errno == EINTR);
+  return result == fd;
 }
 
 void Trap::Return(int64_t result) const {

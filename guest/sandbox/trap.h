@@ -1,6 +1,8 @@
 #ifndef GPUKIT_GUEST_SANDBOX_TRAP_H_
 #define GPUKIT_GUEST_SANDBOX_TRAP_H_
 
+#include <sys/types.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -23,6 +25,8 @@ class Trap {
   uint64_t argument(int index) const { return call_.args[index]; }
   int int_argument(int index) const { return static_cast<int>(call_.args[index]); }
 
+  pid_t thread() const { return static_cast<pid_t>(call_.pid); }
+
   // "/proc/TID/" and `rest`.
   std::string ProcPath(std::string_view rest) const;
 
@@ -43,6 +47,12 @@ class Trap {
 
   // Nothing for a bad address. A path of over `limit` bytes counts as one.
   std::optional<std::string> ReadPath(uint64_t address, size_t limit) const;
+
+  // A duplicate of the caller's descriptor.
+  Descriptor Borrow(int fd) const;
+
+  // Makes the caller's `fd` a duplicate of `file`, as dup2 would, but keeps its close-on-exec flag.
+  bool Replace(int fd, const Descriptor& file) const;
 
   // Each ends the call. A negative result is an errno.
   void Return(int64_t result) const;

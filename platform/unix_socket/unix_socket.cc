@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <climits>
+#include <cstring>
 
 #include "absl/strings/str_cat.h"
 
@@ -17,6 +18,47 @@ namespace {
 void LimitSending(int socket, int millis) {
   const timeval limit = {millis / 1000, millis % 1000 * 1000L};
   setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit));
+}
+
+// Bytes and descriptors, as sendmsg and recvmsg take them.
+struct Parcel {
+  Parcel(void* bytes, size_t size) : data{bytes, size} {
+    message.msg_iov = &data;
+    message.msg_iovlen = 1;
+    message.msg_control = control;
+    message.msg_controllen = sizeof(control);
+  }
+  Parcel(const Parcel&) = delete;
+
+  iovec data;
+  alignas(cmsghdr) char control[CMSG_SPACE(kMostDescriptors * sizeof(int))] = {};
+  msghdr message = {};
+};
+
+ssize_t SendSome(int socket, std::span<const uint8_t> bytes, std::span<const int> descriptors) {
+  if (descriptors.empty()) return send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  Parcel parcel(const_cast<uint8_t*>(bytes.data()), bytes.size());
+  cmsghdr* const header = CMSG_FIRSTHDR(&parcel.message);
+  header->cmsg_level = SOL_SOCKET;
+  header->cmsg_type = SCM_RIGHTS;
+  header->cmsg_len = CMSG_LEN(descriptors.size_bytes());
+  std::memcpy(CMSG_DATA(header), descriptors.data(), descriptors.size_bytes());
+  parcel.message.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
+  return sendmsg(socket, &parcel.message, MSG_NOSIGNAL);
+}
+
+ssize_t ReceiveSome(int socket, std::span<uint8_t> bytes, std::vector<Descriptor>* received) {
+  if (received == nullptr || !received->empty()) return recv(socket, bytes.data(), bytes.size(), 0);
+  Parcel parcel(bytes.data(), bytes.size());
+  const ssize_t size = recvmsg(socket, &parcel.message, MSG_CMSG_CLOEXEC);
+  const cmsghdr* const header = size > 0 ? CMSG_FIRSTHDR(&parcel.message) : nullptr;
+  if (header == nullptr || header->cmsg_type != SCM_RIGHTS) return size;
+  for (size_t at = 0; CMSG_LEN(at) < header->cmsg_len; at += sizeof(int)) {
+    int fd = -1;
+    std::memcpy(&fd, CMSG_DATA(header) + at, sizeof(fd));
+    received->emplace_back(fd);
+  }
+  return size;
 }
 
 }  // namespace
@@ -61,10 +103,12 @@ absl::StatusOr<Descriptor> ConnectUnix(const std::string& path, Deadline deadlin
   return connection;
 }
 
-int SendAll(int socket, std::span<const uint8_t> bytes) {
+int SendAll(int socket, std::span<const uint8_t> bytes, std::span<const int> descriptors) {
+  if (descriptors.size() > kMostDescriptors) return EINVAL;
   while (!bytes.empty()) {
-    const ssize_t sent = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t sent = SendSome(socket, bytes, descriptors);
     if (sent >= 0) {
+      descriptors = {};
       bytes = bytes.subspan(static_cast<size_t>(sent));
     } else if (errno != EINTR) {
       return errno;
@@ -73,7 +117,8 @@ int SendAll(int socket, std::span<const uint8_t> bytes) {
   return 0;
 }
 
-int ReceiveAll(int socket, void* data, size_t size, Deadline deadline) {
+int ReceiveAll(int socket, void* data, size_t size, Deadline deadline,
+               std::vector<Descriptor>* received) {
   std::span bytes(static_cast<uint8_t*>(data), size);
   while (!bytes.empty()) {
     if (deadline) {
@@ -82,10 +127,10 @@ int ReceiveAll(int socket, void* data, size_t size, Deadline deadline) {
       if (ready == 0) return ETIMEDOUT;
       if (ready < 0 && errno == EINTR) continue;
     }
-    const ssize_t received = recv(socket, bytes.data(), bytes.size(), 0);
-    if (received == 0) return ECONNRESET;
-    if (received > 0) {
-      bytes = bytes.subspan(static_cast<size_t>(received));
+    const ssize_t count = ReceiveSome(socket, bytes, received);
+    if (count == 0) return ECONNRESET;
+    if (count > 0) {
+      bytes = bytes.subspan(static_cast<size_t>(count));
     } else if (errno != EINTR) {
       return errno;
     }

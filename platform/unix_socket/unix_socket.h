@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "platform/file.h"
@@ -32,8 +33,12 @@ absl::StatusOr<sockaddr_un> UnixAddress(const std::string& path);
 absl::StatusOr<Descriptor> ConnectUnix(const std::string& path, Deadline deadline);
 
 // These return 0 or an errno: ETIMEDOUT past the deadline, ECONNRESET at the end of the stream.
-int SendAll(int socket, std::span<const uint8_t> bytes);
-int ReceiveAll(int socket, void* data, size_t size, Deadline deadline = std::nullopt);
+// Descriptors travel beside the first byte. Those past `kMostDescriptors`, or with no `received` to
+// take them, are closed.
+inline constexpr size_t kMostDescriptors = 64;
+int SendAll(int socket, std::span<const uint8_t> bytes, std::span<const int> descriptors = {});
+int ReceiveAll(int socket, void* data, size_t size, Deadline deadline = std::nullopt,
+               std::vector<Descriptor>* received = nullptr);
 
 }  // namespace gpukit
 

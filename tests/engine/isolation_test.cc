@@ -41,6 +41,13 @@ class HookedDriver : public rm::Driver {
   std::vector<rm::GpuInfo> Gpus() const override { return inner_.Gpus(); }
   int Open(rm::Node node) override { return inner_.Open(node); }
   void Close(int file) override { inner_.Close(file); }
+  int Map(int file, uint64_t offset, uint64_t length, rm::Pages& pages) override {
+    return inner_.Map(file, offset, length, pages);
+  }
+  void Unmapped(int file, uint64_t offset, uint64_t length) override {
+    inner_.Unmapped(file, offset, length);
+  }
+  int Events(int file, Descriptor& events) override { return inner_.Events(file, events); }
   int Ioctl(int file, uint32_t request, void* argument) override {
     if (!before && !after) return inner_.Ioctl(file, request, argument);
     const Hook first = std::exchange(before, nullptr);

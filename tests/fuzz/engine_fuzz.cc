@@ -57,6 +57,13 @@ class RacingDriver : public rm::Driver {
   std::vector<rm::GpuInfo> Gpus() const override { return inner_.Gpus(); }
   int Open(rm::Node node) override { return inner_.Open(node); }
   void Close(int file) override { inner_.Close(file); }
+  int Map(int file, uint64_t offset, uint64_t length, rm::Pages& pages) override {
+    return inner_.Map(file, offset, length, pages);
+  }
+  void Unmapped(int file, uint64_t offset, uint64_t length) override {
+    inner_.Unmapped(file, offset, length);
+  }
+  int Events(int file, Descriptor& events) override { return inner_.Events(file, events); }
   int Ioctl(int file, uint32_t request, void* argument) override {
     if (std::exchange(fail, false)) return -EIO;
     const uint32_t first = std::exchange(before, 0);

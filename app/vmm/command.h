@@ -1,0 +1,14 @@
+#ifndef GPUKIT_APP_VMM_COMMAND_H_
+#define GPUKIT_APP_VMM_COMMAND_H_
+
+#include <vector>
+
+#include "app/cli/command.h"
+
+namespace gpukit {
+
+void AddVmmCommand(std::vector<Command>& commands);
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_APP_VMM_COMMAND_H_

@@ -1,0 +1,59 @@
+// Does for one guest what no request asks for, on a thread that starts when it is first needed.
+
+#ifndef GPUKIT_BROKER_SERVER_COURIER_H_
+#define GPUKIT_BROKER_SERVER_COURIER_H_
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "broker/wire/frame.h"
+#include "platform/file.h"
+
+namespace gpukit::broker {
+
+// Thread-safe. Only Stop waits.
+class Courier {
+ public:
+  // `sweep` returns whether it is to be called again, a second later.
+  Courier(std::function<void(const Bytes&)> send, std::function<bool()> sweep)
+      : send_(std::move(send)), sweep_(std::move(sweep)) {}
+  ~Courier() { Stop(); }
+
+  // False if the system has no thread or descriptor to give. Call it before the others.
+  bool Start();
+
+  // Nothing is sent or swept after it.
+  void Stop();
+
+  void Push(Bytes frame);
+  void KeepSweeping();
+
+  // Pushes an EVENT whenever `events` fires.
+  bool Watch(int file, Descriptor events);
+  void Forget(int file);
+
+ private:
+  void Run();
+  void Wake() const;
+
+  const std::function<void(const Bytes&)> send_;
+  const std::function<bool()> sweep_;
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  bool running_ = false;
+  bool stopped_ = false;
+  bool sweeping_ = false;
+  Descriptor set_{-1};
+  Descriptor wake_{-1};
+  std::vector<Bytes> frames_;
+  std::map<int, Descriptor> watched_;
+};
+
+}  // namespace gpukit::broker
+
+#endif  // GPUKIT_BROKER_SERVER_COURIER_H_

@@ -1,0 +1,77 @@
+// The functions of the C library that the preloaded library stands in for.
+
+#include <asm/mman.h>
+#include <linux/mman.h>
+
+#include <cerrno>
+#include <cstdint>
+
+#include "guest/sandbox/preload/lending.h"
+#include "guest/sandbox/preload/pages.h"
+#include "guest/sandbox/preload/system_call.h"
+
+// NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier)
+using Handler = void();
+extern "C" [[gnu::weak, gnu::visibility("default")]] int __register_atfork(Handler*, Handler*,
+                                                                           Handler*,
+                                                                           void*);  // glibc.
+extern "C" [[gnu::weak, gnu::visibility("default")]] int pthread_atfork(Handler*, Handler*,
+                                                                        Handler*);
+
+namespace gpukit::sandbox {
+namespace {
+
+long SetErrno(long result) {
+  if (!Failed(result)) return result;
+  errno = static_cast<int>(-result);
+  return -1;
+}
+
+[[gnu::constructor]] void WatchForks() {
+  if (__register_atfork != nullptr) {
+    __register_atfork(BeforeFork, AfterForkInParent, AfterForkInChild, nullptr);
+  } else if (pthread_atfork != nullptr) {
+    pthread_atfork(BeforeFork, AfterForkInParent, AfterForkInChild);
+  }
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+
+// On x86-64 the callers of the variadic original pass these in the same registers.
+extern "C" int ioctl(int fd, unsigned long request, void* argument) {
+  Lending lending;
+  lending.range = {};
+  lending.run_count = 0;
+  long result = SystemCall(SYS_ioctl, fd, request, argument, kLenderMark, &lending);
+  if (result == -kWantsPages && lending.range.length != 0) {
+    result = Lend(lending);
+    if (result == 0) result = SystemCall(SYS_ioctl, fd, request, argument, kLenderMark, &lending);
+    for (uint64_t i = 0; i < lending.run_count; ++i)
+      SystemCall(SYS_close, lending.runs[i].descriptor);
+  }
+  return static_cast<int>(SetErrno(result));
+}
+
+extern "C" long mmap(uint64_t address, uint64_t length, int protection, int flags, int fd,
+                     int64_t offset) {
+  if ((flags & (MAP_TYPE | MAP_ANONYMOUS | MAP_HUGETLB)) == (MAP_SHARED | MAP_ANONYMOUS)) {
+    if (const long result = MapShared(address, length, protection, flags); !Failed(result))
+      return result;
+  }
+  return SetErrno(SystemCall(SYS_mmap, address, length, protection, flags, fd, offset));
+}
+
+extern "C" [[gnu::alias("mmap")]] long mmap64(uint64_t, uint64_t, int, int, int, int64_t);
+
+extern "C" int munmap(uint64_t address, uint64_t length) {
+  const long result = SystemCall(SYS_munmap, address, length);
+  if (result == 0) NoteUnmapped(address, length);
+  return static_cast<int>(SetErrno(result));
+}
+
+#pragma GCC visibility pop
+
+}  // namespace gpukit::sandbox
+// NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)
