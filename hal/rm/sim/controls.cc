@@ -9,24 +9,19 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/strings/escaping.h"
-#include "absl/strings/str_replace.h"
 #include "hal/pci.h"
-#include "hal/rm/constants/constants.h"
 #include "hal/rm/constants/params.h"
 #include "hal/rm/constants/thermal.h"
+#include "hal/rm/sim/channels.h"
+#include "hal/rm/sim/chip.h"
+#include "hal/rm/sim/events.h"
+#include "hal/rm/sim/numbers.h"
+#include "hal/rm/sim/published.h"
 
 namespace gpukit::rm::simulated {
 namespace {
 
 constexpr std::string_view kTitle = "Simulated by gpukit";
-
-std::string UuidBytes(const SimGpu& gpu) {
-  std::string bytes;
-  const bool valid =
-      absl::HexStringToBytes(absl::StrReplaceAll(gpu.uuid, {{"GPU", ""}, {"-", ""}}), &bytes);
-  return valid ? bytes : "";
-}
 
 // The UUID in the format that the field `flags` asks for.
 std::string UuidAsAsked(const SimGpu& gpu, Params& params) {
@@ -126,6 +121,22 @@ Answer AboutGpu(const Machine& machine, uint32_t control, Params& params) {
   }
 }
 
+// The machine has no NVSwitch, no SLI and no feature that is off by default.
+Answer OfSystem(std::string_view control, Params& params) {
+  if (control == "NV0000_CTRL_CMD_SYSTEM_GET_FABRIC_STATUS") {
+    params.Set("fabricStatus", 1);  // NV0000_CTRL_GET_SYSTEM_FABRIC_STATUS_SKIP
+  } else if (control == "NV0000_CTRL_CMD_SYNC_GPU_BOOST_GROUP_INFO") {
+    params.Set("groupCount", 0);
+  } else if (control == "NV0000_CTRL_CMD_GPU_GET_MEMOP_ENABLE") {
+    params.Set("enableMask", 0);
+  } else if (control == "NV0000_CTRL_CMD_SYSTEM_GET_FEATURES") {
+    params.Set("featuresMask", 0);
+  } else {
+    return std::nullopt;
+  }
+  return NV_OK;
+}
+
 Answer OfClient(Machine& machine, Client& client, uint32_t control, Params& params) {
   const std::span<const SimGpu> gpus = machine.profile().gpus;
   const std::string& version = machine.profile().driver_version;
@@ -166,7 +177,10 @@ Answer OfClient(Machine& machine, Client& client, uint32_t control, Params& para
     case NV0000_CTRL_CMD_CLIENT_GET_ADDR_SPACE_TYPE: {
       const Object* object = client.Find(params.Get("hObject"));
       if (object == nullptr || !object->memory) return NV_ERR_INVALID_OBJECT_HANDLE;
-      params.Set("addrSpaceType", object->memory->video() ? 2 : 1);
+      constexpr uint32_t kSystem = 1, kVideo = 2, kRegisters = 3;
+      const bool registers = object->memory->kind() == Memory::Kind::kRegisters;
+      params.Set("addrSpaceType",
+                 registers ? kRegisters : (object->memory->video() ? kVideo : kSystem));
       return NV_OK;
     }
     case NV0000_CTRL_CMD_CLIENT_SET_INHERITED_SHARE_POLICY:
@@ -224,7 +238,7 @@ std::optional<uint64_t> MemoryInfo(const Machine& machine, uint32_t gpu, uint32_
     case 0x36:  // IS_ZERO_FB
       return 0;
     default:
-      return std::nullopt;
+      return MemorySystemInfo(index);
   }
 }
 
@@ -262,7 +276,7 @@ bool UsesGpu(const Client& client, uint32_t gpu) {
   });
 }
 
-// gpuGetProcWithObject. Only foreign processes have an object of a compute class.
+// gpuGetProcWithObject. A foreign process counts as having a compute object.
 uint32_t ListProcesses(const Machine& machine, uint32_t gpu, Params& params) {
   const uint32_t type = params.Get("idType");
   if (type > 1) return NV_ERR_INVALID_ARGUMENT;
@@ -270,7 +284,10 @@ uint32_t ListProcesses(const Machine& machine, uint32_t gpu, Params& params) {
   const bool compute = (class_id & 0xff) == 0xc0;
   std::set<uint32_t> seen;
   for (const auto& [handle, client] : machine.clients()) {
-    if (class_id != NV20_SUBDEVICE_0 && !(compute && client.foreign())) continue;
+    const bool computes = client.foreign() || std::ranges::any_of(client.objects, [&](auto& entry) {
+                            return IsCompute(entry.second.class_id) && entry.second.gpu == gpu;
+                          });
+    if (class_id != NV20_SUBDEVICE_0 && !(compute && computes)) continue;
     if (!UsesGpu(client, gpu) || seen.size() == params.Count("pidTbl")) continue;
     if (seen.insert(client.pid).second) params.Set("pidTbl", client.pid, seen.size() - 1);
   }
@@ -409,7 +426,21 @@ Answer OfGpu(const Machine& machine, uint32_t index, uint32_t control, Params& p
   }
 }
 
-// The reply to the very same request, or else the first of its size.
+Answer OfGpuObject(Machine& machine, Client& client, Object& object, const Call& call,
+                   Params& params) {
+  const SimGpu& gpu = machine.profile().gpus[*object.gpu];
+  if (call.name == "NV2080_CTRL_CMD_EVENT_SET_NOTIFICATION") {
+    return SetNotification(machine, object, params);
+  }
+  if (call.name.starts_with("NV2080_CTRL_CMD_GR_GET_INFO")) {
+    return FillList(params, "grInfoList", [&](uint32_t i) { return GraphicsInfo(gpu, i); });
+  }
+  Answer answer = OfGpu(machine, *object.gpu, call.number, params);
+  if (!answer) answer = DescribeChip(gpu, call.name, params);
+  return answer ? answer : ControlChannels(machine, client, object, call.name, params);
+}
+
+// The reply to the very same request, or else the first of its size, or else a published one.
 uint32_t PlayBack(std::span<const RecordedReply> replies, uint32_t control,
                   std::span<uint8_t> bytes) {
   const RecordedReply* best = nullptr;
@@ -419,7 +450,7 @@ uint32_t PlayBack(std::span<const RecordedReply> replies, uint32_t control,
     if (same || best == nullptr) best = &reply;
     if (same) break;
   }
-  if (best == nullptr) return NV_ERR_NOT_SUPPORTED;
+  if (best == nullptr) return AnswerAsPublished(control, bytes);
   std::ranges::copy(best->bytes, bytes.begin());
   return best->status;
 }
@@ -427,6 +458,7 @@ uint32_t PlayBack(std::span<const RecordedReply> replies, uint32_t control,
 bool Takes(const Object& object, uint32_t control) {
   const uint32_t wanted = ControlClass(control);
   if (object.class_id == NV01_ROOT_CLIENT) return wanted == NV01_ROOT;
+  if (IsChannel(object.class_id)) return (wanted & 0xff) == 0x6f;  // And of every older class.
   // BinaryApi passes on whatever it is given.
   return object.class_id == wanted || object.class_id == NV2081_BINAPI;
 }
@@ -442,7 +474,7 @@ uint32_t Control(Machine& machine, Client& client, uint32_t handle, uint32_t con
   if (call != nullptr && !call->flat && size != (layout == nullptr ? 0 : layout->size)) {
     return NV_ERR_INVALID_ARGUMENT;
   }
-  const Object* object = client.Find(handle);
+  Object* object = client.Find(handle);
   if (object == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
   if (call == nullptr || !Takes(*object, control)) return NV_ERR_NOT_SUPPORTED;
 
@@ -451,16 +483,17 @@ uint32_t Control(Machine& machine, Client& client, uint32_t handle, uint32_t con
                       control == NV2080_CTRL_CMD_THERMAL_SYSTEM_EXECUTE_V2_PHYSICAL)) {
     return RunThermalProgram(machine.profile().gpus[*object->gpu], bytes);
   }
-  if (layout != nullptr) {
+  if (!call->flat) {
     Params params(layout, data);
     if (const uint32_t status = machine.CheckReferences(client, params); status != NV_OK) {
       return status;
     }
-    const Answer answer = object->gpu ? OfGpu(machine, *object->gpu, control, params)
-                                      : OfClient(machine, client, control, params);
+    Answer answer = object->gpu ? OfGpuObject(machine, client, *object, *call, params)
+                                : OfSystem(call->name, params);
+    if (!answer && !object->gpu) answer = OfClient(machine, client, control, params);
     if (answer) return params.ok() ? *answer : NV_ERR_NOT_SUPPORTED;
     // Another machine's handles, addresses and ids mean nothing here.
-    if (!layout->special.empty()) return NV_ERR_NOT_SUPPORTED;
+    if (layout != nullptr && !layout->special.empty()) return NV_ERR_NOT_SUPPORTED;
   }
   return PlayBack(machine.profile().replies, control, bytes);
 }

@@ -11,9 +11,12 @@
 #include <vector>
 
 #include "hal/pci.h"
-#include "hal/rm/constants/constants.h"
 #include "hal/rm/constants/params.h"
 #include "hal/rm/sim/controls.h"
+#include "hal/rm/sim/events.h"
+#include "hal/rm/sim/mappings.h"
+#include "hal/rm/sim/numbers.h"
+#include "hal/rm/sim/uvm.h"
 
 namespace gpukit::rm::simulated {
 namespace {
@@ -24,7 +27,8 @@ struct Transfer {
   uint32_t size;
   void* argument;
 };
-constexpr uint32_t kMaxTransfer = 16384;  // NV_ABSOLUTE_MAX_IOCTL_SIZE
+constexpr uint32_t kMaxTransfer = 16384;           // NV_ABSOLUTE_MAX_IOCTL_SIZE
+constexpr uint32_t kFailsWithEinval = UINT32_MAX;  // In place of a status.
 
 int CardInfo(const Machine& machine, const Request& request) {
   const Layout* layout = request.call->params;
@@ -125,19 +129,52 @@ uint32_t AllocMemory(Machine& machine, Client& client, Params& call) {
     }
     return status;
   }
-  if (class_id == NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) return NV_ERR_NOT_SUPPORTED;
+  constexpr uint32_t kNoMap = 1;
+  const bool in_pci_space = Bits(flags, 11, 8) == 0;  // NVOS02_FLAGS_LOCATION
+  const bool unbacked = Bits(flags, 17, 16) == 1;     // NVOS02_FLAGS_ALLOC
+  const uint32_t mapping = Bits(flags, 31, 30);       // NVOS02_FLAGS_MAPPING
+  if (class_id == NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
+    // RmAllocOsDescriptor.
+    constexpr uint32_t kCached = 1, kWriteBack = 5;
+    const uint32_t coherency = Bits(flags, 15, 12);
+    if (!in_pci_space || mapping != kNoMap || (coherency > kCached && coherency != kWriteBack)) {
+      return NV_ERR_INVALID_FLAGS;
+    }
+    const bool read_only = Bit(flags, 21) || Bit(flags, 22);  // For the user or the device.
+    return Pin(machine, client, parent, handle, call.GetPointer("params.pMemory"),
+               call.Get64("params.limit"), !read_only);
+  }
   if (class_id != NV01_MEMORY_SYSTEM) return NV_ERR_INVALID_CLASS;
-  const bool in_pci_space = ((flags >> 8) & 0xf) == 0;  // NVOS02_FLAGS_LOCATION
-  const bool unbacked = ((flags >> 16) & 3) == 1;       // NVOS02_FLAGS_ALLOC
-  const bool mapped = (flags >> 30) == 0;               // NVOS02_FLAGS_MAPPING
   if (!in_pci_space || unbacked) return NV_ERR_INVALID_FLAGS;
-  if (mapped) return NV_ERR_NOT_SUPPORTED;
   OwnParams params = ClassParams(machine, class_id);
   params.Set("owner", 1);
   params.Set("attr", NVOS32_ATTR_LOCATION_PCI << 25);
   params.Set("size", call.Get64("params.limit") + 1);
   call.Set("params.pMemory", 0);
-  return machine.Allocate(client, parent, handle, class_id, params);
+  uint32_t status = machine.Allocate(client, parent, handle, class_id, params);
+  if (status != NV_OK || mapping == kNoMap) return status;
+  uint64_t address = 0;
+  status = Arm(machine, *client.Find(handle), 0, call.Get64("params.limit") + 1,
+               static_cast<int>(call.Get("fd")), address);
+  call.Set("params.pMemory", address);
+  // The driver fails the ioctl itself then, and keeps the object.
+  return status == NV_OK ? NV_OK : kFailsWithEinval;
+}
+
+uint32_t HeapPin(Machine& machine, Client& client, Params& call) {
+  const std::string member = "data.AllocOsDesc.";
+  const bool named = (call.Get(member + "flags") & NVOS32_ALLOC_FLAGS_MEMORY_HANDLE_PROVIDED) != 0;
+  uint32_t handle = named ? call.Get(member + "hMemory") : 0;
+  if (AttrLocation(call.Get(member + "attr")) == NVOS32_ATTR_LOCATION_VIDMEM) {
+    return NV_ERR_INVALID_FLAGS;
+  }
+  // NVOS32_ATTR2_PROTECTION_USER and _DEVICE
+  const bool read_only = Bits(call.Get(member + "attr2"), 23, 22) != 0;
+  const uint32_t status =
+      Pin(machine, client, call.Get("hObjectParent"), handle,
+          call.GetPointer(member + "descriptor"), call.Get64(member + "limit"), !read_only);
+  call.Set(member + "hMemory", handle);
+  return status;
 }
 
 // _rmVidHeapControlAllocCommon. `member` is the union's.
@@ -150,9 +187,11 @@ uint32_t HeapAlloc(Machine& machine, Client& client, Params& call, const std::st
     class_id = NV01_MEMORY_LOCAL_USER;
   }
   OwnParams params = ClassParams(machine, class_id);
-  for (const char* name : {"owner", "flags", "attr", "size"}) {
+  for (const char* name : {"owner", "flags", "attr", "size", "alignment", "offset"}) {
     params.Set(name, call.Get64(member + name));
   }
+  params.Set("rangeLo", call.Get64(member + "rangeBegin"));
+  params.Set("rangeHi", call.Get64(member + "rangeEnd"));
   if (call.Has(member + "pitch")) {
     params.Set("size", call.Get64(member + "pitch") * call.Get64(member + "height"));
   }
@@ -163,7 +202,8 @@ uint32_t HeapAlloc(Machine& machine, Client& client, Params& call, const std::st
   const uint32_t status =
       machine.Allocate(client, call.Get("hObjectParent"), handle, class_id, params);
   call.Set(member + "hMemory", handle);
-  for (const char* name : {"size", "limit", "address"}) call.Set(member + name, params.Get64(name));
+  for (const char* name : {"size", "limit", "address", "offset"})
+    call.Set(member + name, params.Get64(name));
   call.Set("total", 0);
   call.Set("free", 0);
   return status;
@@ -177,6 +217,8 @@ uint32_t HeapControl(Machine& machine, Client& client, Params& call) {
       return HeapAlloc(machine, client, call, "data.AllocSizeRange.");
     case NVOS32_FUNCTION_ALLOC_TILED_PITCH_HEIGHT:
       return HeapAlloc(machine, client, call, "data.AllocTiledPitchHeight.");
+    case NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR:
+      return HeapPin(machine, client, call);
     case NVOS32_FUNCTION_FREE:
       // NVOS32_FREE_FLAGS_MEMORY_HANDLE_PROVIDED
       if ((call.Get("data.Free.flags") & 1) == 0) return NV_ERR_INVALID_ARGUMENT;
@@ -207,6 +249,9 @@ uint32_t ClientOf(Params call) {
 // The escapes of the resource manager, which name a client and answer with a status.
 uint32_t ServeClient(Machine& machine, const Request& request, Params& call) {
   if (request.call->number == NV_ESC_RM_ALLOC) return Alloc(machine, request.file, call);
+  if (request.call->number == NV_ESC_ALLOC_OS_EVENT)
+    return AllocOsEvent(machine, request.file, call);
+  if (request.call->number == NV_ESC_FREE_OS_EVENT) return FreeOsEvent(machine, call);
   Client* client = nullptr;
   uint32_t status = machine.Authorize(request.file, ClientOf(call), client);
   if (status != NV_OK) return status;
@@ -231,6 +276,16 @@ uint32_t ServeClient(Machine& machine, const Request& request, Params& call) {
       return HeapControl(machine, *client, call);
     case NV_ESC_RM_ALLOC_MEMORY:
       return AllocMemory(machine, *client, call);
+    case NV_ESC_RM_MAP_MEMORY:
+      return MapMemory(machine, *client, call);
+    case NV_ESC_RM_UNMAP_MEMORY:
+      return UnmapMemory(*client, call);
+    case NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO:
+      return UpdateDeviceMappingInfo(*client, call);
+    case NV_ESC_RM_MAP_MEMORY_DMA:
+      return MapMemoryDma(*client, call);
+    case NV_ESC_RM_UNMAP_MEMORY_DMA:
+      return UnmapMemoryDma(*client, call);
     default:
       return NV_ERR_NOT_SUPPORTED;
   }
@@ -261,25 +316,21 @@ int ServeUvm(Machine& machine, File& file, const Request& request, Params& call)
   switch (request.call->number) {
     case UVM_INITIALIZE: {
       const bool shared = (call.Get64("flags") & UVM_INIT_FLAGS_MULTI_PROCESS_SHARING_MODE) != 0;
-      if (file.uvm_initialized && shared != file.uvm_shared) {
-        return Answer(request, NV_ERR_INVALID_ARGUMENT);
-      }
-      file.uvm_initialized = true;
-      file.uvm_shared = shared;
-      return Answer(request, NV_OK);
+      if (!file.uvm) file.uvm = std::make_shared<UvmSpace>(machine, shared);
+      return Answer(request, shared == file.uvm->shared() ? NV_OK : NV_ERR_INVALID_ARGUMENT);
     }
     case UVM_DEINITIALIZE:
       return 0;
     case UVM_MM_INITIALIZE: {
       const File* space = machine.FindFile(static_cast<int>(call.Get("uvmFd")));
-      if (space == nullptr || !space->uvm_initialized)
-        return Answer(request, NV_ERR_INVALID_ARGUMENT);
-      if (space->uvm_shared) return Answer(request, NV_WARN_NOTHING_TO_DO);
-      return Answer(request, file.uvm_initialized ? NV_ERR_IN_USE : NV_OK);
+      if (space == nullptr || !space->uvm) return Answer(request, NV_ERR_INVALID_ARGUMENT);
+      if (space->uvm->shared()) return Answer(request, NV_WARN_NOTHING_TO_DO);
+      return Answer(request, file.uvm ? NV_ERR_IN_USE : NV_OK);
     }
     default:
-      constexpr uint32_t kIllegalAction = 0x16;
-      return Answer(request, file.uvm_initialized ? NV_ERR_NOT_SUPPORTED : kIllegalAction);
+      if (!file.uvm) return Answer(request, NV_ERR_ILLEGAL_ACTION);
+      const uint32_t status = file.uvm->Serve(request.call->name, call);
+      return Answer(request, call.ok() ? status : NV_ERR_NOT_SUPPORTED);
   }
 }
 
@@ -347,6 +398,7 @@ int Serve(Machine& machine, const Request& request) {
       break;
     default: {
       const uint32_t status = ServeClient(machine, request, call);
+      if (status == kFailsWithEinval) return -EINVAL;
       return Answer(request, call.ok() ? status : NV_ERR_NOT_SUPPORTED);
     }
   }

@@ -1,5 +1,7 @@
 #include "hal/rm/sim/machine.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -7,16 +9,22 @@
 #include <set>
 #include <utility>
 
-#include "hal/rm/constants/constants.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
+#include "hal/rm/sim/channels.h"
+#include "hal/rm/sim/chip.h"
+#include "hal/rm/sim/events.h"
+#include "hal/rm/sim/mappings.h"
+#include "hal/rm/sim/numbers.h"
+#include "hal/rm/sim/uvm.h"
 
 namespace gpukit::rm::simulated {
 namespace {
 
-constexpr uint32_t kChannelGroup = 0xa06c;     // KEPLER_CHANNEL_GROUP_A
-constexpr uint32_t kContextShare = 0x9067;     // FERMI_CONTEXT_SHARE_A
 constexpr uint32_t kSubdeviceDiag = 0x208f;    // NV20_SUBDEVICE_DIAG
 constexpr uint32_t kSubdeviceMaster = 0x90e6;  // GF100_SUBDEVICE_MASTER
 constexpr uint32_t kNone = UINT32_MAX;
+constexpr uint32_t kAny = kNone - 1;
 
 // The simulated part of resource_list.h.
 struct ClassRule {
@@ -39,17 +47,35 @@ constexpr ClassRule kClasses[] = {
     {NV50_MEMORY_VIRTUAL, NV01_DEVICE_0, kNone, true, false, true},
     {NV01_MEMORY_VIRTUAL, NV01_DEVICE_0, kNone, true, false, true},
     {FERMI_VASPACE_A, NV01_DEVICE_0, NV20_SUBDEVICE_0, true, false, true},
-    {kChannelGroup, NV01_DEVICE_0, kNone, true, false, true},
-    {kContextShare, kChannelGroup, kNone, true, false, true},
+    {KEPLER_CHANNEL_GROUP_A, NV01_DEVICE_0, kNone, true, false, true},
+    {FERMI_CONTEXT_SHARE_A, KEPLER_CHANNEL_GROUP_A, kNone, true, false, true},
+    {.class_id = NV01_MEMORY_SYSTEM_OS_DESCRIPTOR, .parent = NV01_DEVICE_0, .copyable = true},
+    {.class_id = AMPERE_USERMODE_A, .parent = NV20_SUBDEVICE_0, .copyable = true},
+    {AMPERE_CHANNEL_GPFIFO_A, NV01_DEVICE_0, KEPLER_CHANNEL_GROUP_A, true},
+    {AMPERE_DMA_COPY_B, AMPERE_CHANNEL_GPFIFO_A},
+    {ADA_COMPUTE_A, AMPERE_CHANNEL_GPFIFO_A},
+    {GT200_DEBUGGER, NV01_DEVICE_0, kNone, true},
+    {NV01_EVENT_OS_EVENT, kAny, kNone, true},
 };
 
+// Whether each chip has its own class of this kind. A rule for one of them holds for all.
+bool VariesByChip(uint32_t id) {
+  return IsUsermode(id) || IsChannel(id) || IsCopy(id) || IsCompute(id);
+}
+
+bool Matches(uint32_t class_id, uint32_t in_rule) {
+  return class_id == in_rule || in_rule == kAny ||
+         (VariesByChip(in_rule) && IsOfKind(class_id, in_rule));
+}
+
 const ClassRule* RuleFor(uint32_t class_id) {
-  const auto* rule = std::ranges::find(kClasses, class_id, &ClassRule::class_id);
+  const auto* rule = std::ranges::find_if(
+      kClasses, [&](const ClassRule& each) { return Matches(class_id, each.class_id); });
   return rule == std::end(kClasses) ? nullptr : rule;
 }
 
 bool Fits(const ClassRule& rule, const Object& parent) {
-  return parent.class_id == rule.parent || parent.class_id == rule.other_parent;
+  return Matches(parent.class_id, rule.parent) || Matches(parent.class_id, rule.other_parent);
 }
 
 bool HasChild(Client& client, const Object& parent, uint32_t class_id) {
@@ -130,8 +156,26 @@ Object* Client::Find(uint32_t object) {
   return found == objects.end() ? nullptr : &found->second;
 }
 
+std::shared_ptr<AddressSpace> Client::FindSpace(uint32_t device, uint32_t space) {
+  const Object* object = Find(space != 0 ? space : device);
+  while (space == 0 && object->class_id != NV01_DEVICE_0) object = Find(object->parent);
+  const bool fits = space == 0 || (object != nullptr && object->class_id == FERMI_VASPACE_A &&
+                                   object->gpu == Find(device)->gpu);
+  return fits ? object->space : nullptr;
+}
+
+std::string UuidBytes(const SimGpu& gpu) {
+  std::string bytes;
+  const bool valid =
+      absl::HexStringToBytes(absl::StrReplaceAll(gpu.uuid, {{"GPU", ""}, {"-", ""}}), &bytes);
+  return valid ? bytes : "";
+}
+
 Machine::Machine(SimProfile profile, const Abi& abi)
-    : profile_(std::move(profile)), abi_(abi), video_used_(profile_.gpus.size()) {
+    : profile_(std::move(profile)),
+      abi_(abi),
+      video_used_(profile_.gpus.size()),
+      fifos_(profile_.gpus.size()) {
   for (uint32_t gpu = 0; gpu < profile_.gpus.size(); ++gpu) {
     for (const SimProcess& process : profile_.gpus[gpu].processes) AddProcess(gpu, process);
   }
@@ -143,15 +187,24 @@ uint64_t Machine::HeapBytes(uint32_t gpu) const {
 
 SimUsage Machine::Usage() const {
   SimUsage usage = {.files = files_.size()};
-  std::set<const Memory*> seen;
+  std::set<const Memory*> held;
   for (const auto& [handle, client] : clients_) {
     if (client.foreign()) continue;
     ++usage.clients;
     usage.objects += client.objects.size() - 1;
     for (const auto& [name, object] : client.objects) {
-      if (!object.memory || !seen.insert(object.memory.get()).second) continue;
-      (object.memory->video() ? usage.video_bytes : usage.system_bytes) += object.memory->size();
+      if (object.memory) held.insert(object.memory.get());
     }
+  }
+  for (const auto& [number, file] : files_) {
+    if (!file.uvm) continue;
+    for (const Memory* memory : file.uvm->Held()) held.insert(memory);
+    usage.uvm_bytes += file.uvm->OwnBytes();
+  }
+  for (const Memory* memory : held) {
+    if (memory->kind() == Memory::Kind::kVideo) usage.video_bytes += memory->size();
+    if (memory->kind() == Memory::Kind::kSystem) usage.system_bytes += memory->size();
+    if (memory->kind() == Memory::Kind::kPinned) usage.pinned_bytes += memory->size();
   }
   return usage;
 }
@@ -192,6 +245,13 @@ File* Machine::FindFile(int file) {
   return found == files_.end() || found->second.closed ? nullptr : &found->second;
 }
 
+File* Machine::FindOsEvent(OsEventName name) {
+  for (auto& [number, file] : files_) {
+    if (file.os_events.contains(name)) return &file;
+  }
+  return nullptr;
+}
+
 bool Machine::IsGpuOpen(uint32_t gpu) const {
   return std::ranges::any_of(
       files_, [&](const auto& file) { return !file.second.closed && file.second.gpu == gpu; });
@@ -212,7 +272,8 @@ SimHandles Machine::AddProcess(uint32_t gpu, const SimProcess& process) {
   Insert(client, handles.subdevice, {NV20_SUBDEVICE_0, handles.device, gpu});
   Insert(client, handles.memory,
          {NV01_MEMORY_LOCAL_USER, handles.device, gpu,
-          std::make_shared<Memory>(video_used_[gpu], process.memory_bytes, true)});
+          std::make_shared<Memory>(Memory::Kind::kVideo, gpu, process.memory_bytes,
+                                   &video_used_[gpu])});
   return handles;
 }
 
@@ -262,6 +323,7 @@ uint32_t Machine::ConstructDevice(const Client& client, Params& params, Object& 
   if (instance >= 32) return NV_ERR_INVALID_CLASS;
   object.gpu = GpuWith(&SimGpu::device_instance, instance);
   if (!object.gpu) return NV_ERR_INVALID_ARGUMENT;
+  object.space = std::make_shared<AddressSpace>();
   const bool one_to_a_client = abi_.version() < "551";
   if (one_to_a_client && std::ranges::any_of(client.objects, [&](const auto& other) {
         return other.second.gpu == object.gpu;
@@ -272,7 +334,7 @@ uint32_t Machine::ConstructDevice(const Client& client, Params& params, Object& 
 }
 
 // vidmemConstruct, sysmemConstruct, virtmemConstruct and stdmemValidateParams.
-uint32_t Machine::ConstructMemory(Params& params, Object& object) {
+uint32_t Machine::ConstructMemory(Client& client, Params& params, Object& object) {
   const uint32_t attr = params.Get("attr");
   const bool video = object.class_id == NV01_MEMORY_LOCAL_USER;
   const bool backed = object.class_id != NV50_MEMORY_VIRTUAL;
@@ -285,24 +347,25 @@ uint32_t Machine::ConstructMemory(Params& params, Object& object) {
     return NV_ERR_INVALID_OWNER;
   }
   const uint32_t gpu = object.gpu.value_or(0);
-  constexpr uint64_t kAddressSpace = uint64_t{1} << 49;
-  const uint64_t host_room = backed ? profile_.system_memory_bytes - system_used_ : kAddressSpace;
+  const uint64_t host_room = backed ? profile_.system_memory_bytes - system_used_ : kAddressLimit;
   const uint64_t room = video ? FreeBytes(gpu) : host_room;
   const uint64_t page = PageSize(attr, asked, video);
   if (asked > room / page * page) return NV_ERR_NO_MEMORY;
-  const uint64_t size = (asked + page - 1) / page * page;
-  if (backed)
-    object.memory = std::make_shared<Memory>(video ? video_used_[gpu] : system_used_, size, video);
+  const uint64_t size = RoundUp(asked, page);
   params.Set("size", size);
   params.Set("limit", size - 1);
   params.Set("address", 0);
+  if (!backed) return ReserveAddresses(client, params, page, object);
+  object.memory = std::make_shared<Memory>(video ? Memory::Kind::kVideo : Memory::Kind::kSystem,
+                                           gpu, size, video ? &video_used_[gpu] : &system_used_);
   return NV_OK;
 }
 
 uint32_t Machine::Allocate(Client& client, uint32_t parent_handle, uint32_t& handle,
                            uint32_t class_id, Params& params) {
   const ClassRule* rule = RuleFor(class_id);
-  if (rule == nullptr) {
+  // The caller's own pages come only through AddPinned.
+  if (rule == nullptr || abi_.Find(CallKind::kClass, class_id) == nullptr) {
     return CallName(CallKind::kClass, class_id).empty() ? NV_ERR_INVALID_CLASS
                                                         : NV_ERR_NOT_SUPPORTED;
   }
@@ -313,6 +376,9 @@ uint32_t Machine::Allocate(Client& client, uint32_t parent_handle, uint32_t& han
   uint32_t assigned = handle;
   if (const uint32_t status = AssignHandle(client, assigned); status != NV_OK) return status;
   if (!Fits(*rule, *parent)) return NV_ERR_INVALID_OBJECT_PARENT;
+  if (VariesByChip(class_id) && !HasClass(profile_.gpus[parent->gpu.value_or(0)], class_id)) {
+    return NV_ERR_INVALID_CLASS;
+  }
   if (rule->single && HasChild(client, *parent, class_id)) return NV_ERR_STATE_IN_USE;
   uint32_t status = CheckReferences(client, params);
   if (status != NV_OK) return status;
@@ -329,9 +395,19 @@ uint32_t Machine::Allocate(Client& client, uint32_t parent_handle, uint32_t& han
     case NV01_MEMORY_LOCAL_USER:
     case NV01_MEMORY_SYSTEM:
     case NV50_MEMORY_VIRTUAL:
-      status = ConstructMemory(params, object);
+      status = ConstructMemory(client, params, object);
+      break;
+    case NV01_MEMORY_VIRTUAL:
+      status = ConstructWindow(client, params, object);
+      break;
+    case FERMI_VASPACE_A:
+      status = ConstructSpace(client, params, object);
+      break;
+    case NV01_EVENT_OS_EVENT:
+      status = ConstructEvent(*this, client, params, object);
       break;
     default:
+      status = ConstructForChannels(*this, client, params, object);
       break;
   }
   if (!params.ok()) return NV_ERR_NOT_SUPPORTED;
@@ -358,8 +434,37 @@ uint32_t Machine::Duplicate(Client& client, uint32_t parent_handle, uint32_t& ha
   handle = assigned;
   // Memory stays where it is, whichever device the duplicate hangs from.
   Insert(client, handle,
-         {original->class_id, parent_handle, original->gpu, original->memory, true});
+         {.class_id = original->class_id,
+          .parent = parent_handle,
+          .gpu = original->gpu,
+          .memory = original->memory,
+          .duplicate = true,
+          .space = original->space,
+          .claim = original->claim,
+          .group = original->group});
   return NV_OK;
+}
+
+uint32_t Machine::AddPinned(Client& client, uint32_t parent_handle, uint32_t& handle,
+                            std::shared_ptr<Memory> memory) {
+  const Object* parent = client.Find(parent_handle);
+  if (parent == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
+  if (parent->class_id != NV01_DEVICE_0) return NV_ERR_INVALID_OBJECT_PARENT;
+  if (const uint32_t status = AssignHandle(client, handle); status != NV_OK) return status;
+  Insert(client, handle,
+         {NV01_MEMORY_SYSTEM_OS_DESCRIPTOR, parent_handle, parent->gpu, std::move(memory)});
+  return NV_OK;
+}
+
+uint32_t Machine::Borrow(uint32_t client, uint32_t handle, Object*& object) {
+  Client* owner = FindClient(client);
+  if (owner == nullptr) return NV_ERR_INVALID_OBJECT_HANDLE;
+  object = owner->Find(handle);
+  if (object == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
+  const Client caller = {.file = -1, .pid = static_cast<uint32_t>(getpid())};
+  return !owner->foreign() || MayDuplicate(*owner, handle, caller)
+             ? NV_OK
+             : NV_ERR_INSUFFICIENT_PERMISSIONS;
 }
 
 void Machine::Free(Client& client, uint32_t handle) {
@@ -373,6 +478,9 @@ void Machine::Free(Client& client, uint32_t handle) {
   for (std::vector<uint32_t> doomed = {handle}; !doomed.empty();) {
     const auto node = client.objects.extract(doomed.back());
     doomed.pop_back();
+    if (node.mapped().claim) {
+      for (auto& [name, other] : client.objects) other.dma_mappings.erase(node.key());
+    }
     doomed.insert(doomed.end(), node.mapped().children.begin(), node.mapped().children.end());
   }
 }

@@ -8,15 +8,34 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "hal/rm/abi.h"
 #include "hal/rm/constants/params.h"
 #include "hal/rm/node.h"
+#include "hal/rm/sim/address_space.h"
+#include "hal/rm/sim/memory.h"
 #include "hal/rm/sim/profile.h"
 #include "hal/rm/sim/simulator.h"
 
 namespace gpukit::rm::simulated {
+
+struct Channel;
+struct ChannelGroup;
+struct Event;
+class UvmSpace;
+
+using OsEventName = std::pair<uint32_t, uint32_t>;  // A client, and a number of its choice.
+
+// What RM_MAP_MEMORY has prepared a file for, in whole pages.
+struct Armed {
+  std::weak_ptr<Memory> memory;
+  uint64_t offset = 0;
+  uint64_t length = 0;
+};
 
 struct File {
   Node node;
@@ -24,27 +43,17 @@ struct File {
   int control = 0;              // From NV_ESC_REGISTER_FD. That file lives as long as this one.
   bool closed = false;          // It lingers because another file has registered it.
   std::vector<uint32_t> attached_gpus;
-  bool uvm_initialized = false;
-  bool uvm_shared = false;
+  std::optional<Armed> armed;
+  std::shared_ptr<Descriptor> signal;  // An eventfd, made when first needed.
+  std::map<OsEventName, std::shared_ptr<Descriptor>> os_events;
+  std::shared_ptr<UvmSpace> uvm;  // From UVM_INITIALIZE.
 };
 
-// Counts against a pool for as long as any object refers to it.
-class Memory {
- public:
-  Memory(uint64_t& pool, uint64_t size, bool video) : pool_(pool), size_(size), video_(video) {
-    pool_ += size_;
-  }
-  Memory(const Memory&) = delete;
-  Memory& operator=(const Memory&) = delete;
-  ~Memory() { pool_ -= size_; }
-
-  uint64_t size() const { return size_; }
-  bool video() const { return video_; }
-
- private:
-  uint64_t& pool_;
-  uint64_t size_;
-  bool video_;
+// A GPU's channels.
+struct Fifo {
+  std::shared_ptr<Memory> doorbell;
+  std::map<uint32_t, std::weak_ptr<Channel>> channels;  // By id.
+  uint32_t last_token = 0;
 };
 
 // An RS_SHARE_POLICY for the one right that matters here, to duplicate.
@@ -64,6 +73,16 @@ struct Object {
   bool duplicate = false;
   std::optional<std::vector<Share>> shares;  // The parent's if unset.
   std::vector<uint32_t> children;
+
+  // Each class has some of these. Duplicates share the first three.
+  std::shared_ptr<AddressSpace> space;
+  std::shared_ptr<Claim> claim;  // The addresses of virtual memory.
+  std::shared_ptr<ChannelGroup> group;
+  std::shared_ptr<Channel> channel;
+  std::shared_ptr<Event> event;
+  std::multiset<uint64_t> cpu_mappings;
+  std::multimap<uint32_t, std::shared_ptr<Claim>> dma_mappings;  // By the virtual memory's handle.
+  std::map<uint32_t, uint32_t> notifications;                    // A subdevice's actions, by index.
 };
 
 struct Client {
@@ -75,7 +94,14 @@ struct Client {
 
   bool foreign() const { return file == 0; }
   Object* Find(uint32_t object);
+
+  // That of the FERMI_VASPACE_A `space`, or with 0 that of the device at or above `device`. Null if
+  // the handle names something else.
+  std::shared_ptr<AddressSpace> FindSpace(uint32_t device, uint32_t space);
 };
+
+// The 16 bytes.
+std::string UuidBytes(const SimGpu& gpu);
 
 class Machine {
  public:
@@ -98,9 +124,14 @@ class Machine {
   uint64_t FreeBytes(uint32_t gpu) const { return HeapBytes(gpu) - video_used_[gpu]; }
   SimUsage Usage() const;
 
+  Fifo& fifo(uint32_t gpu) { return fifos_[gpu]; }
+  std::vector<std::weak_ptr<Event>>& events() { return events_; }
+  uint64_t NewMappingAddress() { return next_mapping_ += uint64_t{1} << 16; }
+
   int Open(Node node);
   void Close(int file);
   File* FindFile(int file);
+  File* FindOsEvent(OsEventName name);
 
   // Returns its handle.
   uint32_t NewClient(int file, uint32_t pid);
@@ -120,6 +151,12 @@ class Machine {
                     Params& params);
   uint32_t Duplicate(Client& client, uint32_t parent, uint32_t& handle, uint32_t source_client,
                      uint32_t source);
+  static uint32_t AddPinned(Client& client, uint32_t parent, uint32_t& handle,
+                            std::shared_ptr<Memory> memory);
+
+  // Sets `object` if the calling process could duplicate it, as UVM does.
+  uint32_t Borrow(uint32_t client, uint32_t handle, Object*& object);
+
   void Free(Client& client, uint32_t handle);
 
   // Applies the field `sharePolicy` of `params`.
@@ -128,7 +165,7 @@ class Machine {
  private:
   bool IsGpuOpen(uint32_t gpu) const;
   uint32_t ConstructDevice(const Client& client, Params& params, Object& object) const;
-  uint32_t ConstructMemory(Params& params, Object& object);
+  uint32_t ConstructMemory(Client& client, Params& params, Object& object);
   void ReleaseIfUnused(int file);
 
   SimProfile profile_;
@@ -136,11 +173,14 @@ class Machine {
   // Before `clients_`, whose memory refers to them.
   std::vector<uint64_t> video_used_;
   uint64_t system_used_ = 0;
+  std::vector<Fifo> fifos_;
+  std::vector<std::weak_ptr<Event>> events_;
   std::map<int, File> files_;
   std::map<uint32_t, Client> clients_;
   // Far from a guest's numbers and never reused, so that one that was not translated fails.
   int next_file_ = 70001;
   uint32_t next_client_ = 0xc1d5a001;
+  uint64_t next_mapping_ = 0x5a0000000000;
 };
 
 }  // namespace gpukit::rm::simulated

@@ -1,5 +1,6 @@
 #include "hal/rm/sim/simulator.h"
 
+#include <cerrno>
 #include <chrono>
 #include <condition_variable>
 #include <cstdlib>
@@ -11,8 +12,12 @@
 #include "hal/pci.h"
 #include "hal/rm/abi.h"
 #include "hal/rm/sim/escapes.h"
+#include "hal/rm/sim/events.h"
+#include "hal/rm/sim/executor.h"
 #include "hal/rm/sim/faults.h"
 #include "hal/rm/sim/machine.h"
+#include "hal/rm/sim/mappings.h"
+#include "hal/rm/sim/uvm.h"
 
 namespace gpukit::rm {
 namespace simulated {
@@ -36,7 +41,7 @@ class LockedSimulator : public Simulator {
   }
 
   int Open(Node node) override {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = executor_.Lock();
     Target target;
     if (node.kind == Node::Kind::kGpu) target.gpu = machine_.GpuWith(&SimGpu::minor, node.minor);
     if (const std::optional<SimFault> fault = Suffer(target, lock)) {
@@ -46,47 +51,71 @@ class LockedSimulator : public Simulator {
   }
 
   void Close(int file) override {
-    const std::scoped_lock lock(mutex_);
+    const std::unique_lock lock = executor_.Lock();
     machine_.Close(file);
   }
 
   int Ioctl(int file, uint32_t number, void* argument) override {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = executor_.Lock();
     Request request;
     if (const int error = Decode(machine_, file, number, argument, request); error != 0) {
       return error;
     }
     const std::optional<SimFault> fault =
         faults_.empty() ? std::nullopt : Suffer(TargetOf(machine_, request), lock);
-    if (!fault) return Serve(machine_, request);
+    if (!fault) {
+      const int result = Serve(machine_, request);
+      executor_.Expect();
+      return result;
+    }
     return fault->effect == SimFault::Effect::kError ? -static_cast<int>(fault->value)
                                                      : Answer(request, fault->value);
   }
 
+  int Map(int file, uint64_t offset, uint64_t length, Pages& pages) override {
+    const std::unique_lock lock = executor_.Lock();
+    File* open = machine_.FindFile(file);
+    if (open == nullptr) return -EBADF;
+    if (open->node.kind != Node::Kind::kUvm) return MapArmed(*open, offset, length, pages);
+    return open->uvm ? open->uvm->Map(offset, length, pages) : -EBADFD;
+  }
+
+  void Unmapped(int file, uint64_t offset, uint64_t length) override {
+    const std::unique_lock lock = executor_.Lock();
+    const File* open = machine_.FindFile(file);
+    if (open != nullptr && open->uvm) open->uvm->Unmapped(offset, length);
+  }
+
+  int Events(int file, Descriptor& events) override {
+    const std::unique_lock lock = executor_.Lock();
+    File* open = machine_.FindFile(file);
+    return open == nullptr ? -EBADF : LendEvents(*open, events);
+  }
+
   SimUsage Usage() const override {
-    const std::scoped_lock lock(mutex_);
+    const std::unique_lock lock = executor_.Lock();
     return machine_.Usage();
   }
 
   SimHandles AddProcess(uint32_t gpu, const SimProcess& process) override {
-    const std::scoped_lock lock(mutex_);
+    const std::unique_lock lock = executor_.Lock();
     return machine_.AddProcess(gpu, process);
   }
 
   void AddFault(const SimFault& fault) override {
-    const std::scoped_lock lock(mutex_);
+    const std::unique_lock lock = executor_.Lock();
     faults_.push_back(fault);
   }
 
   void ClearFaults() override {
-    const std::scoped_lock lock(mutex_);
+    const std::unique_lock lock = executor_.Lock();
     faults_.clear();
     ++clearings_;
     changed_.notify_all();
   }
 
   void AwaitStalls(size_t count) override {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = executor_.Lock();
     changed_.wait(lock, [&] { return stalled_ >= count; });
   }
 
@@ -105,12 +134,12 @@ class LockedSimulator : public Simulator {
     return std::nullopt;
   }
 
-  mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<SimFault> faults_;
   size_t stalled_ = 0;
   uint64_t clearings_ = 0;
-  Machine machine_;  // Its profile is constant, and needs no lock.
+  Machine machine_;                      // Its profile is constant, and needs no lock.
+  mutable Executor executor_{machine_};  // Its lock guards all of the above.
 };
 
 }  // namespace

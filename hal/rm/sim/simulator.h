@@ -21,6 +21,8 @@ struct SimUsage {
   size_t objects = 0;        // Other than clients.
   uint64_t video_bytes = 0;  // Rounded up to pages. Duplicates count once.
   uint64_t system_bytes = 0;
+  uint64_t pinned_bytes = 0;  // The caller's own pages.
+  uint64_t uvm_bytes = 0;     // Managed memory and semaphore pools.
 
   bool operator==(const SimUsage&) const = default;
 };
@@ -32,8 +34,9 @@ struct SimHandles {
   uint32_t memory = 0;
 };
 
-// All of its state is in this process's memory: it starts no thread, touches no file, and a child
-// of fork has a copy of its own. Like the driver it shows every GPU and every process. Thread-safe.
+// It starts a thread with the first channel, and makes descriptors only for memory that is touched
+// or mapped and for events. Until then a child of fork has a copy of its own. Like the driver it
+// shows every GPU and every process. Thread-safe.
 //
 // What callers most often miss, here as on hardware: a device needs its GPU's file to be open, a
 // client works only on the file that made it, and memory needs an `owner` other than 0.

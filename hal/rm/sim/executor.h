@@ -1,0 +1,46 @@
+// The thread that plays the GPUs. Nothing signals a store to a doorbell, so it polls: the longer
+// the channels have been idle, the more seldom, and not at all while there is none.
+
+#ifndef GPUKIT_HAL_RM_SIM_EXECUTOR_H_
+#define GPUKIT_HAL_RM_SIM_EXECUTOR_H_
+
+#include <pthread.h>
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+
+#include "hal/rm/sim/machine.h"
+
+namespace gpukit::rm::simulated {
+
+class Executor {
+ public:
+  explicit Executor(Machine& machine) : machine_(machine) {}
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  ~Executor();
+
+  // The machine's lock. The thread touches memory only while it has it, and gives way to callers.
+  std::unique_lock<std::mutex> Lock();
+
+  // With the lock, after a call: work may follow soon. The first channel starts the thread.
+  void Expect();
+
+ private:
+  void Loop();
+
+  Machine& machine_;
+  std::mutex mutex_;
+  std::atomic<int> callers_ = 0;
+  std::condition_variable wake_;
+  std::chrono::steady_clock::time_point last_work_;
+  std::optional<pthread_t> thread_;
+  bool stopping_ = false;
+};
+
+}  // namespace gpukit::rm::simulated
+
+#endif  // GPUKIT_HAL_RM_SIM_EXECUTOR_H_

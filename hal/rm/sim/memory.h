@@ -1,0 +1,93 @@
+// The bytes behind a memory object. They cost nothing until they are touched or lent.
+
+#ifndef GPUKIT_HAL_RM_SIM_MEMORY_H_
+#define GPUKIT_HAL_RM_SIM_MEMORY_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "hal/rm/driver.h"
+#include "platform/file.h"
+
+namespace gpukit::rm::simulated {
+
+// A sparse memfd whose size is sealed.
+class PageFile : public std::enable_shared_from_this<PageFile> {
+ public:
+  // Null, with errno set, on failure.
+  static std::shared_ptr<PageFile> Create(uint64_t size);
+
+  explicit PageFile(Descriptor file) : file_(std::move(file)) {}
+
+  int fd() const { return file_.get(); }
+
+  // Opens the file anew, with a lock on a byte of its own. The kernel drops that lock with the last
+  // descriptor or mapping of the open file, which is how `pages.in_use` knows. Returns -errno or 0.
+  int Lend(uint64_t offset, Pages& pages);
+
+  // The range reads as zeros again, and costs nothing.
+  void Discard(uint64_t offset, uint64_t length) const;
+
+ private:
+  Descriptor file_;
+  int64_t loans_ = 0;
+};
+
+class Memory {
+ public:
+  enum class Kind : uint8_t { kVideo, kSystem, kPinned, kRegisters, kUvm };
+
+  // Counts against `pool`, which may be null, for as long as it lives.
+  Memory(Kind kind, uint32_t gpu, uint64_t size, uint64_t* pool = nullptr);
+  // Pages of this process, which their owner keeps mapped.
+  Memory(uint8_t* pinned, uint64_t size, bool writable);
+  // A range of a UVM file.
+  Memory(std::shared_ptr<PageFile> file, uint64_t offset, uint64_t size);
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory();
+
+  Kind kind() const { return kind_; }
+  bool video() const { return kind_ == Kind::kVideo; }
+  uint32_t gpu() const { return gpu_; }
+  uint64_t size() const { return size_; }
+  bool writable() const { return writable_; }
+
+  // All of it, in one piece. Null, with errno set, if this process has run out of something.
+  uint8_t* bytes();
+
+  // Gives whole pages to another process. A caller's mmap starts at offset 0, so pages from the
+  // middle move to a file of their own, unless they are lent already. Returns -errno or 0.
+  int Lend(uint64_t offset, uint64_t length, Pages& pages);
+
+ private:
+  struct Extent {
+    uint64_t length = 0;
+    std::shared_ptr<PageFile> file;
+    uint64_t file_offset = 0;
+  };
+  struct Loan {
+    uint64_t offset = 0;
+    uint64_t length = 0;
+    std::function<bool()> in_use;
+  };
+
+  bool IsLent(uint64_t offset, uint64_t length);
+  void SplitAt(uint64_t offset);
+  int MoveOut(uint64_t offset, uint64_t length);
+
+  Kind kind_;
+  uint32_t gpu_ = 0;
+  uint64_t size_;
+  uint64_t* pool_ = nullptr;
+  bool writable_ = true;
+  uint8_t* bytes_ = nullptr;
+  std::map<uint64_t, Extent> extents_;  // By offset. They cover it all, once there is one.
+  std::vector<Loan> loans_;
+};
+
+}  // namespace gpukit::rm::simulated
+
+#endif  // GPUKIT_HAL_RM_SIM_MEMORY_H_
