@@ -32,7 +32,8 @@ constexpr std::chrono::seconds kIdleTime{1};
 // and answers it. With no thread left nothing is read, and the socket holds the guest back.
 class Guest : public std::enable_shared_from_this<Guest> {
  public:
-  Guest(Descriptor socket, Service& service) : socket_(std::move(socket)), service_(service) {}
+  Guest(Descriptor socket, Service& service, Origin origin)
+      : socket_(std::move(socket)), service_(service), origin_(origin) {}
 
   ~Guest() {
     session_.reset();
@@ -211,7 +212,9 @@ class Guest : public std::enable_shared_from_this<Guest> {
   // Returns false.
   bool HangUp(uint32_t id, gpukit_error_code code, std::string_view why) {
     // Wrong usage is for the guest's user to read, who may share a private broker's terminal.
-    if (code != GPUKIT_ERROR_NOT_GRANTED) service_.Refuse("a guest", why);
+    if (code != GPUKIT_ERROR_NOT_GRANTED) {
+      service_.Refuse(origin_ == Origin::kVm ? "a VM" : "a guest", why);
+    }
     const std::lock_guard lock(send_mutex_);
     SendAll(socket_.get(), EncodeError(id, code, why));
     shutdown(socket_.get(), SHUT_RDWR);
@@ -220,6 +223,7 @@ class Guest : public std::enable_shared_from_this<Guest> {
 
   const Descriptor socket_;
   Service& service_;
+  const Origin origin_;
   std::unique_ptr<Session> session_;
   std::mutex send_mutex_;
 
@@ -233,15 +237,16 @@ class Guest : public std::enable_shared_from_this<Guest> {
 
 }  // namespace
 
-void ServeGuest(Descriptor socket, Service& service) {
+void ServeGuest(Descriptor socket, Service& service, Origin origin) {
   if (!service.Admit()) {
     const std::string why =
         absl::StrCat("the tenant has its limit of ", service.allowance().guests, " guests");
     service.Refuse("a guest", why);
     const Bytes frame = EncodeError(0, GPUKIT_ERROR_BUSY, why);
     send(socket.get(), frame.data(), frame.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-  } else if (!StartThread(
-                 [guest = std::make_shared<Guest>(std::move(socket), service)] { guest->Run(); })) {
+  } else if (!StartThread([guest = std::make_shared<Guest>(std::move(socket), service, origin)] {
+               guest->Run();
+             })) {
     service.Refuse("a guest", "the system has no thread for it");
   }
 }

@@ -24,6 +24,9 @@ struct Allowance {
   bool operator==(const Allowance&) const = default;
 };
 
+// Where a connection comes from. No descriptor may ever be sent to a virtual machine.
+enum class Origin : uint8_t { kVm, kHost };
+
 struct TenantPlan {
   std::string name = "default";
   std::vector<rm::GpuInfo> gpus;

@@ -33,18 +33,19 @@ constexpr long kCloseRange = 436;  // Linux 5.9.
 constexpr int kOrders = 3;         // In the worker.
 constexpr std::string_view kReady = "ready";
 
-// An allowance and at most one descriptor, as sendmsg and recvmsg take them.
+// An allowance, and at most one descriptor with its origin, as sendmsg and recvmsg take them.
 struct Envelope {
   Envelope() {
-    message.msg_iov = &data;
-    message.msg_iovlen = 1;
+    message.msg_iov = data.data();
+    message.msg_iovlen = 2;
     message.msg_control = control;
     message.msg_controllen = sizeof(control);
   }
   Envelope(const Envelope&) = delete;
 
   Allowance allowance;
-  iovec data = {&allowance, sizeof(allowance)};
+  Origin origin = Origin::kVm;
+  std::array<iovec, 2> data = {{{&allowance, sizeof(allowance)}, {&origin, sizeof(origin)}}};
   alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
   msghdr message = {};
 };
@@ -88,12 +89,12 @@ void ObeyOrders(Service& service) {
     Envelope order;
     const ssize_t size = recvmsg(kOrders, &order.message, 0);
     if (size < 0 && errno == EINTR) continue;
-    if (size != sizeof(Allowance)) return;
+    if (size != sizeof(Allowance) + sizeof(Origin)) return;
     if (order.allowance != service.allowance()) service.SetAllowance(order.allowance);
     if (const cmsghdr* header = CMSG_FIRSTHDR(&order.message)) {
       int guest = -1;
       std::memcpy(&guest, CMSG_DATA(header), sizeof(guest));
-      ServeGuest(Descriptor(guest), service);
+      ServeGuest(Descriptor(guest), service, order.origin);
     }
   }
 }
@@ -170,9 +171,10 @@ Worker::Worker(pid_t pid, Descriptor orders, Board* board)
 
 Worker::~Worker() { munmap(board_, sizeof(Board)); }
 
-bool Worker::Order(const Allowance& allowance, int guest) {
+bool Worker::Order(const Allowance& allowance, int guest, Origin origin) {
   Envelope order;
   order.allowance = allowance;
+  order.origin = origin;
   cmsghdr* const header = CMSG_FIRSTHDR(&order.message);
   header->cmsg_level = SOL_SOCKET;
   header->cmsg_type = SCM_RIGHTS;
@@ -192,7 +194,9 @@ absl::StatusOr<Descriptor> StartPrivateWorker(rm::Driver& driver, const rm::Abi&
   }
   Descriptor guests(ends[0]);
   const Descriptor workers(ends[1]);
-  if (!(*worker)->Order(plan.allowance, workers.get())) return CannotStart(ErrorText(errno));
+  if (!(*worker)->Order(plan.allowance, workers.get(), Origin::kHost)) {
+    return CannotStart(ErrorText(errno));
+  }
   return guests;
 }
 

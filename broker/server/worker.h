@@ -34,7 +34,7 @@ class Worker {
   int orders() const { return orders_.get(); }
 
   // Puts `allowance` in force, then serves `guest` unless that is -1. False if it was not sent.
-  bool Order(const Allowance& allowance, int guest);
+  bool Order(const Allowance& allowance, int guest, Origin origin = Origin::kVm);
 
  private:
   Worker(pid_t pid, Descriptor orders, Board* board);

@@ -361,7 +361,7 @@ class ServedTest : public testing::Test {
 
   void SetUp() override {
     auto [guests, brokers] = SocketPair();
-    ServeGuest(std::move(brokers), service_);
+    ServeGuest(std::move(brokers), service_, Origin::kHost);
     device_ = *Connect(std::move(guests), {});
     file_ = device_->Open({});
     AllocParameters alloc = {.number = rm::NV01_ROOT_CLIENT};
