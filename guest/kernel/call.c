@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0
+#include <linux/mm.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "call.h"
+
+#define LINGER_TIME (2 * HZ)
+
+/* So each buffer lies at the same offset in a request and in its reply. */
+static_assert(sizeof(struct gpukit_ioctl) == sizeof(struct gpukit_reply));
+#define FIRST_BUFFER (sizeof(struct gpukit_header) + sizeof(struct gpukit_reply))
+
+struct shim_call *shim_call_new(enum gpukit_type type, const void *payload, size_t size)
+{
+	struct shim_call *call = kzalloc(sizeof(*call), GFP_KERNEL_ACCOUNT);
+
+	if (!call)
+		return NULL;
+	if (shim_frame_init(&call->request, type, payload, size)) {
+		kfree(call);
+		return NULL;
+	}
+	kref_init(&call->ref);
+	INIT_LIST_HEAD(&call->unsent);
+	init_completion(&call->answered);
+	return call;
+}
+
+static void release_call(struct kref *ref)
+{
+	struct shim_call *call = container_of(ref, struct shim_call, ref);
+
+	shim_frame_free(&call->request);
+	kvfree(call->reply);
+	kfree(call);
+}
+
+void shim_call_put(struct shim_call *call)
+{
+	kref_put(&call->ref, release_call);
+}
+
+static u32 type_of(const struct shim_call *call)
+{
+	return le16_to_cpu(shim_frame_header(&call->request)->type);
+}
+
+static u32 buffers_of(const struct shim_call *call)
+{
+	const struct gpukit_ioctl *ioctl = shim_frame_payload(&call->request);
+
+	return type_of(call) == GPUKIT_IOCTL ? le32_to_cpu(ioctl->buffer_count) : 0;
+}
+
+int shim_call_submit(struct shim_link *link, struct shim_call *call)
+{
+	int err = -ENODEV;
+	u32 id;
+
+	/* Taken now, so that the caller pays for it and the receiver cannot run out. */
+	if (buffers_of(call)) {
+		call->reply = kvmalloc(call->request.size, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+		if (!call->reply)
+			return -ENOMEM;
+	}
+
+	mutex_lock(&link->lock);
+	if (!link->ended)
+		err = xa_alloc_cyclic(&link->calls, &id, call, xa_limit_32b, &link->next_id,
+				      GFP_KERNEL);
+	if (err >= 0) {
+		shim_frame_header(&call->request)->id = cpu_to_le32(id);
+		kref_get(&call->ref);
+		list_add_tail(&call->unsent, &link->unsent);
+		queue_work(system_unbound_wq, &link->sender);
+	}
+	mutex_unlock(&link->lock);
+	return min(err, 0);
+}
+
+/* Leaves the link's reference to the caller, who holds the link's lock. */
+static void forget(struct shim_link *link, struct shim_call *call)
+{
+	list_del_init(&call->unsent);
+	xa_erase(&link->calls, le32_to_cpu(shim_frame_header(&call->request)->id));
+}
+
+/* False if the answer came first. */
+static bool abandon(struct shim_link *link, struct shim_call *call)
+{
+	bool answered;
+
+	mutex_lock(&link->lock);
+	answered = completion_done(&call->answered);
+	call->abandoned = !answered;
+	if (!list_empty(&call->unsent)) {
+		forget(link, call);
+		shim_call_put(call);
+	}
+	mutex_unlock(&link->lock);
+	return !answered;
+}
+
+int shim_call_run(struct shim_link *link, struct shim_call *call)
+{
+	int err = shim_call_submit(link, call);
+
+	if (err)
+		return err;
+	if (wait_for_completion_killable(&call->answered) && abandon(link, call))
+		return -EINTR;
+	return call->result;
+}
+
+void shim_call_linger(struct shim_link *link, struct shim_call *call)
+{
+	/* A process with many files waits for a stalled broker only once. */
+	if (READ_ONCE(link->overdue) || wait_for_completion_timeout(&call->answered, LINGER_TIME))
+		return;
+	mutex_lock(&link->lock);
+	WRITE_ONCE(link->overdue, !completion_done(&call->answered));
+	mutex_unlock(&link->lock);
+}
+
+static struct shim_call *take_unsent(struct shim_link *link)
+{
+	struct shim_call *call;
+
+	mutex_lock(&link->lock);
+	call = list_first_entry_or_null(&link->unsent, struct shim_call, unsent);
+	if (call) {
+		list_del_init(&call->unsent);
+		kref_get(&call->ref);
+	}
+	mutex_unlock(&link->lock);
+	return call;
+}
+
+void shim_calls_send(struct work_struct *sender)
+{
+	struct shim_link *link = container_of(sender, struct shim_link, sender);
+	struct shim_call *call;
+
+	while ((call = take_unsent(link))) {
+		int err = shim_link_write(link, &call->request);
+
+		shim_call_put(call);
+		if (err) {
+			shim_link_hang_up(link);
+			return;
+		}
+		cond_resched();
+	}
+}
+
+static void answer(struct shim_link *link, struct shim_call *call, int result, bool has_buffers)
+{
+	bool abandoned;
+
+	mutex_lock(&link->lock);
+	forget(link, call);
+	call->result = result;
+	call->has_buffers = has_buffers;
+	abandoned = call->abandoned;
+	WRITE_ONCE(link->overdue, false);
+	complete_all(&call->answered);
+	mutex_unlock(&link->lock);
+	if (abandoned && call->undo)
+		call->undo(link, call);
+	shim_call_put(call);
+}
+
+static bool same_sizes(const struct shim_call *call)
+{
+	size_t at = FIRST_BUFFER;
+
+	while (at < call->request.size) {
+		const struct gpukit_buffer *ours = (void *)(call->request.bytes + at);
+		const struct gpukit_buffer *theirs = (void *)(call->reply + at);
+
+		if (theirs->size != ours->size)
+			return false;
+		at += sizeof(*ours) + ALIGN(le32_to_cpu(ours->size), 8);
+	}
+	return true;
+}
+
+static int malformed(struct shim_link *link, const char *problem)
+{
+	return shim_link_fail(link, "the broker's reply is malformed: %s", problem);
+}
+
+int shim_calls_receive(struct shim_link *link, u32 id, u32 size)
+{
+	struct gpukit_reply reply;
+	struct shim_call *call;
+	int result, err;
+	u32 buffers;
+
+	/* Only this thread takes a call that has been sent off the link. */
+	mutex_lock(&link->lock);
+	call = xa_load(&link->calls, id);
+	if (call && !list_empty(&call->unsent))
+		call = NULL;
+	mutex_unlock(&link->lock);
+	if (!call)
+		return malformed(link, "it answers no request");
+
+	if (size < sizeof(reply))
+		return malformed(link, "it is cut short");
+	err = shim_link_read(link, &reply, sizeof(reply));
+	if (err)
+		return err;
+	size -= sizeof(reply);
+	result = le32_to_cpu(reply.result);
+	buffers = le32_to_cpu(reply.buffer_count);
+
+	/* From ERESTARTSYS on, numbers are the kernel's own, and would have the call made again. */
+	if (result <= -ERESTARTSYS || (!result && type_of(call) == GPUKIT_OPEN))
+		return malformed(link, "its result is out of range");
+	if (buffers != buffers_of(call) && (buffers || result >= 0))
+		return malformed(link, "it has the wrong number of buffers");
+	if (size != (buffers ? call->request.size - FIRST_BUFFER : 0))
+		return malformed(link, "it has the wrong size");
+	if (buffers) {
+		err = shim_link_read(link, call->reply + FIRST_BUFFER, size);
+		if (err)
+			return err;
+		if (!same_sizes(call))
+			return malformed(link, "a buffer has the wrong size");
+	}
+	answer(link, call, result, buffers);
+	return 0;
+}
+
+void shim_calls_fail(struct shim_link *link)
+{
+	struct shim_call *call;
+	unsigned long id;
+
+	/* Then no caller that is killed can take its call back any more. */
+	mutex_lock(&link->lock);
+	while (!list_empty(&link->unsent))
+		list_del_init(link->unsent.next);
+	mutex_unlock(&link->lock);
+
+	xa_for_each(&link->calls, id, call)
+		answer(link, call, -ENODEV, false);
+}

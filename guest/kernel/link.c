@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0
+#include <linux/mm.h>
+#include <linux/net.h>
+#include <linux/slab.h>
+#include <net/sock.h>
+
+#include <linux/vm_sockets.h>
+
+#include "call.h"
+#include "link.h"
+
+/* Long enough for a worker that is being restarted. */
+#define HANDSHAKE_SECONDS 30
+
+/* A bit for each extension of the protocol that this module speaks. */
+#define CAPABILITIES 0
+
+struct shim_link *shim_link_new(void)
+{
+	struct shim_link *link = kzalloc(sizeof(*link), GFP_KERNEL);
+
+	if (!link)
+		return NULL;
+	kref_init(&link->ref);
+	mutex_init(&link->lock);
+	xa_init_flags(&link->calls, XA_FLAGS_ALLOC1);
+	INIT_LIST_HEAD(&link->unsent);
+	INIT_WORK(&link->sender, shim_calls_send);
+	return link;
+}
+
+struct shim_link *shim_link_get(struct shim_link *link)
+{
+	kref_get(&link->ref);
+	return link;
+}
+
+static void release_link(struct kref *ref)
+{
+	struct shim_link *link = container_of(ref, struct shim_link, ref);
+
+	xa_destroy(&link->calls);
+	kvfree(link->welcome_bytes);
+	kfree(link);
+}
+
+void shim_link_put(struct shim_link *link)
+{
+	kref_put(&link->ref, release_link);
+}
+
+int shim_link_fail(struct shim_link *link, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vscnprintf(link->why, sizeof(link->why), format, args);
+	va_end(args);
+	return -EPROTO;
+}
+
+int shim_link_connect(struct shim_link *link, u32 cid, u32 port)
+{
+	struct sockaddr_vm address = { .svm_family = AF_VSOCK, .svm_cid = cid, .svm_port = port };
+	int err;
+
+	err = sock_create_kern(&init_net, AF_VSOCK, SOCK_STREAM, 0, &link->socket);
+	if (err)
+		return shim_link_fail(link, "this kernel has no vsock (error %d)", err);
+	err = kernel_connect(link->socket, (void *)&address, sizeof(address), 0);
+	if (err == -ENODEV)
+		return shim_link_fail(link,
+				      "this machine has no vsock device, or no driver for it");
+	if (err)
+		return shim_link_fail(link, "nobody listens (error %d)", err);
+	return 0;
+}
+
+/* MSG_WAITALL would fail with ENOMEM for more than the socket's buffer holds. */
+int shim_link_read(struct shim_link *link, void *data, size_t size)
+{
+	while (size) {
+		struct kvec piece = { .iov_base = data, .iov_len = size };
+		struct msghdr message = {};
+		int count = kernel_recvmsg(link->socket, &message, &piece, 1, size, 0);
+
+		if (count == -EAGAIN)
+			return shim_link_fail(link, "the broker does not answer");
+		if (count <= 0)
+			return shim_link_fail(link, "the connection was closed");
+		data += count;
+		size -= count;
+	}
+	return 0;
+}
+
+int shim_link_write(struct shim_link *link, const struct shim_frame *frame)
+{
+	size_t done = 0;
+
+	while (done < frame->size) {
+		struct kvec piece = { .iov_base = frame->bytes + done,
+				      .iov_len = frame->size - done };
+		struct msghdr message = { .msg_flags = MSG_NOSIGNAL };
+		int count = kernel_sendmsg(link->socket, &message, &piece, 1, piece.iov_len);
+
+		if (count <= 0)
+			return count ?: -EPIPE;
+		done += count;
+	}
+	return 0;
+}
+
+void shim_link_hang_up(struct shim_link *link)
+{
+	kernel_sock_shutdown(link->socket, SHUT_RDWR);
+}
+
+static int skip(struct shim_link *link, u32 size)
+{
+	u8 scrap[256];
+
+	while (size) {
+		u32 piece = min_t(u32, size, sizeof(scrap));
+		int err = shim_link_read(link, scrap, piece);
+
+		if (err)
+			return err;
+		size -= piece;
+	}
+	return 0;
+}
+
+static int receive_error(struct shim_link *link, u32 size)
+{
+	struct {
+		struct gpukit_error fixed;
+		char text[SHIM_WHY_SIZE - 32];
+	} error = {};
+	int err = shim_link_read(link, &error, min_t(u32, size, sizeof(error)));
+
+	if (err)
+		return err;
+	shim_tame_text(error.text, sizeof(error.text));
+	return shim_link_fail(link, "the broker refuses: %s",
+			      error.text[0] ? error.text : "it gives no reason");
+}
+
+static int receive_welcome(struct shim_link *link, u32 size)
+{
+	const char *problem;
+	int err;
+
+	link->welcome_bytes = kvmalloc(size, GFP_KERNEL | __GFP_NOWARN);
+	if (!link->welcome_bytes)
+		return shim_link_fail(link, "there is no memory for the handshake");
+	err = shim_link_read(link, link->welcome_bytes, size);
+	if (err)
+		return err;
+	problem = shim_welcome_parse(&link->welcome, link->welcome_bytes, size);
+	if (problem)
+		return shim_link_fail(link, "the broker's handshake is malformed: %s", problem);
+	return 0;
+}
+
+/* Reads one frame. Each type's handler reads the whole payload, or fails. */
+static int receive_frame(struct shim_link *link)
+{
+	bool greeted = link->welcome.fixed;
+	struct gpukit_header header;
+	u32 size, type;
+	int err;
+
+	err = shim_link_read(link, &header, sizeof(header));
+	if (err)
+		return err;
+	size = le32_to_cpu(header.size);
+	type = le16_to_cpu(header.type);
+	if (le32_to_cpu(header.magic) != GPUKIT_MAGIC)
+		return shim_link_fail(link, "the host does not speak gpukit's protocol");
+	if (le16_to_cpu(header.version) != GPUKIT_PROTOCOL_VERSION)
+		return shim_link_fail(
+			link, "the broker speaks protocol version %u, and this module version %u",
+			le16_to_cpu(header.version), GPUKIT_PROTOCOL_VERSION);
+	if (size > GPUKIT_MAX_FRAME - sizeof(header))
+		return shim_link_fail(link, "the broker sent an oversized frame");
+
+	switch (type) {
+	case GPUKIT_ERROR:
+		return receive_error(link, size);
+	case GPUKIT_WELCOME:
+		if (!greeted)
+			return receive_welcome(link, size);
+		break;
+	case GPUKIT_REPLY:
+		return shim_calls_receive(link, le32_to_cpu(header.id), size);
+	case GPUKIT_TENANTS:
+		return shim_link_fail(link, "this is the broker's status socket, not a tenant's");
+	default:
+		if (type >= GPUKIT_FIRST_PUSHED)
+			return skip(link, size);
+	}
+	return shim_link_fail(link, "the broker sent an unexpected frame of type %u", type);
+}
+
+static void set_patience(struct shim_link *link, long timeout)
+{
+	WRITE_ONCE(link->socket->sk->sk_rcvtimeo, timeout);
+	WRITE_ONCE(link->socket->sk->sk_sndtimeo, timeout);
+}
+
+int shim_link_greet(struct shim_link *link)
+{
+	const struct gpukit_hello hello = { .capabilities = cpu_to_le64(CAPABILITIES),
+					    .memory_bytes = cpu_to_le64(GPUKIT_NO_LIMIT) };
+	struct shim_frame frame;
+	int err = 0;
+
+	if (shim_frame_init(&frame, GPUKIT_HELLO, &hello, sizeof(hello)))
+		return shim_link_fail(link, "there is no memory for the handshake");
+	shim_frame_header(&frame)->id = cpu_to_le32(1);
+	set_patience(link, HANDSHAKE_SECONDS * HZ);
+	/* If this fails, the broker may still have said why it hung up. */
+	shim_link_write(link, &frame);
+	shim_frame_free(&frame);
+	while (!err && !link->welcome.fixed)
+		err = receive_frame(link);
+	set_patience(link, MAX_SCHEDULE_TIMEOUT);
+	return err;
+}
+
+void shim_link_serve(struct shim_link *link)
+{
+	while (!receive_frame(link))
+		cond_resched();
+}
+
+void shim_link_end(struct shim_link *link)
+{
+	mutex_lock(&link->lock);
+	WRITE_ONCE(link->ended, true);
+	mutex_unlock(&link->lock);
+	if (!link->socket)
+		return;
+	shim_link_hang_up(link);
+	cancel_work_sync(&link->sender);
+	shim_calls_fail(link);
+	sock_release(link->socket);
+	link->socket = NULL;
+}

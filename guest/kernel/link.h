@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0 */
+/* One connection to the broker. A file belongs to the link on which it was opened. */
+
+#ifndef SHIM_LINK_H
+#define SHIM_LINK_H
+
+#include <linux/kref.h>
+#include <linux/mutex.h>
+#include <linux/workqueue.h>
+#include <linux/xarray.h>
+
+#include "frame.h"
+#include "welcome.h"
+
+#define SHIM_WHY_SIZE 256
+
+/*
+ * The thread that connects a link is its receiver: it alone reads, and ends the link. Calls are
+ * written by @sender, never by their callers, so that no signal can cut a frame short.
+ */
+struct shim_link {
+	struct kref ref;
+	struct socket *socket;
+	struct shim_welcome welcome; /* Constant after the handshake. */
+	void *welcome_bytes;
+	char why[SHIM_WHY_SIZE]; /* The receiver's reason for ending the link. */
+
+	struct mutex lock; /* Of all below, and of the state of the calls. */
+	bool ended;
+	bool overdue;	     /* A bounded wait has run out, and no reply has come since. */
+	struct xarray calls; /* Those not yet answered, by id. */
+	u32 next_id;
+	struct list_head unsent;
+	struct work_struct sender;
+};
+
+struct shim_link *shim_link_new(void);
+struct shim_link *shim_link_get(struct shim_link *link);
+void shim_link_put(struct shim_link *link);
+
+/* For the receiver, in this order. If one fails, @link->why says why. */
+int shim_link_connect(struct shim_link *link, u32 cid, u32 port);
+int shim_link_greet(struct shim_link *link);
+void shim_link_serve(struct shim_link *link);
+
+/* For the receiver, last of all: fails the calls, and closes the socket. */
+void shim_link_end(struct shim_link *link);
+
+/* For the receiver: reads exactly @size bytes of the current frame. */
+int shim_link_read(struct shim_link *link, void *data, size_t size);
+
+/* For the receiver: notes why the link must end. Returns -EPROTO. */
+__printf(2, 3) int shim_link_fail(struct shim_link *link, const char *format, ...);
+
+int shim_link_write(struct shim_link *link, const struct shim_frame *frame);
+
+/* Makes the receiver and the sender give up. The link is connected, and has not ended. */
+void shim_link_hang_up(struct shim_link *link);
+
+#endif
