@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -25,31 +26,39 @@ namespace {
 struct BrokerOptions {
   std::string config;
   std::string socket;
+  std::string vm_socket;
   std::string status_socket;
   bool check = false;
   DriverOptions driver;
 };
 
 absl::Status CheckUsage(const BrokerOptions& options) {
-  if (options.config.empty() == options.socket.empty()) {
-    return absl::InvalidArgumentError("give either --config FILE or --socket PATH");
+  if (options.config.empty() == (options.socket.empty() && options.vm_socket.empty())) {
+    return absl::InvalidArgumentError(
+        "give either --config FILE or --socket PATH (for a VM, --vm-socket PATH)");
   }
   if (options.check && options.config.empty()) {
     return absl::InvalidArgumentError("--check needs --config");
   }
-  for (const std::string* path : {&options.socket, &options.status_socket}) {
+  for (const std::string* path : {&options.socket, &options.vm_socket, &options.status_socket}) {
     if (path->empty()) continue;
     if (const auto address = UnixAddress(*path); !address.ok()) return address.status();
   }
-  return absl::OkStatus();
+  return options.vm_socket.empty() ? absl::OkStatus()
+                                   : broker::CheckVmSocketPath(options.vm_socket);
+}
+
+broker::Plan OneTenant(const BrokerOptions& options, const std::vector<rm::GpuInfo>& gpus) {
+  broker::Plan::Entry entry = {.tenant = {.gpus = gpus}};
+  if (!options.socket.empty()) entry.socket = broker::SocketPlan{options.socket};
+  if (!options.vm_socket.empty()) entry.vm_socket = broker::SocketPlan{options.vm_socket};
+  return {.tenants = {std::move(entry)}};
 }
 
 absl::StatusOr<broker::Plan> ReadPlan(const BrokerOptions& options,
                                       const std::vector<rm::GpuInfo>& gpus) {
   absl::StatusOr<broker::Plan> plan =
-      options.config.empty()
-          ? broker::Plan{.tenants = {{.tenant = {.gpus = gpus}, .socket = {options.socket}}}}
-          : broker::ReadConfig(options.config, gpus);
+      options.config.empty() ? OneTenant(options, gpus) : broker::ReadConfig(options.config, gpus);
   if (plan.ok() && !options.status_socket.empty()) {
     plan->status_socket = broker::SocketPlan{options.status_socket};
   }
@@ -59,12 +68,19 @@ absl::StatusOr<broker::Plan> ReadPlan(const BrokerOptions& options,
 // "alice: /run/gpukit/alice.sock, 8GiB of 0000:01:00.0", for each tenant.
 std::string Describe(const broker::Plan& plan) {
   std::string text;
-  for (const auto& [tenant, socket] : plan.tenants) {
+  for (const auto& [tenant, socket, vm_socket, cids] : plan.tenants) {
+    std::vector<std::string> entrances;
+    if (socket) entrances.push_back(Printable(socket->path));
+    if (vm_socket) entrances.push_back("a VM at " + Printable(vm_socket->path));
+    if (!cids.empty()) {
+      entrances.push_back(
+          absl::StrCat("CID ", absl::StrJoin(cids, " "), " on port ", plan.vsock_port));
+    }
     const std::optional<uint64_t>& memory = tenant.allowance.limits.memory_bytes;
     const std::string gpus =
         absl::StrJoin(tenant.gpus, " ",
                       [](std::string* out, const rm::GpuInfo& gpu) { *out += gpu.pci_address; });
-    absl::StrAppend(&text, tenant.name, ": ", Printable(socket.path), ", ",
+    absl::StrAppend(&text, tenant.name, ": ", absl::StrJoin(entrances, ", "), ", ",
                     memory ? FormatSize(*memory) : "all", " of ", gpus.empty() ? "no GPU" : gpus,
                     "\n");
   }
@@ -98,6 +114,9 @@ void AddBrokerCommand(std::vector<Command>& commands) {
       .flags = {{"--config", "FILE", "The tenants, in protobuf's text format", &options->config},
                 {"--socket", "PATH",
                  "Instead of a file: one tenant, with every GPU, on this socket", &options->socket},
+                {"--vm-socket", "PATH",
+                 "The same for a VM: its vsock's path and the port, such as v.sock_9999",
+                 &options->vm_socket},
                 {"--status-socket", "PATH",
                  "Tell the usage of all tenants on this socket, for --tenants",
                  &options->status_socket},

@@ -65,6 +65,9 @@ class Checker {
         return text_.Error({{"status_socket"}, field}, problem);
       });
     }
+    if (file.has_vsock_port()) plan.vsock_port = file.vsock_port();
+    if (plan.vsock_port == UINT32_MAX) Fail({{"vsock_port"}}, "vsock_port: that is not a port");
+    plan.vsock_origin = text_.Error({{"vsock_port"}}, "").message();
     for (int i = 0; i < file.tenant_size() && status_.ok(); ++i) {
       plan.tenants.push_back(Entry(file.tenant(i), {"tenant", i}));
     }
@@ -86,11 +89,36 @@ class Checker {
     } else if (!names_.insert(tenant.name()).second) {
       Fail({at, {"name"}}, absl::StrCat("there is already a tenant '", tenant.name(), "'"));
     }
-    if (!tenant.has_socket()) Fail({at}, "the tenant has no socket");
-    return {{tenant.name(), Gpus(tenant, at), Limits(tenant, at)},
-            Socket(tenant.socket(), [&](Step field, std::string_view problem) {
-              return text_.Error({at, {"socket"}, field}, problem);
-            })};
+    if (!tenant.has_socket() && !tenant.has_vm_socket() && tenant.cid().empty()) {
+      Fail({at}, "the tenant has no socket, vm_socket or cid");
+    }
+    const auto socket = [&](std::string_view name, const config::Socket& one) {
+      return Socket(one, [&](Step field, std::string_view problem) {
+        return text_.Error({at, {name}, field}, problem);
+      });
+    };
+    Plan::Entry entry = {.tenant = {tenant.name(), Gpus(tenant, at), Limits(tenant, at)},
+                         .cids = Cids(tenant, at)};
+    if (tenant.has_socket()) entry.socket = socket("socket", tenant.socket());
+    if (tenant.has_vm_socket()) {
+      entry.vm_socket = socket("vm_socket", tenant.vm_socket());
+      const absl::Status named = CheckVmSocketPath(tenant.vm_socket().path());
+      if (!named.ok()) Fail({at, {"vm_socket"}, {"path"}}, named.message());
+    }
+    return entry;
+  }
+
+  std::vector<uint32_t> Cids(const config::Tenant& tenant, Step at) {
+    for (int i = 0; i < tenant.cid_size() && status_.ok(); ++i) {
+      const uint32_t cid = tenant.cid(i);
+      // The hypervisor, the host and "any". 1 is this machine's own programs.
+      if (cid == 0 || cid == 2 || cid == UINT32_MAX) {
+        Fail({at, {"cid", i}}, absl::StrCat("cid: ", cid, " is reserved; a VM's is 3 or more"));
+      } else if (!cids_.insert(cid).second) {
+        Fail({at, {"cid", i}}, absl::StrCat("cid: ", cid, " is already a tenant's"));
+      }
+    }
+    return {tenant.cid().begin(), tenant.cid().end()};
   }
 
   std::vector<rm::GpuInfo> Gpus(const config::Tenant& tenant, Step at) {
@@ -186,6 +214,7 @@ class Checker {
   const std::span<const rm::GpuInfo> gpus_;
   std::set<std::string> names_;
   std::set<std::string> paths_;
+  std::set<uint32_t> cids_;
   absl::Status status_;
 };
 

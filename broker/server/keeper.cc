@@ -21,6 +21,8 @@ constexpr milliseconds kYoung{5000};
 constexpr milliseconds kShortestDelay{50};
 constexpr milliseconds kLongestDelay{5000};
 
+constexpr size_t kMaxQueued = 64;
+
 }  // namespace
 
 Keeper::Keeper(rm::Driver& driver, const rm::Abi& abi, TenantPlan plan)
@@ -51,7 +53,7 @@ absl::Status Keeper::StartWorker() {
   return absl::OkStatus();
 }
 
-void Keeper::Update(TenantPlan plan, std::shared_ptr<UnixListener> listener) {
+void Keeper::Update(TenantPlan plan, Entrances entrances) {
   if (plan.gpus != plan_.gpus && worker_) {
     Log(absl::StrCat("tenant ", name(), ": its GPUs have changed, so its guests are disconnected"));
     replacing_ = true;
@@ -62,16 +64,30 @@ void Keeper::Update(TenantPlan plan, std::shared_ptr<UnixListener> listener) {
     has_room_ = false;
   }
   plan_ = std::move(plan);
-  listener_ = std::move(listener);
+  entrances_ = std::move(entrances);
+  std::erase_if(queued_, [&](const VsockConnection& vm) { return !HasCid(vm.cid); });
 }
 
-pollfd Keeper::Interest() const {
-  if (!worker_ || dying_ || alarm_) return {.fd = -1};
-  if (!has_room_) return {.fd = worker_->orders(), .events = POLLOUT};
-  return {.fd = listener_->fd(), .events = POLLIN};
+bool Keeper::HasCid(uint32_t cid) const { return std::ranges::count(entrances_.cids, cid) > 0; }
+
+bool Keeper::CanQueue() const { return queued_.size() < kMaxQueued; }
+
+void Keeper::Queue(VsockConnection vm) {
+  queued_.push_back(std::move(vm));
+  HandOverQueued();
 }
 
-void Keeper::Step(int events) {
+std::array<pollfd, 2> Keeper::Interests() const {
+  constexpr pollfd kNothing = {.fd = -1};
+  if (!worker_ || dying_ || alarm_) return {kNothing, kNothing};
+  if (!has_room_) return {pollfd{.fd = worker_->orders(), .events = POLLOUT}, kNothing};
+  const auto guests_of = [](const std::shared_ptr<UnixListener>& listener) {
+    return pollfd{.fd = listener ? listener->fd() : -1, .events = POLLIN};
+  };
+  return {guests_of(entrances_.socket), guests_of(entrances_.vm_socket)};
+}
+
+void Keeper::Step(std::array<int, 2> events) {
   if (alarm_ && steady_clock::now() >= *alarm_) {
     alarm_.reset();
     if (absl::Status status = worker_ ? absl::OkStatus() : StartWorker(); !status.ok()) {
@@ -79,10 +95,11 @@ void Keeper::Step(int events) {
       RestartLater();
     }
   }
-  if (events == 0) return;
-  if (has_room_) {
-    HandOverGuest();
-  } else if ((events & (POLLHUP | POLLERR)) != 0) {
+  if (events[0] == 0) {
+    if (events[1] != 0) Accept(*entrances_.vm_socket, Origin::kVm);
+  } else if (has_room_) {
+    Accept(*entrances_.socket, Origin::kHost);
+  } else if ((events[0] & (POLLHUP | POLLERR)) != 0) {
     KillWorker();
   } else if (order_due_) {
     order_due_ = !worker_->Order(plan_.allowance, -1);
@@ -90,13 +107,24 @@ void Keeper::Step(int events) {
   } else {
     has_room_ = true;
   }
+  HandOverQueued();
 }
 
-void Keeper::HandOverGuest() {
-  const Descriptor guest = listener_->Accept();
+void Keeper::HandOver(const Descriptor& guest, Origin origin) {
+  worker_->Order(plan_.allowance, guest.get(), origin);
+  has_room_ = false;
+}
+
+void Keeper::HandOverQueued() {
+  if (queued_.empty() || !worker_ || dying_ || !has_room_) return;
+  HandOver(queued_.front().socket, Origin::kVm);
+  queued_.pop_front();
+}
+
+void Keeper::Accept(const UnixListener& listener, Origin origin) {
+  const Descriptor guest = listener.Accept();
   if (guest.get() >= 0) {
-    worker_->Order(plan_.allowance, guest.get());
-    has_room_ = false;
+    HandOver(guest, origin);
   } else if (guest.error() != EAGAIN) {
     alarm_ = DeadlineIn(kShortestDelay);  // Out of descriptors, most likely.
   }

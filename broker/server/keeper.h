@@ -4,9 +4,13 @@
 #include <poll.h>
 #include <sys/types.h>
 
+#include <array>
 #include <chrono>
+#include <cstdint>
+#include <deque>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "broker/server/plan.h"
@@ -15,9 +19,17 @@
 #include "hal/rm/driver.h"
 #include "platform/unix_socket/listener.h"
 #include "platform/unix_socket/unix_socket.h"
+#include "platform/vsock/listener.h"
 #include "policy/tenant.h"
 
 namespace gpukit::broker {
+
+// The ways in which a tenant's guests arrive. A listener may be null.
+struct Entrances {
+  std::shared_ptr<UnixListener> socket;
+  std::shared_ptr<UnixListener> vm_socket;
+  std::vector<uint32_t> cids;
+};
 
 // The supervisor's side of one tenant: it keeps a worker running and hands it the guests that
 // arrive, of whose bytes it reads none. Nothing here waits for a guest or a running worker.
@@ -30,18 +42,23 @@ class Keeper {
   ~Keeper();
 
   const std::string& name() const { return plan_.name; }
-  const std::shared_ptr<UnixListener>& listener() const { return listener_; }
+  const Entrances& entrances() const { return entrances_; }
   Tenant Status() const;
 
   absl::Status StartWorker();
 
   // Guests stay connected, unless the GPUs change: that takes a new worker.
-  void Update(TenantPlan plan, std::shared_ptr<UnixListener> listener);
+  void Update(TenantPlan plan, Entrances entrances);
 
-  // Step has work to do once Interest is ready or the alarm is due.
-  pollfd Interest() const;
+  // A VM with one of the tenant's CIDs waits here for the worker, as others do at their socket.
+  bool HasCid(uint32_t cid) const;
+  bool CanQueue() const;
+  void Queue(VsockConnection vm);
+
+  // Step has work to do once one of Interests is ready or the alarm is due.
+  std::array<pollfd, 2> Interests() const;
   Deadline alarm() const { return alarm_; }
-  void Step(int events);
+  void Step(std::array<int, 2> events);
 
   // Hears of each child process that has been reaped.
   void OnExit(pid_t pid, int wait_status);
@@ -49,12 +66,15 @@ class Keeper {
  private:
   void KillWorker();
   void RestartLater();
-  void HandOverGuest();
+  void Accept(const UnixListener& listener, Origin origin);
+  void HandOver(const Descriptor& guest, Origin origin);
+  void HandOverQueued();
 
   rm::Driver& driver_;
   const rm::Abi& abi_;
   TenantPlan plan_;
-  std::shared_ptr<UnixListener> listener_;
+  Entrances entrances_;
+  std::deque<VsockConnection> queued_;
 
   std::unique_ptr<Worker> worker_;
   bool dying_ = false;      // It gets no more guests.

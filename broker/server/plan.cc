@@ -35,6 +35,15 @@ absl::Status NoSuchGpu(std::string_view name, std::span<const rm::GpuInfo> gpus)
 
 }  // namespace
 
+absl::Status CheckVmSocketPath(const std::string& path) {
+  const size_t end = path.find_last_not_of("0123456789");
+  if (end != std::string::npos && end + 1 < path.size() && path[end] == '_') {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "a VM's socket is named after its vsock's path and the port, such as ", path, "_9999"));
+}
+
 absl::StatusOr<std::vector<rm::GpuInfo>> ChooseGpus(std::span<const rm::GpuInfo> gpus,
                                                     std::span<const std::string> names) {
   std::vector<bool> named(gpus.size(), names.empty());

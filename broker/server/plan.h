@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "hal/rm/node.h"
 #include "platform/unix_socket/listener.h"
@@ -42,12 +43,19 @@ struct SocketPlan {
 struct Plan {
   struct Entry {
     TenantPlan tenant;
-    SocketPlan socket;
+    std::optional<SocketPlan> socket;
+    std::optional<SocketPlan> vm_socket;  // Where a VM's hybrid vsock arrives.
+    std::vector<uint32_t> cids;           // Of VMs on this kernel's own vsock.
   };
 
   std::vector<Entry> tenants;
   std::optional<SocketPlan> status_socket;
+  uint32_t vsock_port = 9999;  // It is opened only if a tenant has a CID.
+  std::string vsock_origin;    // As a socket's.
 };
+
+// Fails for a path that no VM's connection can reach: one that does not end in _PORT.
+absl::Status CheckVmSocketPath(const std::string& path);
 
 // Those of `gpus` that `names` name by index, PCI address or UUID, in the order of `gpus`. No name
 // is all of them. An unknown one is an InvalidArgument that lists the choices.

@@ -11,18 +11,21 @@
 #include <cerrno>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "broker/server/confine.h"
 #include "broker/server/keeper.h"
+#include "broker/server/vsock_door.h"
 #include "broker/server/worker.h"
 #include "broker/status/status.h"
 #include "platform/console.h"
 #include "platform/file.h"
 #include "platform/unix_socket/listener.h"
 #include "platform/unix_socket/unix_socket.h"
+#include "platform/vsock/listener.h"
 
 namespace gpukit::broker {
 namespace {
@@ -31,6 +34,10 @@ namespace {
 constexpr std::chrono::seconds kShutdownTime{5};
 
 using Listener = std::shared_ptr<UnixListener>;
+
+absl::Status At(const std::string& origin, const absl::Status& status) {
+  return absl::Status(status.code(), origin + std::string(status.message()));
+}
 
 // Finds or makes the sockets of a new plan. Unless it is committed, all is put back as it was.
 class SocketChange {
@@ -41,11 +48,12 @@ class SocketChange {
     for (const auto& [listener, access] : undo_) listener->SetAccess(access).IgnoreError();
   }
 
-  absl::StatusOr<Listener> Get(const SocketPlan& plan) {
-    absl::StatusOr<Listener> listener = FindOrCreate(plan);
+  // Null for no plan.
+  absl::StatusOr<Listener> Get(const std::optional<SocketPlan>& plan) {
+    if (!plan) return Listener();
+    absl::StatusOr<Listener> listener = FindOrCreate(*plan);
     if (listener.ok()) return listener;
-    return absl::Status(listener.status().code(),
-                        plan.origin + std::string(listener.status().message()));
+    return At(plan->origin, listener.status());
   }
 
   void Commit() { undo_.clear(); }
@@ -65,7 +73,7 @@ class SocketChange {
   std::vector<std::pair<Listener, SocketAccess>> undo_;
 };
 
-// Those who wait at a socket that has passed to another tenant were let in as the earlier one.
+// Those who wait at a socket that has passed to another tenant or use were let in for the earlier.
 void TurnAwayWaiting(const UnixListener& listener) {
   for (int i = 0; i <= SOMAXCONN && listener.Accept().get() >= 0; ++i) {
   }
@@ -78,6 +86,7 @@ class Supervisor {
 
   ~Supervisor() {
     status_.reset();
+    vsock_ = VsockDoor();
     keepers_.clear();
     const Deadline deadline = DeadlineIn(kShutdownTime);
     pollfd signal = {.fd = signals_.get(), .events = POLLIN};
@@ -90,16 +99,19 @@ class Supervisor {
   absl::Status Apply(const Plan& plan) {
     const std::vector<Listener> before = Listeners();
     SocketChange change(before);
-    absl::StatusOr<Listener> status = Listener();
-    if (plan.status_socket) status = change.Get(*plan.status_socket);
+    absl::StatusOr<Listener> status = change.Get(plan.status_socket);
     if (!status.ok()) return status.status();
+    auto vsock = FindOrOpenVsock(plan);
+    if (!vsock.ok()) return At(plan.vsock_origin, vsock.status());
 
-    std::vector<Listener> listeners;
+    std::vector<Entrances> entrances;
     std::vector<std::shared_ptr<Keeper>> keepers;
     for (const Plan::Entry& entry : plan.tenants) {
-      absl::StatusOr<Listener> listener = change.Get(entry.socket);
-      if (!listener.ok()) return listener.status();
-      listeners.push_back(*std::move(listener));
+      absl::StatusOr<Listener> socket = change.Get(entry.socket);
+      if (!socket.ok()) return socket.status();
+      absl::StatusOr<Listener> vm_socket = change.Get(entry.vm_socket);
+      if (!vm_socket.ok()) return vm_socket.status();
+      entrances.push_back({*std::move(socket), *std::move(vm_socket), entry.cids});
     }
     for (const Plan::Entry& entry : plan.tenants) {
       auto keeper = FindOrStart(entry.tenant);
@@ -108,15 +120,16 @@ class Supervisor {
     }
 
     change.Commit();
+    const auto replace = [&](const Listener& earlier, const Listener& now) {
+      if (now && now != earlier && std::ranges::count(before, now) > 0) TurnAwayWaiting(*now);
+    };
     for (size_t i = 0; i < keepers.size(); ++i) {
-      if (listeners[i] != keepers[i]->listener() && std::ranges::count(before, listeners[i]) > 0) {
-        TurnAwayWaiting(*listeners[i]);
-      }
-      keepers[i]->Update(plan.tenants[i].tenant, listeners[i]);
+      replace(keepers[i]->entrances().socket, entrances[i].socket);
+      replace(keepers[i]->entrances().vm_socket, entrances[i].vm_socket);
+      keepers[i]->Update(plan.tenants[i].tenant, std::move(entrances[i]));
     }
-    if (*status && *status != status_ && std::ranges::count(before, *status) > 0) {
-      TurnAwayWaiting(**status);
-    }
+    replace(status_, *status);
+    vsock_ = VsockDoor(*std::move(vsock));
     keepers_ = std::move(keepers);
     status_ = *std::move(status);
     return absl::OkStatus();
@@ -126,17 +139,23 @@ class Supervisor {
   int ServeUntilSignal() {
     while (true) {
       std::vector<pollfd> interests;
-      Deadline alarm;
+      Deadline alarm = vsock_.alarm();
       for (const auto& keeper : keepers_) {
-        interests.push_back(keeper->Interest());
+        for (const pollfd& interest : keeper->Interests()) interests.push_back(interest);
         if (keeper->alarm() && (!alarm || keeper->alarm() < alarm)) alarm = keeper->alarm();
       }
       interests.push_back({.fd = status_ ? status_->fd() : -1, .events = POLLIN});
+      interests.push_back(vsock_.Interest());
       interests.push_back({.fd = signals_.get(), .events = POLLIN});
       if (poll(interests.data(), interests.size(), MillisUntil(alarm)) < 0) continue;
 
-      for (size_t i = 0; i < keepers_.size(); ++i) keepers_[i]->Step(interests[i].revents);
-      if (interests[keepers_.size()].revents != 0) AnswerStatus();
+      const pollfd* next = interests.data();
+      for (const auto& keeper : keepers_) {
+        keeper->Step({next[0].revents, next[1].revents});
+        next += 2;
+      }
+      if (next[0].revents != 0) AnswerStatus();
+      vsock_.Step(next[1].revents, keepers_);
       if (interests.back().revents == 0) continue;
       if (const int signal = NextSignal(); signal != SIGCHLD) return signal;
       Reap();
@@ -146,8 +165,21 @@ class Supervisor {
  private:
   std::vector<Listener> Listeners() const {
     std::vector<Listener> listeners = {status_};
-    for (const auto& keeper : keepers_) listeners.push_back(keeper->listener());
+    for (const auto& keeper : keepers_) {
+      listeners.push_back(keeper->entrances().socket);
+      listeners.push_back(keeper->entrances().vm_socket);
+    }
     return listeners;
+  }
+
+  // Null if no tenant has a CID.
+  absl::StatusOr<std::shared_ptr<VsockListener>> FindOrOpenVsock(const Plan& plan) const {
+    if (std::ranges::all_of(plan.tenants,
+                            [](const Plan::Entry& one) { return one.cids.empty(); })) {
+      return std::shared_ptr<VsockListener>();
+    }
+    if (vsock_.listener() && vsock_.listener()->port() == plan.vsock_port) return vsock_.listener();
+    return VsockListener::Create(plan.vsock_port);
   }
 
   absl::StatusOr<std::shared_ptr<Keeper>> FindOrStart(const TenantPlan& plan) {
@@ -191,6 +223,7 @@ class Supervisor {
   const Descriptor signals_;
   std::vector<std::shared_ptr<Keeper>> keepers_;
   Listener status_;
+  VsockDoor vsock_;
 };
 
 Descriptor CatchSignals() {

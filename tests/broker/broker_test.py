@@ -420,8 +420,12 @@ def test_a_bad_reload_names_its_line_and_changes_nothing(start, line, problem):
         ('socket { path: "b" mode: "0999" }', "'0999' is not a mode such as 0660"),
         ('socket { path: "b" owner: "no one" }', "there is no user 'no one'"),
         ('socket { path: "b" group: "no one" }', "there is no group 'no one'"),
+        ('vm_socket { path: "v.sock" }', "a VM's socket is named after its vsock's path and the"),
+        ('vm_socket { path: "v_1" mode: "9" }', "'9' is not a mode"),
+        ("cid: 2", "cid: 2 is reserved"),
+        ("cid: 3 cid: 3", "cid: 3 is already a tenant's"),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_a_wrong_value_is_named_with_its_line(lines, problem):
     needed = [line for line in ('name: "b"', 'socket { path: "b" }') if line[:4] != lines[:4]]
@@ -456,6 +460,23 @@ def test_check_reads_a_file_from_windows_and_puts_sockets_beside_it():
     result = run("broker", "--sim=profile", "--config", "etc/conf", "--check")
     assert result.stdout == f"a: etc/a, 1536MiB of {B}\n"
     assert os.listdir("etc") == ["conf"]
+
+
+def test_check_lists_the_ways_in_for_virtual_machines():
+    configure(
+        "vsock_port: 77", 'tenant { name: "a" vm_socket { path: "v_9" } cid: [3, 4] gpu: "0" }'
+    )
+    listing = run("broker", *FLAGS, "--check").stdout
+    assert listing == f"a: a VM at v_9, CID 3 4 on port 77, all of {A}\n"
+
+
+def test_the_worker_knows_which_socket_is_a_vms(start):
+    broker = start(flags=("--sim", "--socket", "gpu", "--vm-socket", "v_9999"))
+    for path, who in [("v_9999", "a VM"), ("gpu", "a guest")]:
+        assert Guest(path).tenant == "default"
+        wire.Connection(path).send(wire.frame(wire.HELLO, wire.hello(), version=2))
+        broker.wait_for(f"refused {who}: the guest speaks protocol version 2")
+    assert broker.log().count("refused") == 2
 
 
 def test_the_example_configuration_is_valid():
@@ -555,6 +576,7 @@ def test_an_unknown_driver_version_is_refused_at_start():
     [
         ("--sim", "give either --config FILE or --socket PATH"),
         ("--sim --config conf --socket gpu", "give either"),
+        ("--sim --vm-socket v.sock", "such as v.sock_9999"),
         ("--sim --socket gpu --check", "--check needs --config"),
         ("--sim profile --socket gpu", "unexpected argument 'profile'"),
         ("--sim-driver 1 --socket gpu", "--sim-driver needs --sim"),
