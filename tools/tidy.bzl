@@ -31,6 +31,6 @@ tidy = aspect(
     implementation = _tidy_impl,
     attrs = {
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
-        "_tidy": attr.label(default = "@compiler_development//:tidy", allow_single_file = True),
+        "_tidy": attr.label(default = "@clang_tidy//:tidy", allow_single_file = True),
     },
 )
