@@ -86,7 +86,7 @@ auto RoundTrip(Bytes& payload, auto decode, auto encode) {
   return message;
 }
 
-void Decode(Bytes payload, std::span<const uint8_t> input) {
+void DecodeAll(Bytes payload, std::span<const uint8_t> input) {
   payload.shrink_to_fit();  // So that reading past the end is seen.
   gpukit_header header;
   if (PayloadReader(payload).Get(header) && CheckHeader(header, "a", "b").ok()) {
@@ -96,6 +96,7 @@ void Decode(Bytes payload, std::span<const uint8_t> input) {
   RoundTrip(payload, DecodeHello, EncodeHello);
   RoundTrip(payload, DecodeOpen, EncodeOpen);
   RoundTrip(payload, DecodeClose, EncodeClose);
+  RoundTrip(payload, DecodePinned, EncodePinned);
   RoundTrip(payload, DecodeReply, EncodeReply);
   RoundTrip(payload, DecodeTenants,
             [](int, const auto& tenants) { return EncodeTenants(tenants); });
@@ -126,13 +127,14 @@ std::vector<Bytes> ValidFrames() {
           EncodeWelcome(1, {.tenant = "t", .gpus = {{1, 2, "pci", "uuid", "name"}}}),
           EncodeHello(1, {{"0", "1"}, 1 << 20}),
           EncodeIoctl(1, {1, 2, 3, buffers}),
+          EncodePinned(1, {5, {{0, 4096}, {8192, 4096, 1}}, {1, 2, 3, buffers}}),
           EncodeReply(1, {-22, buffers}),
           EncodeTenants(std::vector<Tenant>(2, {"t", {"pci"}}))};
 }
 
 void Fuzz(std::span<const uint8_t> input) {
   if (input.empty()) return;
-  Decode({input.begin(), input.end()}, input);
+  DecodeAll({input.begin(), input.end()}, input);
 
   // Noise is rarely a frame, so the input is also a few edits of a valid one: place and byte.
   static const auto& valid = *new std::vector<Bytes>(ValidFrames());
@@ -142,7 +144,7 @@ void Fuzz(std::span<const uint8_t> input) {
   for (size_t i = 1; i + 2 < end; i += 3) {
     payload[(input[i] + size_t{input[i + 1]} * 256) % payload.size()] = input[i + 2];
   }
-  Decode({payload.begin(), payload.end()}, input.subspan(std::min(end, input.size() - 1)));
+  DecodeAll({payload.begin(), payload.end()}, input.subspan(std::min(end, input.size() - 1)));
 }
 
 }  // namespace

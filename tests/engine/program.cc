@@ -238,7 +238,7 @@ const rm::Field* Message::status_field() const {
 }
 
 int64_t Message::Send(Session& session, int file, uint32_t pid) {
-  const int result = session.Ioctl({file, request, pid, buffers});
+  const int result = session.Ioctl({file, request, pid, buffers, std::move(pages), &outcome});
   if (result != 0 || status_field() == nullptr) return result;
   return rm::Params(call->params, storage_[0].data()).Get(status_field()->name);
 }

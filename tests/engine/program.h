@@ -5,8 +5,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -22,6 +24,21 @@ inline constexpr uint64_t kGiB = 1 << 30;
 
 // What every pointer of a guest holds. To follow it is to crash.
 inline constexpr uint64_t kGuestPointer = 0x6e577e576e577e50;
+
+// A guest's pages, on the heap so that a sanitizer sees a use after their end.
+class HeapPages : public GuestPages {
+ public:
+  explicit HeapPages(size_t size)
+      : bytes_(static_cast<uint8_t*>(std::aligned_alloc(kPageBytes, size)), size) {}
+  HeapPages(const HeapPages&) = delete;
+  HeapPages& operator=(const HeapPages&) = delete;
+  ~HeapPages() override { std::free(bytes_.data()); }
+
+  std::span<uint8_t> bytes() const override { return bytes_; }
+
+ private:
+  const std::span<uint8_t> bytes_;
+};
 
 class Message {
  public:
@@ -54,6 +71,8 @@ class Message {
   uint32_t request;
   std::vector<Buffer> buffers;
   std::vector<const rm::Layout*> layouts;
+  std::shared_ptr<const GuestPages> pages;  // Send gives them up.
+  Outcome outcome;
 
  private:
   std::deque<std::vector<uint8_t>> storage_;

@@ -108,6 +108,9 @@ class MarkingDriver : public rm::Driver {
     return next_file_++;
   }
   void Close(int) override {}
+  int Map(int, uint64_t, uint64_t, rm::Pages&) override { return -ENODEV; }
+  void Unmapped(int, uint64_t, uint64_t) override {}
+  int Events(int, Descriptor&) override { return -ENODEV; }
 
   int Ioctl(int file, uint32_t request, void* argument) override {
     EXPECT_EQ(static_cast<uint32_t>(file) >> 16, kHostMark);
@@ -150,6 +153,7 @@ class MarkingDriver : public rm::Driver {
   std::set<const rm::Call*> reached;
   std::set<uint32_t> pointers;  // The low halves.
   size_t values = 0;
+  uint64_t address = 0;  // What a field that holds one must have.
 
  private:
   void Visit(const rm::Layout* layout, std::span<uint8_t> bytes, const rm::Call* selected,
@@ -190,7 +194,7 @@ class MarkingDriver : public rm::Driver {
     } else if (field.role == Role::kDescriptor) {
       EXPECT_EQ(value, kHostFiles) << field.name;
     } else if (field.role == Role::kAddress) {
-      EXPECT_EQ(value, 0) << field.name;
+      EXPECT_EQ(value, address) << field.name;
     } else if (field.role == Role::kPointer) {
       EXPECT_TRUE(value != 0 || field.element_size == 0) << field.name;
     }
@@ -219,7 +223,7 @@ class MarkingDriver : public rm::Driver {
 struct Case {
   const rm::Call* row = nullptr;
   const rm::Call* escape = nullptr;  // That carries it.
-  uint32_t function = 0;
+  uint32_t function = 0;  // Of the heap; or the class, for RM_ALLOC_MEMORY.
 };
 
 std::vector<Case> CasesOf(const rm::Abi& abi) {
@@ -234,6 +238,9 @@ std::vector<Case> CasesOf(const rm::Abi& abi) {
     } else if (row.name == "NV_ESC_RM_VID_HEAP_CONTROL") {
       for (uint32_t function = 0; function < 32; ++function)
         cases.push_back({&row, &row, function});
+    } else if (row.name == "NV_ESC_RM_ALLOC_MEMORY") {
+      cases.push_back({&row, &row, rm::NV01_MEMORY_SYSTEM});
+      cases.push_back({&row, &row, rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR});
     } else if (row.selector_offset == rm::kNoOffset) {
       cases.push_back({&row, &row});
     }
@@ -249,34 +256,27 @@ Fate FateOf(const Case& c) {
   const auto is = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, name) != 0;
   };
-  if (is({"NV_ESC_SYS_PARAMS", "NV2080_CTRL_CMD_GPU_GET_PIDS",
+  if (is({"NV_ESC_SYS_PARAMS", "NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO", "NV2080_CTRL_CMD_GPU_GET_PIDS",
           "NV2080_CTRL_CMD_GPU_GET_PID_INFO"})) {
     return Fate::kAnswered;
   }
-  bool served = !name.starts_with("NV0000_CTRL_CMD_OS_UNIX_") &&
-                !is({"NV_ESC_ALLOC_OS_EVENT", "NV_ESC_FREE_OS_EVENT", "NV01_EVENT_OS_EVENT",
-                     "NV_ESC_RM_MAP_MEMORY", "NV_ESC_RM_UNMAP_MEMORY", "NV_ESC_RM_MAP_MEMORY_DMA",
-                     "NV_ESC_RM_UNMAP_MEMORY_DMA", "NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO"});
-  if (c.row->kind == CallKind::kUvm) {
-    served = is({"UVM_INITIALIZE", "UVM_DEINITIALIZE", "UVM_MM_INITIALIZE", "UVM_REGISTER_GPU",
-                 "UVM_UNREGISTER_GPU", "UVM_REGISTER_GPU_VASPACE", "UVM_UNREGISTER_GPU_VASPACE",
-                 "UVM_CREATE_RANGE_GROUP", "UVM_DESTROY_RANGE_GROUP", "UVM_ENABLE_PEER_ACCESS",
-                 "UVM_DISABLE_PEER_ACCESS", "UVM_PAGEABLE_MEM_ACCESS"});
-  } else if (name == "NV_ESC_RM_VID_HEAP_CONTROL") {
-    served = c.function == 2 || c.function == 3 || c.function == 5 || c.function == 14;
+  bool served = !name.starts_with("NV0000_CTRL_CMD_OS_UNIX_");
+  if (name == "NV_ESC_RM_VID_HEAP_CONTROL") {
+    served = c.function == 2 || c.function == 3 || c.function == 5 || c.function == 14 || c.function == 27;
   }
   return served ? Fate::kForwarded : Fate::kRefused;
 }
 
 class Trial {
  public:
-  explicit Trial(const rm::Abi& abi)
+  explicit Trial(const rm::Abi& abi, Reach reach = Reach::kDescriptors)
       : driver(abi),
         engine(Engine::Create(driver, abi, {{Gpu()}, {}},
                               [this](const Refusal& refusal) { why = refusal.why; })),
-        session(engine->Connect({}, std::nullopt)),
+        session(engine->Connect({}, std::nullopt, reach)),
         program(*session, abi, Gpu(), kGuestPid) {
-    EXPECT_EQ(program.Make(Program::kDevice, kGuestObject, rm::NV20_SUBDEVICE_0), 0);
+    constexpr uint32_t kDoorbell = 0xc461;  // It can be mapped.
+    EXPECT_EQ(program.Make(Program::kDevice, kGuestObject, kDoorbell), 0);
   }
 
   Message Marked(const Case& c, bool with_addresses) const {
@@ -285,7 +285,7 @@ class Trial {
     rm::Params argument = message.argument();
     argument.Set("function", c.function);
     if (c.row->name == "NV_ESC_RM_ALLOC_MEMORY") {
-      argument.Set("params.hClass", rm::NV01_MEMORY_SYSTEM);
+      argument.Set("params.hClass", c.function);
       argument.Set("params.flags", 1U << 30);
     }
     argument.SetText("versionString", program.abi.version());
@@ -311,6 +311,7 @@ class Trial {
     int file = program.control_file;
     if (c.row->kind == CallKind::kUvm) file = session->Open({rm::Node::Kind::kUvm});
     if (c.row->name == "NV_ESC_REGISTER_FD") file = session->Open({});
+    Prepare(c, file, message);
     driver.row = c.row;
     driver.guest_client = program.client;
     driver.reached.clear();
@@ -325,6 +326,29 @@ class Trial {
   const Program program;
 
  private:
+  // Makes what the row needs to be there already, at address 0.
+  void Prepare(const Case& c, int file, Message& message) {
+    const Reply reply = std::exchange(driver.reply, Reply::kOwn);
+    driver.row = nullptr;
+    const std::string_view name = c.row->name;
+    const auto row = [&](std::string_view other) { return Marked({program.abi.Find(other), program.abi.Find(other)}, false); };
+    if (name == "UVM_MAP_EXTERNAL_ALLOCATION" || name == "UVM_UNMAP_EXTERNAL") {
+      Message range = row("UVM_CREATE_EXTERNAL_RANGE");
+      range.argument().Set("length", kPageBytes);
+      range.Send(*session, file);
+    } else if (name == "NV_ESC_RM_UNMAP_MEMORY" || name == "NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO") {
+      Message map = row("NV_ESC_RM_MAP_MEMORY");
+      map.Send(*session, file);
+      Message move = row("NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO");
+      move.argument().Set("pOldCpuAddress", map.argument().Get64("params.pLinearAddress"));
+      move.Send(*session, file);
+    } else if (c.function == rm::NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR || c.function == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
+      message.pages = std::make_shared<HeapPages>(kPageBytes);
+      driver.address = reinterpret_cast<uintptr_t>(message.pages->bytes().data());
+    }
+    driver.reply = reply;
+  }
+
   uint64_t Mark(const rm::Field& field, bool with_addresses) const {
     switch (field.role) {
       case Role::kClient:
@@ -416,6 +440,26 @@ TEST_P(TableTest, AGuestsAddressIsRefusedOrCleared) {
   EXPECT_GT(refused, 0);
 }
 
+TEST_P(TableTest, AGuestThatPagesCannotReachIsToldSo) {
+  std::set<std::string_view> refused;
+  for (const Case& c : CasesOf(abi_)) {
+    Trial trial(abi_, Reach::kNone);
+    Message message = trial.Marked(c, false);
+    const int64_t status = trial.Send(c, message);
+    if (trial.why.ends_with("which stock Firecracker cannot have")) {
+      EXPECT_TRUE(status == rm::NV_ERR_NOT_SUPPORTED || status == -EOPNOTSUPP) << c.row->name;
+      EXPECT_FALSE(trial.driver.reached.contains(c.row)) << c.row->name;
+      refused.insert(c.row->name);
+    }
+    trial.driver.row = nullptr;
+  }
+  for (const char* name : {"NV_ESC_RM_MAP_MEMORY", "NV_ESC_RM_ALLOC_MEMORY", "NV_ESC_RM_VID_HEAP_CONTROL",
+                           "NV_ESC_ALLOC_OS_EVENT", "UVM_ALLOC_SEMAPHORE_POOL"}) {
+    EXPECT_TRUE(refused.contains(name)) << name;
+  }
+  EXPECT_FALSE(refused.contains("UVM_REGISTER_GPU"));
+}
+
 // A guest that has guessed the host's numbers, or another tenant's.
 TEST_P(TableTest, AValueThatIsNotTheGuestsIsRefusedInEveryField) {
   size_t fields = 0;
@@ -488,7 +532,7 @@ TEST(WarmCallTest, APlainControlAllocatesNothing) {
   const rm::Abi& abi = **rm::Abi::ForVersion(rm::Abi::Versions().back());
   QuietDriver driver(abi);
   const auto engine = Engine::Create(driver, abi, {{Gpu()}, {}}, nullptr);
-  const auto session = engine->Connect({}, std::nullopt);
+  const auto session = engine->Connect({}, std::nullopt, Reach::kNone);
   const Program program(*session, abi, Gpu());
   const size_t at_start = allocations;
   Message message = program.Control(Program::kSubdevice, rm::NV2080_CTRL_CMD_GPU_GET_NAME_STRING);

@@ -18,13 +18,14 @@
 #include "broker/engine/engine.h"
 #include "hal/rm/abi.h"
 #include "hal/rm/sim/simulator.h"
+#include "tests/engine/mapper.h"
 #include "tests/engine/program.h"
 
 namespace gpukit::broker {
 namespace {
 
 constexpr TenantLimits kLimits{
-    .memory_bytes = 64 * kMiB, .pinned_bytes = 32 * kMiB, .objects = 16, .descriptors = 8};
+    .memory_bytes = 64 * kMiB, .pinned_bytes = 32 * kMiB, .objects = 24, .descriptors = 8};
 
 void Check(bool holds, const char* what) {
   if (holds) return;
@@ -87,14 +88,18 @@ struct Party {
   std::unique_ptr<Engine> engine;
   std::unique_ptr<Session> session;
   std::optional<Program> program;
+  Reach reach = Reach::kNone;
+  std::optional<Mapper> mapper;  // Unless pages cannot reach it.
 
   void Restart(const rm::Abi& abi, const rm::GpuInfo& gpu) {
+    mapper.reset();
     session.reset();
     const TenantUsage usage = engine->Usage();
     Check(usage == TenantUsage{.calls = usage.calls, .refusals = usage.refusals},
           "a tenant that has gone holds nothing");
-    session = engine->Connect({}, std::nullopt);
+    session = engine->Connect({}, std::nullopt, reach);
     program.emplace(*session, abi, gpu);
+    if (reach != Reach::kNone) mapper.emplace(*program, gpu);
   }
 };
 
@@ -114,6 +119,8 @@ void Audit(const rm::Simulator& sim, std::span<const Party> parties) {
   const rm::SimUsage held = sim.Usage();
   Check(held.video_bytes <= sum.memory_bytes, "all video memory is charged");
   Check(held.system_bytes <= sum.pinned_bytes, "all system memory is charged");
+  // Mappings count as objects too, and a VM's stand-ins have files of their own.
+  if (parties[0].reach != Reach::kNone) return;
   Check(held.clients + held.objects == sum.objects, "the trees are the driver's");
   Check(held.files == sum.descriptors, "the files are the driver's");
 }
@@ -131,7 +138,9 @@ void Play(Input input) {
   const auto next = [&](uint32_t bound) { return input.Below(bound); };
   {
     Party parties[2];
+    const auto reach = static_cast<Reach>(next(3));
     for (Party& party : parties) {
+      party.reach = reach;
       party.engine = Engine::Create(driver, abi, {{gpu}, kLimits}, nullptr);
       party.Restart(abi, gpu);
     }
@@ -142,6 +151,8 @@ void Play(Input input) {
       driver.call = [&] { CallAtRandom(*party.program, next); };
       if (step % 64 == 63) {
         party.Restart(abi, gpu);
+      } else if (party.mapper && step % 2 == 0) {
+        party.mapper->StepAtRandom(next);
       } else {
         driver.fail = step % 64 == 62;
         if (step % 8 == 5) {
