@@ -248,6 +248,8 @@ std::optional<uint64_t> BusInfo(const SimGpu& gpu, uint32_t index) {
     case NV2080_CTRL_BUS_INFO_INDEX_TYPE:
       return NV2080_CTRL_BUS_INFO_TYPE_PCI_EXPRESS;
     case NV2080_CTRL_BUS_INFO_INDEX_PCIE_GPU_LINK_CAPS:
+    case 0x04:  // PCIE_ROOT_LINK_CAPS and PCIE_DOWNSTREAM_LINK_CAPS: the slot is as good as the GPU.
+    case 0x06:
       return link;
     case NV2080_CTRL_BUS_INFO_INDEX_PCIE_GPU_LINK_CTRL_STATUS:
       return link << 16;
@@ -257,6 +259,13 @@ std::optional<uint64_t> BusInfo(const SimGpu& gpu, uint32_t index) {
       return gpu.pci_slot;
     case NV2080_CTRL_BUS_INFO_INDEX_DOMAIN_NUMBER:
       return gpu.pci_domain;
+    case 0x02:  // CAPS: it needs no flush, and is not integrated.
+      return 0;
+    case 0x0b:  // COHERENT_DMA_FLAGS and NONCOHERENT_DMA_FLAGS: both kinds of DMA work.
+    case 0x0c:
+      return 0x5;
+    case 0x2d:  // PCIE_GEN_INFO: the link's best, its present and the GPU's best, counted from 0.
+      return (gpu.pcie_generation - 1) * 0x111000;
     default:
       return std::nullopt;
   }
@@ -264,6 +273,8 @@ std::optional<uint64_t> BusInfo(const SimGpu& gpu, uint32_t index) {
 
 // The features of NV2080_CTRL_GPU_INFO_INDEX_*, of which the simulated GPU has none.
 std::optional<uint64_t> FeatureInfo(uint32_t index) {
+  if (index == 0x11) return 0;  // Has no name. So on an RTX 3060: kayfabe's kf-abi/src/gpuinfo.rs.
+  if (index == 0x26) return UINT32_MAX;  // IBMNPU_RELAXED_ORDERING_UNSUPPORTED
   constexpr uint32_t kFeatures[] = {0x22, 0x25, 0x27, 0x28, 0x29, 0x2a, 0x2d, 0x30, 0x34, 0x35,
                                     0x36, 0x37, 0x3a, 0x3b, 0x3c, 0x3d, 0x3f, 0x41, 0x42, 0x44};
   if (std::ranges::find(kFeatures, index) == std::end(kFeatures)) return std::nullopt;

@@ -82,6 +82,8 @@ uint32_t FreeOsEvent(Machine& machine, Params& call) {
 
 uint32_t ConstructEvent(Machine& machine, Client& client, Params& params, Object& object) {
   const uint32_t owner = params.Get("hParentClient"), index = params.Get("notifyIndex");
+  // rmapiFixupAllocParams.
+  if (params.Get("hSrcResource") == 0) params.Set("hSrcResource", object.parent);
   Event event = {.source_client = owner == 0 ? client.handle : owner,
                  .source = params.Get("hSrcResource"),
                  .index = Bits(index, 15, 0),
