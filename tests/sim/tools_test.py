@@ -38,6 +38,7 @@ def test_milestones_states_the_licence_and_refuses_wrong_folders(tmp_path):
         ([tmp_path / "none"], "is not a folder"),
         ([tmp_path], "there is no libnvidia-ml.so.VERSION"),
         ([tmp_path, "--gpukit"], "needs a value"),
+        ([tmp_path, "--only", "both"], "takes sandbox or vm"),
     ]:
         result = call(MILESTONES, *arguments)
         assert (result.returncode, message in result.stderr) == (2, True), result.stderr
@@ -48,7 +49,7 @@ def test_milestones_runs_each_version_with_its_own_program(tmp_path):
         folder = tmp_path / "user space" / version
         script(folder / "bin/nvidia-smi", f"test -e /dev/nvidia0 && echo '{says}'")
         script(folder / f"lib/libnvidia-ml.so.{version}", "")
-    result = call(MILESTONES, "--gpukit", BINARY, tmp_path / "user space")
+    result = call(MILESTONES, "--gpukit", BINARY, "--only", "sandbox", tmp_path / "user space")
     assert result.returncode == 1
     assert len(verdicts(result)) == 8, result.stderr
     passed = [line for line in verdicts(result) if line.startswith("PASS")]

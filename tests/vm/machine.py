@@ -1,0 +1,298 @@
+"""A QEMU guest with nvidia-shim.ko and Firecracker's kind of vsock. It needs no KVM and no root.
+
+    with Machine(programs=[CLIENT]) as vm:
+        ...  # Have a broker listen on vm.socket.
+        vm.load()
+        print(vm.run("client list").stdout)
+
+A warning, an oops or damage to the kernel's heap fails the next command, or the end of the `with`.
+"""
+
+import base64
+import ctypes
+import os
+import re
+import shlex
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from tests.vm import image, kit
+
+PATIENCE = 240  # Seconds. Only what has already failed waits that long.
+DRIVERS = ("virtio_pci", "virtio_console", "vmw_vsock_virtio_transport")
+# The second line keeps a busy host from looking like broken hardware.
+BOOT = (
+    "console=ttyS0 loglevel=3 panic=-1 panic_on_warn=1 oops=panic slub_debug=FZP,kmalloc-* "
+    "no_timer_check nosoftlockup tsc=reliable rcupdate.rcu_cpu_stall_suppress=1 "
+    "mitigations=off cryptomgr.notests"
+)
+OWN_TAINT = 1 << 12 | 1 << 13  # A module from outside the kernel's tree, and unsigned.
+
+
+class GuestError(AssertionError):
+    pass
+
+
+class Result(NamedTuple):
+    status: int
+    stdout: str
+    stderr: str
+
+
+def until[T](condition: Callable[[], T], what: str = "a condition") -> T:
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited in vain for {what}")
+        time.sleep(0.05)
+    return value
+
+
+def bound_to_us(command: Iterable[str | Path]) -> list[str]:
+    """The same command, which is killed when the thread that starts it ends."""
+    return ["setpriv", "--pdeathsig", "KILL", *map(str, command)]
+
+
+class Job:
+    """A command that runs in the guest's background."""
+
+    def __init__(self, machine: "Machine", command: str) -> None:
+        self._machine = machine
+        self._folder = machine.run("mktemp -d /run/job.XXXXXX").stdout.strip()
+        program = shlex.quote(f"echo $$ >{self._folder}/pid; exec {command}")
+        script = f"""
+            (sh -c {program} >{self._folder}/out 2>&1; echo $? >{self._folder}/status) &>/dev/null &
+            until [ -s {self._folder}/pid ]; do usleep 10000; done
+            cat {self._folder}/pid"""
+        self.pid = int(machine.run(script).stdout)
+
+    def output(self) -> str:
+        """So far, with the errors."""
+        return self._machine.run(f"cat {self._folder}/out").stdout
+
+    def wait_for(self, text: str) -> None:
+        seen = f"grep -qF {shlex.quote(text)} {self._folder}/out"
+        self._machine.run(f"until {seen} || [ -s {self._folder}/status ]; do usleep 50000; done")
+        if text not in (output := self.output()):
+            raise GuestError(f"the job ended without saying {text!r}: {output}")
+
+    def wait(self) -> int:
+        """The exit status, which is 128 more than a signal that ended it."""
+        status = f"{self._folder}/status"
+        script = f"until [ -s {status} ]; do usleep 50000; done; cat {status}"
+        return int(self._machine.run(script).stdout)
+
+    def kill(self) -> int:
+        self._machine.run(f"kill -9 {self.pid}")
+        return self.wait()
+
+
+class Machine:
+    """The guest boots while the caller goes on; the first command waits for it.
+
+    Args:
+      kernel: One of kit.KERNELS.
+      programs: These go into /bin, with their libraries.
+      files: More files, by their paths in the guest.
+      shares: Host folders, which the guest sees read-only at their own paths.
+      drivers: More of the kernel's modules to load.
+      env: Variables for every command.
+      qemu_arguments: More of them.
+      qemu_env: Variables for QEMU, such as LD_PRELOAD.
+      terminal: Whether the serial console is on this process's standard input and output.
+
+    Attributes:
+      folder: For sockets and other files. It goes with the machine.
+      socket: Where the guest's connections to the host's port 9999 arrive.
+      ram: The guest's memory, as a file that QEMU shares.
+    """
+
+    def __init__(
+        self,
+        kernel: str = kit.KERNELS[0],
+        *,
+        programs: Iterable[Path] = (),
+        files: image.Files | None = None,
+        shares: Sequence[Path] = (),
+        drivers: Sequence[str] = (),
+        env: Mapping[str, str] | None = None,
+        memory_mib: int = 512,
+        cpus: int = 1,
+        qemu_arguments: Sequence[str] = (),
+        qemu_env: Mapping[str, str] | None = None,
+        terminal: bool = False,
+    ) -> None:
+        self.kernel = kit.Kernel(kernel)
+        self._killed = False
+        with ExitStack() as self._stack:
+            # A socket's path is short.
+            temporary = tempfile.TemporaryDirectory(prefix="gpukit-vm.", dir="/tmp")
+            self.folder = Path(self._stack.enter_context(temporary))
+            self.socket = self.folder / "v.sock_9999"
+            contents = {**image.with_libraries(programs), **(files or {})}
+            self._write_image(contents, shares, drivers, env or {})
+            arguments = [*self._memory(memory_mib), *self._vsock(), *self._shares(shares)]
+            arguments += ["-smp", str(cpus), *qemu_arguments]
+            self._boot(arguments, qemu_env or {}, terminal)
+            self._stack = self._stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        with self._stack:
+            if error is None and not self._killed:
+                self.check_kernel()
+
+    def run(self, command: str, status: int | None = 0, timeout: float | None = PATIENCE) -> Result:
+        """Runs a shell command as root. It must end with `status`, unless that is None."""
+        line = re.sub(rb"[^!-\[\]-~]", lambda byte: b"\\0%03o" % byte[0][0], command.encode())
+        try:
+            self._port.settimeout(timeout)
+            self._port.sendall(line + b"\n")
+            code, *streams = (self._answers.readline() for _ in range(3))
+            stdout, stderr = (base64.b64decode(one).decode(errors="replace") for one in streams)
+            result = Result(int(code), stdout, stderr)
+        except (OSError, ValueError) as error:
+            self.kill()
+            raise GuestError(f"the guest did not answer {command!r}\n{self._logs()}") from error
+        if status is not None and result.status != status:
+            log = "" if "dmesg" in command else self.run("dmesg | tail").stdout
+            raise GuestError(f"{command!r} gave {result}\n{log}")
+        return result
+
+    def start(self, command: str) -> Job:
+        """Starts one program, with its arguments."""
+        return Job(self, command)
+
+    def load(self, parameters: str = "") -> None:
+        self.run(f"insmod /nvidia-shim.ko {parameters}")
+
+    def unload(self) -> None:
+        self.run("rmmod nvidia_shim")
+
+    def take_log(self) -> str:
+        """What the kernel has logged since the last call."""
+        return self.run("dmesg -c").stdout
+
+    def check_kernel(self) -> None:
+        taint = int(self.run("cat /proc/sys/kernel/tainted").stdout)
+        if taint & ~OWN_TAINT:
+            raise GuestError(f"the kernel is tainted: {taint:#x}\n{self.take_log()}{self._logs()}")
+
+    def kill(self) -> None:
+        """Pulls the plug. The vsock's back end goes on."""
+        self._killed = True
+        self.qemu.kill()
+        self.qemu.wait()
+
+    def _logs(self) -> str:
+        logs = sorted(self.folder.glob("*.log"))
+        return "".join(f"== {log.name}\n{log.read_text(errors='replace')[-8000:]}" for log in logs)
+
+    def _write_image(
+        self,
+        files: image.Files,
+        shares: Sequence[Path],
+        drivers: Sequence[str],
+        env: Mapping[str, str],
+    ) -> None:
+        modules = image.drivers(self.kernel, [*DRIVERS, *drivers, *["virtiofs"] * bool(shares)])
+        setup = [f"insmod /modules/{name}.ko" for name in modules]
+        for index, share in enumerate(shares):
+            path = shlex.quote(str(share.absolute()))
+            setup += [f"mkdir -p {path}", f"mount -t virtiofs -o ro share{index} {path}"]
+        setup += [f"export {name}={shlex.quote(value)}" for name, value in env.items()]
+        own: image.Files = {
+            "/init": kit.FILES / "tests/vm/init",
+            "/setup": "\n".join(setup).encode(),
+            "/bin/busybox": kit.root("qemu") / "bin/busybox",
+            "/nvidia-shim.ko": self.kernel.shim,
+            **{f"/modules/{name}.ko": data for name, data in modules.items()},
+        }
+        image.write(self.folder / "initrd", {**own, **files})
+
+    def _spawn(
+        self, name: str, command: Sequence[str], terminal: bool = False, fds: Sequence[int] = ()
+    ) -> subprocess.Popen[bytes]:
+        with (self.folder / f"{name}.log").open("w") as log:
+            process = subprocess.Popen(
+                bound_to_us(command),
+                stdin=None if terminal else subprocess.DEVNULL,
+                stdout=None if terminal else log,
+                stderr=log,
+                pass_fds=fds,
+            )
+        self._stack.callback(process.wait)
+        self._stack.callback(process.kill)
+        return process
+
+    def _back_end(self, name: str, command: Sequence[str]) -> list[str]:
+        """Starts a vhost-user program that listens on NAME in the folder."""
+        process, path = self._spawn(name, command), self.folder / name
+
+        # Its file exists a moment before it listens, and it takes only one connection.
+        def listens() -> bool:
+            if process.poll() is not None:
+                raise GuestError(f"the back end for {name} does not run\n{self._logs()}")
+            lines = Path("/proc/net/unix").read_text(errors="replace").splitlines()
+            return any(line.endswith(f" {path}") and " 00010000 " in line for line in lines)
+
+        until(listens, f"the back end for {name}")
+        return ["-chardev", f"socket,id={name},path={path}"]
+
+    def _memory(self, mib: int) -> list[str]:
+        self._ram_fd = ctypes.CDLL(None).memfd_create(b"guest-ram", 1)  # Our Python lacks it.
+        self._stack.callback(os.close, self._ram_fd)
+        os.ftruncate(self._ram_fd, mib << 20)
+        self.ram = Path(f"/proc/{os.getpid()}/fd/{self._ram_fd}")
+        backend = f"memory-backend-file,id=ram,size={mib}M,share=on"
+        return ["-m", f"{mib}M", "-object", f"{backend},mem-path=/proc/self/fd/{self._ram_fd}"]
+
+    def _vsock(self) -> list[str]:
+        vm = f"guest-cid=3,socket={self.folder}/vsock,uds-path={self.folder}/v.sock"
+        command = [*kit.program("vhost_device_vsock", "usr/bin/vhost-device-vsock"), "--vm", vm]
+        return [*self._back_end("vsock", command), "-device", "vhost-user-vsock-pci,chardev=vsock"]
+
+    def _shares(self, shares: Sequence[Path]) -> list[str]:
+        arguments = []
+        for index, share in enumerate(shares):
+            name = f"share{index}"
+            command = kit.program("virtiofsd", "usr/libexec/virtiofsd")
+            command += ["--socket-path", str(self.folder / name), "--shared-dir", str(share)]
+            command += ["--readonly", "--sandbox=none", "--seccomp=none", "--cache=always"]
+            arguments += self._back_end(name, [*command, "--inode-file-handles=never"])
+            arguments += ["-device", f"vhost-user-fs-pci,chardev={name},tag={name}"]
+        return arguments
+
+    def _boot(self, arguments: list[str], env: Mapping[str, str], terminal: bool) -> None:
+        tree = kit.root("qemu")
+        self._port, theirs = socket.socketpair()
+        self._stack.enter_context(self._port)
+        self._answers = self._stack.enter_context(self._port.makefile("rb"))
+        *launcher, qemu = kit.program("qemu", "usr/bin/qemu-system-x86_64")
+        command = [*launcher, f"QEMU_MODULE_DIR={tree}/usr/lib/{kit.MULTIARCH}/qemu"]
+        command += [f"{name}={value}" for name, value in env.items()]
+        command += [qemu, "-L", f"{tree}/usr/share/qemu", "-L", f"{tree}/usr/share/seabios"]
+        command += ["-accel", "tcg", "-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt"]
+        command += ["-machine", "q35,memory-backend=ram", "-nic", "none", "-display", "none"]
+        command += ["-nodefaults", "-no-user-config", "-no-reboot"]
+        command += ["-kernel", str(self.kernel.image), "-initrd", f"{self.folder}/initrd"]
+        command += ["-append", BOOT, "-serial", "chardev:console"]
+        console = "stdio,signal=off" if terminal else "null"
+        command += ["-chardev", f"{console},id=console,logfile={self.folder}/console.log"]
+        command += ["-chardev", f"socket,id=port,fd={theirs.fileno()}"]
+        command += ["-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port"]
+        with theirs:
+            fds = [theirs.fileno(), self._ram_fd]
+            self.qemu = self._spawn("qemu", [*command, *arguments], terminal, fds)
+        if terminal:
+            # QEMU puts the terminal's modes back only if it is asked to end.
+            self._stack.callback(self.qemu.wait)
+            self._stack.callback(self.qemu.terminate)
