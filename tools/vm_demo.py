@@ -24,11 +24,14 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--kernel", choices=["6.1", "6.12"], default="6.1")
     parser.add_argument("--sim-driver")
     parser.add_argument("--memory")
+    parser.add_argument("--ram-mib", type=int, default=1024)
     parser.add_argument("--bind", type=Path, action="append", default=[])
     parser.add_argument("program", nargs="*")
     options = parser.parse_args()
     if not (options.gpukit.is_file() and os.access(options.gpukit, os.X_OK)):
         parser.error(f"cannot run {options.gpukit}")
+    if options.ram_mib < 256:
+        parser.error("--ram-mib must be at least 256")
     for folder in options.bind:
         if not folder.is_dir():
             parser.error(f"{folder} is not a folder")
@@ -40,7 +43,8 @@ def start_broker(vm: Machine, options: argparse.Namespace, stack: ExitStack) -> 
     quota = f"memory: {json.dumps(options.memory)}" if options.memory else ""
     config, log = vm.folder / "broker.txtpb", vm.folder / "broker.log"
     config.write_text(
-        f'version: 1 tenant {{ name: "demo" vm_socket {{ path: "{vm.socket}" }} {quota} }}'
+        f'version: 1 tenant {{ name: "demo" vm_socket {{ path: "{vm.socket}" }} '
+        f'socket {{ path: "{vm.vmm_socket}" }} {quota} }}'
     )
     command = [options.gpukit.absolute(), "broker", "--sim", "--config", config]
     command += ["--sim-driver", options.sim_driver] if options.sim_driver else []
@@ -64,6 +68,8 @@ def run(options: argparse.Namespace) -> int:
             files={"/bin/gpukit": options.gpukit, "/etc/motd": GREETING.encode()},
             shares=[folder.resolve() for folder in options.bind],
             env={"PS1": "guest# ", "TERM": os.environ.get("TERM", "vt100")},
+            memory_mib=options.ram_mib,
+            gpukit=options.gpukit.absolute(),
             terminal=not options.program,
         )
         start_broker(stack.enter_context(vm), options, stack)

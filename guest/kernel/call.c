@@ -46,21 +46,32 @@ static u32 type_of(const struct shim_call *call)
 	return le16_to_cpu(shim_frame_header(&call->request)->type);
 }
 
-static u32 buffers_of(const struct shim_call *call)
+static bool is_ioctl(const struct shim_call *call)
 {
-	const struct gpukit_ioctl *ioctl = shim_frame_payload(&call->request);
-
-	return type_of(call) == GPUKIT_IOCTL ? le32_to_cpu(ioctl->buffer_count) : 0;
+	return type_of(call) == GPUKIT_IOCTL || type_of(call) == GPUKIT_IOCTL_PINNED;
 }
 
-int shim_call_submit(struct shim_link *link, struct shim_call *call)
+static u32 buffers_of(const struct shim_call *call)
+{
+	const struct gpukit_ioctl *ioctl = shim_frame_payload(&call->request) + call->lead;
+
+	return is_ioctl(call) ? le32_to_cpu(ioctl->buffer_count) : 0;
+}
+
+/* Of a reply that has the buffers. */
+static size_t reply_size(const struct shim_call *call)
+{
+	return call->request.size - call->lead;
+}
+
+static int submit(struct shim_link *link, struct shim_call *call)
 {
 	int err = -ENODEV;
 	u32 id;
 
 	/* Taken now, so that the caller pays for it and the receiver cannot run out. */
 	if (buffers_of(call)) {
-		call->reply = kvmalloc(call->request.size, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+		call->reply = kvmalloc(reply_size(call), GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
 		if (!call->reply)
 			return -ENOMEM;
 	}
@@ -104,7 +115,7 @@ static bool abandon(struct shim_link *link, struct shim_call *call)
 
 int shim_call_run(struct shim_link *link, struct shim_call *call)
 {
-	int err = shim_call_submit(link, call);
+	int err = submit(link, call);
 
 	if (err)
 		return err;
@@ -113,7 +124,8 @@ int shim_call_run(struct shim_link *link, struct shim_call *call)
 	return call->result;
 }
 
-void shim_call_linger(struct shim_link *link, struct shim_call *call)
+/* For callers that no signal can reach any more. */
+static void linger(struct shim_link *link, struct shim_call *call)
 {
 	/* A process with many files waits for a stalled broker only once. */
 	if (READ_ONCE(link->overdue) || wait_for_completion_timeout(&call->answered, LINGER_TIME))
@@ -121,6 +133,31 @@ void shim_call_linger(struct shim_link *link, struct shim_call *call)
 	mutex_lock(&link->lock);
 	WRITE_ONCE(link->overdue, !completion_done(&call->answered));
 	mutex_unlock(&link->lock);
+}
+
+static void tell(struct shim_link *link, struct shim_call *call, bool wait)
+{
+	int err = call ? submit(link, call) : -ENOMEM;
+
+	if (err && err != -ENODEV)
+		pr_err_ratelimited("no memory to free a file or mapping, which stays on the host\n");
+	if (!err && wait && (current->flags & (PF_EXITING | PF_KTHREAD)))
+		linger(link, call);
+	else if (!err && wait)
+		wait_for_completion_killable(&call->answered);
+	if (call)
+		shim_call_put(call);
+}
+
+void shim_tell(struct shim_link *link, enum gpukit_type type, const void *payload, size_t size)
+{
+	tell(link, shim_call_new(type, payload, size), false);
+}
+
+void shim_tell_and_wait(struct shim_link *link, enum gpukit_type type, const void *payload,
+			size_t size)
+{
+	tell(link, shim_call_new(type, payload, size), true);
 }
 
 static struct shim_call *take_unsent(struct shim_link *link)
@@ -131,6 +168,7 @@ static struct shim_call *take_unsent(struct shim_link *link)
 	call = list_first_entry_or_null(&link->unsent, struct shim_call, unsent);
 	if (call) {
 		list_del_init(&call->unsent);
+		call->sent = true;
 		kref_get(&call->ref);
 	}
 	mutex_unlock(&link->lock);
@@ -175,8 +213,8 @@ static bool same_sizes(const struct shim_call *call)
 {
 	size_t at = FIRST_BUFFER;
 
-	while (at < call->request.size) {
-		const struct gpukit_buffer *ours = (void *)(call->request.bytes + at);
+	while (at < reply_size(call)) {
+		const struct gpukit_buffer *ours = (void *)(call->request.bytes + call->lead + at);
 		const struct gpukit_buffer *theirs = (void *)(call->reply + at);
 
 		if (theirs->size != ours->size)
@@ -191,10 +229,37 @@ static int malformed(struct shim_link *link, const char *problem)
 	return shim_link_fail(link, "the broker's reply is malformed: %s", problem);
 }
 
+static int receive_buffers(struct shim_link *link, struct shim_call *call, u32 size)
+{
+	int err;
+
+	if (size != reply_size(call) - FIRST_BUFFER)
+		return malformed(link, "it has the wrong size");
+	err = shim_link_read(link, call->reply + FIRST_BUFFER, size);
+	if (!err && !same_sizes(call))
+		return malformed(link, "a buffer has the wrong size");
+	return err;
+}
+
+/* The one buffer of a reply that has a struct of the protocol's own. */
+static int receive_struct(struct shim_link *link, void *into, size_t wanted, u32 size)
+{
+	struct gpukit_buffer buffer;
+	int err;
+
+	if (size != sizeof(buffer) + wanted)
+		return malformed(link, "it has the wrong size");
+	err = shim_link_read(link, &buffer, sizeof(buffer));
+	if (!err && le32_to_cpu(buffer.size) != wanted)
+		return malformed(link, "a buffer has the wrong size");
+	return err ?: shim_link_read(link, into, wanted);
+}
+
 int shim_calls_receive(struct shim_link *link, u32 id, u32 size)
 {
 	struct gpukit_reply reply;
 	struct shim_call *call;
+	bool wants_pages, maps;
 	int result, err;
 	u32 buffers;
 
@@ -215,22 +280,31 @@ int shim_calls_receive(struct shim_link *link, u32 id, u32 size)
 	size -= sizeof(reply);
 	result = le32_to_cpu(reply.result);
 	buffers = le32_to_cpu(reply.buffer_count);
+	wants_pages = le64_to_cpu(reply.flags) & GPUKIT_REPLY_WANTS_PAGES;
+	maps = !result && type_of(call) == GPUKIT_MAP;
 
 	/* From ERESTARTSYS on, numbers are the kernel's own, and would have the call made again. */
-	if (result <= -ERESTARTSYS || (!result && type_of(call) == GPUKIT_OPEN))
+	if (result <= -ERESTARTSYS || (!result && type_of(call) == GPUKIT_OPEN) ||
+	    (result > 0 && type_of(call) != GPUKIT_OPEN && !is_ioctl(call)))
 		return malformed(link, "its result is out of range");
-	if (buffers != buffers_of(call) && (buffers || result >= 0))
+	if (wants_pages && (result || type_of(call) != GPUKIT_IOCTL))
+		return malformed(link, "it wants pages for a call that can have none");
+	if (wants_pages || maps ? buffers != 1 :
+				  buffers != buffers_of(call) && (buffers || result >= 0))
 		return malformed(link, "it has the wrong number of buffers");
-	if (size != (buffers ? call->request.size - FIRST_BUFFER : 0))
-		return malformed(link, "it has the wrong size");
-	if (buffers) {
-		err = shim_link_read(link, call->reply + FIRST_BUFFER, size);
-		if (err)
-			return err;
-		if (!same_sizes(call))
-			return malformed(link, "a buffer has the wrong size");
-	}
-	answer(link, call, result, buffers);
+
+	if (wants_pages)
+		err = receive_struct(link, &call->range, sizeof(call->range), size);
+	else if (maps)
+		err = receive_struct(link, &call->mapping, sizeof(call->mapping), size);
+	else if (buffers)
+		err = receive_buffers(link, call, size);
+	else if (size)
+		err = malformed(link, "it has the wrong size");
+	if (err)
+		return err;
+	call->flags = le64_to_cpu(reply.flags);
+	answer(link, call, result, buffers && !wants_pages && !maps);
 	return 0;
 }
 

@@ -13,14 +13,20 @@
 struct shim_call {
 	struct kref ref;
 	struct shim_frame request;
+	size_t lead; /* The bytes of the payload that come before its gpukit_ioctl. */
 
 	/*
-	 * Set once the call is answered. With @has_buffers, @reply is laid out as @request.bytes,
-	 * and has the buffers as the call left them.
+	 * Set once the call is answered. With @has_buffers, @reply is laid out as @request.bytes
+	 * without the lead, and has the buffers as the call left them.
 	 */
 	int result;
+	u64 flags;
 	bool has_buffers;
 	u8 *reply;
+	union {
+		struct gpukit_range range;     /* With GPUKIT_REPLY_WANTS_PAGES. */
+		struct gpukit_mapping mapping; /* For a MAP whose result is 0. */
+	};
 
 	/*
 	 * Undoes a call that was answered after its caller had been killed. It runs in the
@@ -30,6 +36,7 @@ struct shim_call {
 
 	struct list_head unsent; /* Empty once the sender has taken it. */
 	struct completion answered;
+	bool sent;
 	bool abandoned;
 };
 
@@ -43,11 +50,13 @@ void shim_call_put(struct shim_call *call);
  */
 int shim_call_run(struct shim_link *link, struct shim_call *call);
 
-/* Queues a call, which is then made whatever becomes of the caller. */
-int shim_call_submit(struct shim_link *link, struct shim_call *call);
-
-/* Waits a moment for a submitted call. It is for callers that no signal can reach any more. */
-void shim_call_linger(struct shim_link *link, struct shim_call *call);
+/*
+ * Gives something back to the broker. The request is made whatever becomes of the caller, and its
+ * result is not looked at. The second form is not for the receiver.
+ */
+void shim_tell(struct shim_link *link, enum gpukit_type type, const void *payload, size_t size);
+void shim_tell_and_wait(struct shim_link *link, enum gpukit_type type, const void *payload,
+			size_t size);
 
 /* For the link: its sender, its handler of REPLY, and the end of all its calls. */
 void shim_calls_send(struct work_struct *sender);

@@ -81,6 +81,8 @@ static bool run_link(struct shim_link *link)
 	pr_info("connected as tenant %s, with %u GPU%s on driver %s\n", welcome->fixed->tenant,
 		welcome->gpu_count, welcome->gpu_count == 1 ? "" : "s",
 		welcome->fixed->driver_version);
+	if (shim_window_lack(link))
+		pr_info("control calls only: %s\n", shim_window_lack(link));
 	end_attempt(true);
 	shim_link_serve(link);
 	return true;

@@ -2,46 +2,28 @@
 #include <linux/file.h>
 #include <linux/mm.h>
 #include <linux/module.h>
-#include <linux/poll.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "call.h"
 #include "dial.h"
+#include "event.h"
 #include "file.h"
 #include "gather.h"
+#include "map.h"
 #include "nodes.h"
-
-/* Returns the call, or NULL if it could not be queued. */
-static struct shim_call *submit_close(struct shim_link *link, u32 number)
-{
-	const struct gpukit_close close = { .file = cpu_to_le32(number) };
-	struct shim_call *call = shim_call_new(GPUKIT_CLOSE, &close, sizeof(close));
-	int err = call ? shim_call_submit(link, call) : -ENOMEM;
-
-	if (!err)
-		return call;
-	if (err != -ENODEV)
-		pr_err_ratelimited("no memory to close a file, which stays open on the host\n");
-	if (call)
-		shim_call_put(call);
-	return NULL;
-}
+#include "pin.h"
 
 static void release_file(struct kref *ref)
 {
 	struct shim_file *file = container_of(ref, struct shim_file, ref);
-	struct shim_call *call = submit_close(file->link, file->number);
+	const struct gpukit_close close = { .file = cpu_to_le32(file->number) };
 
-	/* Whoever goes on expects the file's memory to be free. A process that exits gets no
-	 * signal. */
-	if (call) {
-		if (current->flags & (PF_EXITING | PF_KTHREAD))
-			shim_call_linger(file->link, call);
-		else
-			wait_for_completion_killable(&call->answered);
-		shim_call_put(call);
-	}
+	mutex_lock(&file->link->files_lock);
+	xa_cmpxchg(&file->link->files, file->number, file, NULL, 0);
+	mutex_unlock(&file->link->files_lock);
+	/* Whoever goes on expects the file's memory to be free. */
+	shim_tell_and_wait(file->link, GPUKIT_CLOSE, &close, sizeof(close));
 	shim_link_put(file->link);
 	kfree(file);
 }
@@ -66,12 +48,29 @@ struct shim_file *shim_file_of(int fd)
 	return file;
 }
 
+void shim_files_end(struct shim_link *link)
+{
+	struct shim_file *file;
+	unsigned long number;
+
+	/* Faults that come after this see that the link has ended. */
+	down_write(&link->faults);
+	up_write(&link->faults);
+
+	mutex_lock(&link->files_lock);
+	xa_for_each(&link->files, number, file) {
+		unmap_mapping_range(&file->areas, 0, 0, true);
+		wake_up_all(&file->pollers);
+	}
+	mutex_unlock(&link->files_lock);
+}
+
 static void undo_open(struct shim_link *link, struct shim_call *open)
 {
-	struct shim_call *close = open->result > 0 ? submit_close(link, open->result) : NULL;
+	const struct gpukit_close close = { .file = cpu_to_le32(open->result) };
 
-	if (close)
-		shim_call_put(close);
+	if (open->result > 0)
+		shim_tell(link, GPUKIT_CLOSE, &close, sizeof(close));
 }
 
 /* Returns the file's number. */
@@ -89,6 +88,28 @@ static int open_on_host(struct shim_link *link, enum gpukit_node node, u32 minor
 	result = shim_call_run(link, call);
 	shim_call_put(call);
 	return result;
+}
+
+/* @file is open on the host. It is closed again if this fails. */
+static int install(struct shim_file *file, struct inode *inode, struct file *filp)
+{
+	int err;
+
+	init_waitqueue_head(&file->pollers);
+	address_space_init_once(&file->areas);
+	file->areas.host = inode;
+	file->areas.a_ops = inode->i_mapping->a_ops;
+
+	mutex_lock(&file->link->files_lock);
+	err = xa_insert(&file->link->files, file->number, file, GFP_KERNEL);
+	mutex_unlock(&file->link->files_lock);
+	if (err) {
+		shim_file_put(file);
+		return err;
+	}
+	filp->f_mapping = &file->areas;
+	filp->private_data = file;
+	return nonseekable_open(inode, filp);
 }
 
 static int shim_open(struct inode *inode, struct file *filp)
@@ -112,8 +133,7 @@ static int shim_open(struct inode *inode, struct file *filp)
 		result = open_on_host(file->link, file->node, iminor(inode));
 		if (result > 0) {
 			file->number = result;
-			filp->private_data = file;
-			return nonseekable_open(inode, filp);
+			return install(file, inode, filp);
 		}
 		again = result == -ENODEV && READ_ONCE(file->link->ended);
 		shim_link_put(file->link);
@@ -124,8 +144,30 @@ static int shim_open(struct inode *inode, struct file *filp)
 
 static int shim_release(struct inode *inode, struct file *filp)
 {
+	filp->f_mapping = inode->i_mapping;
 	shim_file_put(filp->private_data);
 	return 0;
+}
+
+/* Makes an IOCTL that has its buffers, and does what its reply asks for. */
+static int run_ioctl(struct shim_file *file, struct shim_call *call,
+		     const struct shim_gather *gather)
+{
+	int result = shim_call_run(file->link, call);
+	struct shim_call *second = NULL;
+
+	if (!result && (call->flags & GPUKIT_REPLY_WANTS_PAGES)) {
+		result = shim_pin_and_repeat(file->link, call, &second);
+		call = second;
+	}
+	if (call && !call->abandoned && call->has_buffers) {
+		if (call->flags & GPUKIT_REPLY_HAS_EVENTS)
+			result = shim_events_watch(file) ?: result;
+		result = shim_scatter(gather, call->reply) ?: result;
+	}
+	if (second)
+		shim_call_put(second);
+	return result;
 }
 
 static long shim_ioctl(struct file *filp, unsigned int request, unsigned long argument)
@@ -142,28 +184,10 @@ static long shim_ioctl(struct file *filp, unsigned int request, unsigned long ar
 	if (!call)
 		return -ENOMEM;
 	gather.frame = &call->request;
-	result = shim_gather(&gather, file->node, request, argument);
-	if (!result) {
-		result = shim_call_run(file->link, call);
-		if (!call->abandoned && call->has_buffers)
-			result = shim_scatter(&gather, call->reply) ?: result;
-	}
+	result = shim_gather(&gather, file->node, request, argument) ?: run_ioctl(file, call, &gather);
 	shim_gather_free(&gather);
 	shim_call_put(call);
 	return result;
-}
-
-static int shim_mmap(struct file *filp, struct vm_area_struct *vma)
-{
-	pr_warn_ratelimited("%s[%d]: mmap of %pD refused: GPU memory cannot be mapped into a VM\n",
-			    current->comm, task_tgid_nr(current), filp);
-	return -ENODEV;
-}
-
-/* No event reaches a VM. Without this method the file would always be ready. */
-static __poll_t shim_poll(struct file *filp, poll_table *wait)
-{
-	return 0;
 }
 
 const struct file_operations shim_fops = {

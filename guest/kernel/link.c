@@ -7,13 +7,12 @@
 #include <linux/vm_sockets.h>
 
 #include "call.h"
+#include "event.h"
 #include "link.h"
+#include "pin.h"
 
 /* Long enough for a worker that is being restarted. */
 #define HANDSHAKE_SECONDS 30
-
-/* A bit for each extension of the protocol that this module speaks. */
-#define CAPABILITIES 0
 
 struct shim_link *shim_link_new(void)
 {
@@ -22,7 +21,11 @@ struct shim_link *shim_link_new(void)
 	if (!link)
 		return NULL;
 	kref_init(&link->ref);
+	init_rwsem(&link->faults);
+	mutex_init(&link->files_lock);
+	xa_init(&link->files);
 	mutex_init(&link->lock);
+	xa_init_flags(&link->pins, XA_FLAGS_ALLOC1);
 	xa_init_flags(&link->calls, XA_FLAGS_ALLOC1);
 	INIT_LIST_HEAD(&link->unsent);
 	INIT_WORK(&link->sender, shim_calls_send);
@@ -39,7 +42,9 @@ static void release_link(struct kref *ref)
 {
 	struct shim_link *link = container_of(ref, struct shim_link, ref);
 
+	xa_destroy(&link->files);
 	xa_destroy(&link->calls);
+	xa_destroy(&link->pins);
 	kvfree(link->welcome_bytes);
 	kfree(link);
 }
@@ -194,6 +199,10 @@ static int receive_frame(struct shim_link *link)
 		break;
 	case GPUKIT_REPLY:
 		return shim_calls_receive(link, le32_to_cpu(header.id), size);
+	case GPUKIT_EVENT:
+		return shim_events_receive(link, size);
+	case GPUKIT_UNPIN:
+		return shim_pins_receive(link, size);
 	case GPUKIT_TENANTS:
 		return shim_link_fail(link, "this is the broker's status socket, not a tenant's");
 	default:
@@ -211,12 +220,21 @@ static void set_patience(struct shim_link *link, long timeout)
 
 int shim_link_greet(struct shim_link *link)
 {
-	const struct gpukit_hello hello = { .capabilities = cpu_to_le64(CAPABILITIES),
-					    .memory_bytes = cpu_to_le64(GPUKIT_NO_LIMIT) };
+	struct {
+		struct gpukit_hello fixed;
+		struct gpukit_token token;
+	} hello = { .fixed.memory_bytes = cpu_to_le64(GPUKIT_NO_LIMIT) };
+	size_t size = sizeof(hello.fixed);
 	struct shim_frame frame;
 	int err = 0;
 
-	if (shim_frame_init(&frame, GPUKIT_HELLO, &hello, sizeof(hello)))
+	shim_window_take(link);
+	if (link->window.size) {
+		hello.fixed.capabilities = cpu_to_le64(GPUKIT_CAN_WINDOW);
+		hello.token = link->window.token;
+		size = sizeof(hello);
+	}
+	if (shim_frame_init(&frame, GPUKIT_HELLO, &hello, size))
 		return shim_link_fail(link, "there is no memory for the handshake");
 	shim_frame_header(&frame)->id = cpu_to_le32(1);
 	set_patience(link, HANDSHAKE_SECONDS * HZ);
@@ -242,9 +260,13 @@ void shim_link_end(struct shim_link *link)
 	mutex_unlock(&link->lock);
 	if (!link->socket)
 		return;
+	/* First, since the broker gives the window's pages to others once it sees the end. */
+	shim_files_end(link);
+	shim_window_return();
 	shim_link_hang_up(link);
 	cancel_work_sync(&link->sender);
 	shim_calls_fail(link);
+	shim_pins_end(link);
 	sock_release(link->socket);
 	link->socket = NULL;
 }

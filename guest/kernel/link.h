@@ -6,11 +6,13 @@
 
 #include <linux/kref.h>
 #include <linux/mutex.h>
+#include <linux/rwsem.h>
 #include <linux/workqueue.h>
 #include <linux/xarray.h>
 
 #include "frame.h"
 #include "welcome.h"
+#include "window.h"
 
 #define SHIM_WHY_SIZE 256
 
@@ -22,14 +24,22 @@ struct shim_link {
 	struct kref ref;
 	struct socket *socket;
 	struct shim_welcome welcome; /* Constant after the handshake. */
+	struct shim_window window;   /* This too. */
 	void *welcome_bytes;
 	char why[SHIM_WHY_SIZE]; /* The receiver's reason for ending the link. */
+
+	struct rw_semaphore faults; /* Read while pages of the window are entered in a process. */
+
+	struct mutex files_lock;
+	struct xarray files; /* The open ones, by number. */
 
 	struct mutex lock; /* Of all below, and of the state of the calls. */
 	bool ended;
 	bool overdue;	     /* A bounded wait has run out, and no reply has come since. */
 	struct xarray calls; /* Those not yet answered, by id. */
 	u32 next_id;
+	struct xarray pins; /* By cookie. Whoever erases one, with or without the lock, ends it. */
+	u32 next_cookie;
 	struct list_head unsent;
 	struct work_struct sender;
 };
@@ -43,7 +53,7 @@ int shim_link_connect(struct shim_link *link, u32 cid, u32 port);
 int shim_link_greet(struct shim_link *link);
 void shim_link_serve(struct shim_link *link);
 
-/* For the receiver, last of all: fails the calls, and closes the socket. */
+/* For the receiver, last of all: ends the calls, mappings and pins, and closes the socket. */
 void shim_link_end(struct shim_link *link);
 
 /* For the receiver: reads exactly @size bytes of the current frame. */

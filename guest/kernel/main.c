@@ -7,6 +7,7 @@
 
 #include "dial.h"
 #include "nodes.h"
+#include "window.h"
 
 static unsigned int port = 9999;
 module_param(port, uint, 0444);
@@ -31,15 +32,23 @@ static int __init shim_init(void)
 	err = shim_nodes_init(mode);
 	if (err)
 		return err;
-	err = shim_dial_start(cid, port);
+	err = shim_window_init();
 	if (err)
-		shim_nodes_exit();
+		goto drop_nodes;
+	err = shim_dial_start(cid, port);
+	if (!err)
+		return 0;
+
+	shim_window_exit();
+drop_nodes:
+	shim_nodes_exit();
 	return err;
 }
 
 static void __exit shim_exit(void)
 {
 	shim_dial_stop();
+	shim_window_exit();
 	shim_nodes_exit();
 }
 

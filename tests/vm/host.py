@@ -15,12 +15,16 @@ from tests.support.gpukit import BINARY
 from tests.vm.machine import PATIENCE, bound_to_us, until
 
 PROBE = Path("tests/vm/probe").absolute()
+PAGES = Path("tests/vm/pages").absolute()
+PLANE = Path("tests/client/plane").absolute()
 GIB = 1 << 30
 # The control that `probe stall` makes.
 STALLING = 'fault { call: "NV0000_CTRL_CMD_SYSTEM_GET_BUILD_VERSION_V2" stall_ms: 3600000 }'
 
 
-def tenant(name, path, more=""):
+def tenant(name, path, more="", vmm=None):
+    if vmm:
+        more += f' socket {{ path: "{vmm}" }}'
     return f'tenant {{ name: "{name}" vm_socket {{ path: "{path}" }} {more} }}'
 
 
@@ -75,12 +79,39 @@ def kind_of(frame):
     return struct.unpack_from("<H", frame, 6)[0]
 
 
+def put(offset, layout, *values):
+    def change(frame):
+        struct.pack_into(f"<{layout}", frame, offset, *values)
+        return frame
+
+    return change
+
+
+def resize(size):
+    return lambda frame: put(8, "I", size)(frame[: 16 + size].ljust(16 + size, b"\0"))
+
+
+def hold_one(relay, wanted):
+    """Returns a list that will have the first answer to a wanted request."""
+    held = []
+
+    def tamper(request, answer):
+        if held or not request or not wanted(request):
+            return answer
+        held.append(answer)
+        return b""
+
+    relay.tamper = tamper
+    return held
+
+
 class Relay:
     """Passes whole frames between the guests of `path` and the broker at `target`.
 
     Attributes:
       requests: The frames that guests have sent.
-      tamper: Given a request and the broker's answer, returns the bytes that the guest gets.
+      alter: Given a request, returns the bytes that the broker gets.
+      tamper: Given a request, or None, and the broker's frame, returns what the guest gets.
       reading: While it is clear, no more of a guest's frame is read than its header.
       stuck: Set once a frame waits for that.
       slow: Whether to read and write in pieces of odd sizes, with pauses.
@@ -88,6 +119,7 @@ class Relay:
 
     def __init__(self, path, target):
         self.requests = []
+        self.alter = lambda request: request
         self.tamper = lambda request, answer: answer
         self.reading, self.stuck = threading.Event(), threading.Event()
         self.reading.set()
@@ -153,7 +185,7 @@ class Relay:
                 self.reading.wait()
             frame = asked[bytes(header[12:])] = header + rest(guest, header)
             self.requests.append(frame)
-            self._write(broker, frame)
+            self._write(broker, self.alter(frame))
 
         def down(header):
             answer = header + rest(broker, header)

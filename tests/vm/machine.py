@@ -9,8 +9,6 @@ A warning, an oops or damage to the kernel's heap fails the next command, or the
 """
 
 import base64
-import ctypes
-import os
 import re
 import shlex
 import socket
@@ -103,14 +101,14 @@ class Machine:
       shares: Host folders, which the guest sees read-only at their own paths.
       drivers: More of the kernel's modules to load.
       env: Variables for every command.
-      qemu_arguments: More of them.
-      qemu_env: Variables for QEMU, such as LD_PRELOAD.
+      gpukit: With this binary, QEMU runs under `gpukit vmm`, and the guest has a window.
+      window_mib: Its size, in place of the default.
       terminal: Whether the serial console is on this process's standard input and output.
 
     Attributes:
       folder: For sockets and other files. It goes with the machine.
       socket: Where the guest's connections to the host's port 9999 arrive.
-      ram: The guest's memory, as a file that QEMU shares.
+      vmm_socket: Where `gpukit vmm` looks for the broker.
     """
 
     def __init__(
@@ -124,8 +122,8 @@ class Machine:
         env: Mapping[str, str] | None = None,
         memory_mib: int = 512,
         cpus: int = 1,
-        qemu_arguments: Sequence[str] = (),
-        qemu_env: Mapping[str, str] | None = None,
+        gpukit: Path | None = None,
+        window_mib: int | None = None,
         terminal: bool = False,
     ) -> None:
         self.kernel = kit.Kernel(kernel)
@@ -135,11 +133,12 @@ class Machine:
             temporary = tempfile.TemporaryDirectory(prefix="gpukit-vm.", dir="/tmp")
             self.folder = Path(self._stack.enter_context(temporary))
             self.socket = self.folder / "v.sock_9999"
+            self.vmm_socket = self.folder / "tenant.sock"
             contents = {**image.with_libraries(programs), **(files or {})}
             self._write_image(contents, shares, drivers, env or {})
-            arguments = [*self._memory(memory_mib), *self._vsock(), *self._shares(shares)]
-            arguments += ["-smp", str(cpus), *qemu_arguments]
-            self._boot(arguments, qemu_env or {}, terminal)
+            launcher, arguments = self._memory(memory_mib, gpukit, window_mib)
+            arguments += [*self._vsock(), *self._shares(shares), "-smp", str(cpus)]
+            self._boot(launcher, arguments, terminal)
             self._stack = self._stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -247,13 +246,16 @@ class Machine:
         until(listens, f"the back end for {name}")
         return ["-chardev", f"socket,id={name},path={path}"]
 
-    def _memory(self, mib: int) -> list[str]:
-        self._ram_fd = ctypes.CDLL(None).memfd_create(b"guest-ram", 1)  # Our Python lacks it.
-        self._stack.callback(os.close, self._ram_fd)
-        os.ftruncate(self._ram_fd, mib << 20)
-        self.ram = Path(f"/proc/{os.getpid()}/fd/{self._ram_fd}")
-        backend = f"memory-backend-file,id=ram,size={mib}M,share=on"
-        return ["-m", f"{mib}M", "-object", f"{backend},mem-path=/proc/self/fd/{self._ram_fd}"]
+    def _memory(
+        self, mib: int, gpukit: Path | None, window_mib: int | None
+    ) -> tuple[list[str], list[str]]:
+        """The words that go before QEMU's command, and after it."""
+        if gpukit is None:
+            backend = f"memory-backend-memfd,id=ram,size={mib}M,share=on"
+            return [], ["-m", f"{mib}M", "-object", backend, "-machine", "memory-backend=ram"]
+        launcher = [str(gpukit), "vmm", "--broker", str(self.vmm_socket), "--ram", f"{mib}MiB"]
+        launcher += ["--window", f"{window_mib}MiB"] if window_mib else []
+        return [*launcher, "--"], []
 
     def _vsock(self) -> list[str]:
         vm = f"guest-cid=3,socket={self.folder}/vsock,uds-path={self.folder}/v.sock"
@@ -271,27 +273,26 @@ class Machine:
             arguments += ["-device", f"vhost-user-fs-pci,chardev={name},tag={name}"]
         return arguments
 
-    def _boot(self, arguments: list[str], env: Mapping[str, str], terminal: bool) -> None:
+    def _boot(self, launcher: list[str], arguments: list[str], terminal: bool) -> None:
         tree = kit.root("qemu")
         self._port, theirs = socket.socketpair()
         self._stack.enter_context(self._port)
         self._answers = self._stack.enter_context(self._port.makefile("rb"))
-        *launcher, qemu = kit.program("qemu", "usr/bin/qemu-system-x86_64")
-        command = [*launcher, f"QEMU_MODULE_DIR={tree}/usr/lib/{kit.MULTIARCH}/qemu"]
-        command += [f"{name}={value}" for name, value in env.items()]
+        *env, qemu = kit.program("qemu", "usr/bin/qemu-system-x86_64")
+        command = [*launcher, *env, f"QEMU_MODULE_DIR={tree}/usr/lib/{kit.MULTIARCH}/qemu"]
         command += [qemu, "-L", f"{tree}/usr/share/qemu", "-L", f"{tree}/usr/share/seabios"]
         command += ["-accel", "tcg", "-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt"]
-        command += ["-machine", "q35,memory-backend=ram", "-nic", "none", "-display", "none"]
+        command += ["-machine", "q35", "-nic", "none", "-display", "none"]
         command += ["-nodefaults", "-no-user-config", "-no-reboot"]
         command += ["-kernel", str(self.kernel.image), "-initrd", f"{self.folder}/initrd"]
         command += ["-append", BOOT, "-serial", "chardev:console"]
+        command += ["-monitor", f"unix:{self.folder}/monitor,server=on,wait=off"]
         console = "stdio,signal=off" if terminal else "null"
         command += ["-chardev", f"{console},id=console,logfile={self.folder}/console.log"]
         command += ["-chardev", f"socket,id=port,fd={theirs.fileno()}"]
         command += ["-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port"]
         with theirs:
-            fds = [theirs.fileno(), self._ram_fd]
-            self.qemu = self._spawn("qemu", [*command, *arguments], terminal, fds)
+            self.qemu = self._spawn("qemu", [*command, *arguments], terminal, [theirs.fileno()])
         if terminal:
             # QEMU puts the terminal's modes back only if it is asked to end.
             self._stack.callback(self.qemu.wait)

@@ -3,7 +3,6 @@
 import array
 import json
 import re
-import struct
 import tempfile
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from tests.broker import wire
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
 from tests.vm import kit
-from tests.vm.host import GIB, PROBE, STALLING, Broker, Relay, kind_of, tenant
+from tests.vm.host import GIB, PAGES, PROBE, STALLING, Broker, Relay, hold_one, kind_of, put, resize, tenant
 from tests.vm.machine import PATIENCE, Machine, until
 
 LISTING = r"GPU 0: Mock RTX PRO 6000 \(UUID: GPU-[-0-9a-f]{36}\)\n"
@@ -31,7 +30,7 @@ LARGEST = (16 << 20) - CONTROL_START
 
 @pytest.fixture(scope="module", params=kit.KERNELS)
 def machine(request):
-    with Machine(request.param, programs=[BINARY, CLIENT, PROBE], cpus=2) as machine:
+    with Machine(request.param, programs=[BINARY, CLIENT, PAGES, PROBE], cpus=2) as machine:
         assert machine.run("uname -r").stdout.startswith(request.param.replace("_", ".") + ".")
         yield machine
 
@@ -87,9 +86,13 @@ def test_bad_pointers_and_descriptors(vm, broker):
     vm.run("probe pointers")
 
 
-def test_mmap_is_refused_and_poll_is_never_ready(vm, broker):
+def test_without_a_window_pages_are_refused_with_the_cause(vm, broker):
+    assert "control calls only: this VM has no window" in vm.take_log()
     vm.run("probe unserved")
-    assert re.search(r"probe\[\d+\]: mmap of nvidiactl refused", vm.take_log())
+    assert re.search(r"probe\[\d+\]: mmap of nvidiactl refused: .* Firecracker", vm.take_log())
+    assert "RM_MAP_MEMORY failed" in vm.run("pages map", status=1).stderr
+    assert vm.run("pages pin 1").stdout == f"{0x56}\n"  # NV_ERR_NOT_SUPPORTED.
+    assert "which stock Firecracker cannot have" in broker.log()
 
 
 def test_each_open_is_one_open_on_the_host(vm, broker):
@@ -212,20 +215,6 @@ def test_the_broker_is_killed_mid_call_and_restarted(vm, broker, folder):
         assert job.wait() == 0, job.output()
 
 
-def hold_one(relay, wanted):
-    """Returns a list that will have the first answer to a wanted request."""
-    held = []
-
-    def tamper(request, answer):
-        if held or not wanted(request):
-            return answer
-        held.append(answer)
-        return b""
-
-    relay.tamper = tamper
-    return held
-
-
 def is_control(request):
     return kind_of(request) == wire.IOCTL and request[20:22] == b"\x2aF"
 
@@ -311,18 +300,6 @@ def test_pushed_frames_that_it_does_not_know_are_skipped(vm, relay):
     vm.unload()
     load(vm)
     assert re.fullmatch(LISTING, vm.run("client list").stdout)
-
-
-def put(offset, layout, *values):
-    def change(frame):
-        struct.pack_into(f"<{layout}", frame, offset, *values)
-        return frame
-
-    return change
-
-
-def resize(size):
-    return lambda frame: put(8, "I", size)(frame[: 16 + size].ljust(16 + size, b"\0"))
 
 
 def check_refused(vm, relay, wanted, change, message, command="probe call"):

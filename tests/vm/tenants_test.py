@@ -6,7 +6,7 @@ import shlex
 
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
-from tests.vm.host import GIB, Broker, tenant
+from tests.vm.host import GIB, PAGES, PLANE, Broker, tenant
 from tests.vm.machine import Machine, until
 
 PROFILE = 'gpu { name: "Shared" } gpu { name: "Private" }'
@@ -25,11 +25,11 @@ def look(vm):
 
 
 def test_two_at_once_are_kept_apart_and_a_killed_one_returns_its_quota():
-    programs = [BINARY, CLIENT]
-    with Machine("6_1", programs=programs) as alice, Machine("6_12", programs=programs) as bob:
+    options = {"programs": [BINARY, CLIENT, PAGES, PLANE], "gpukit": BINARY}
+    with Machine("6_1", **options) as alice, Machine("6_12", **options) as bob:
         tenants = [
-            tenant("alice", alice.socket, 'memory: "2GiB"'),
-            tenant("bob", bob.socket, 'memory: "3GiB" gpu: "0"'),
+            tenant("alice", alice.socket, 'memory: "2GiB"', alice.vmm_socket),
+            tenant("bob", bob.socket, 'memory: "3GiB" gpu: "0"', bob.vmm_socket),
         ]
         with Broker(alice.folder, *tenants, profile=PROFILE) as broker:
             for vm in alice, bob:
@@ -41,12 +41,15 @@ def test_two_at_once_are_kept_apart_and_a_killed_one_returns_its_quota():
             assert look(alice) == [("Shared", 2, 1, [holder.pid]), ("Private", 2, 0, [])]
             assert bob.run("echo /dev/nvidia?").stdout == "/dev/nvidia0\n"
 
+            alice.start("pages hold").wait_for("ready")
+            assert bob.run("plane round_trip").stdout == "ok\n"
+
             other = bob.start("client keep")
             other.wait_for("ready")
             alice.check_kernel()
             assert broker.status("alice")["memory"] >= GIB
             alice.kill()
-            broker.wait_until("alice", guests=0, memory=0, objects=0, descriptors=0)
+            broker.wait_until("alice", guests=0, memory=0, pinned=0, objects=0, descriptors=0)
             assert look(bob) == [("Shared", 3, 1, [other.pid])]
 
 

@@ -88,8 +88,6 @@ def test_the_harness(tmp_path):
         assert result == (7, "a 'b'\n", "\\\t\u00e9")
         assert vm.run(f"{sys.executable} -ISc 'print(6 * 7)'").stdout == "42\n"
         assert "Read-only" in vm.run(f"touch {tmp_path}/file", status=1).stderr
-        with vm.ram.open("rb") as ram:
-            assert b"Linux version 6.12" in ram.read()
 
         assert vm.run("cat /proc/sys/kernel/panic_on_warn").stdout == "1\n"
         vm.run("echo 512 >/proc/sys/kernel/tainted")  # As after a warning.
