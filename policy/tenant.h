@@ -26,8 +26,9 @@ struct TenantUsage {
   uint64_t pinned_bytes = 0;
   uint64_t objects = 0;
   uint64_t descriptors = 0;
-  uint64_t calls = 0;  // These two only grow.
+  uint64_t calls = 0;  // These three only grow.
   uint64_t refusals = 0;
+  uint64_t copied_bytes = 0;
 
   bool operator==(const TenantUsage&) const = default;
 };

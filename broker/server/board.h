@@ -20,10 +20,11 @@ struct Board {
     descriptors.store(usage.descriptors, std::memory_order_release);
     calls.store(usage.calls, std::memory_order_release);
     refusals.store(usage.refusals, std::memory_order_release);
+    copied_bytes.store(usage.copied_bytes, std::memory_order_release);
   }
 
   TenantUsage Usage() const {
-    return {memory_bytes, pinned_bytes, objects, descriptors, calls, refusals};
+    return {memory_bytes, pinned_bytes, objects, descriptors, calls, refusals, copied_bytes};
   }
 
   std::atomic<uint32_t> guests;
@@ -33,6 +34,7 @@ struct Board {
   std::atomic<uint64_t> descriptors;
   std::atomic<uint64_t> calls;
   std::atomic<uint64_t> refusals;
+  std::atomic<uint64_t> copied_bytes;
 };
 
 }  // namespace gpukit::broker

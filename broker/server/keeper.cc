@@ -39,6 +39,7 @@ Tenant Keeper::Status() const {
   }
   tenant.usage.calls += earlier_.calls;
   tenant.usage.refusals += earlier_.refusals;
+  tenant.usage.copied_bytes += earlier_.copied_bytes;
   return tenant;
 }
 

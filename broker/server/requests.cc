@@ -47,6 +47,7 @@ Requests::Requests(Service& service, std::unique_ptr<Session> session, Reach rea
 Requests::~Requests() { courier_.Stop(); }
 
 Requests::Answer Requests::Serve(Frame& request) {
+  service_.CountCopied(request.payload.size());
   if (std::optional<Answer> answer = Dispatch(request)) return *std::move(answer);
   const gpukit_header& header = request.header;
   const bool known = (header.type >= GPUKIT_OPEN && header.type <= GPUKIT_IOCTL) ||

@@ -118,6 +118,7 @@ void Service::EndCall() {
 void Service::PostLocked() {
   TenantUsage usage = engine_->Usage();
   usage.refusals += own_refusals_;
+  usage.copied_bytes = copied_bytes_.load(std::memory_order_relaxed);
   board_.Post(usage);
   board_.guests.store(guests_, std::memory_order_release);
 }

@@ -1,6 +1,7 @@
 #ifndef GPUKIT_BROKER_SERVER_SERVICE_H_
 #define GPUKIT_BROKER_SERVER_SERVICE_H_
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <memory>
@@ -53,6 +54,8 @@ class Service {
   // Logs and counts what does not reach the engine.
   void Refuse(std::string_view what, std::string_view why);
 
+  void CountCopied(size_t bytes) { copied_bytes_.fetch_add(bytes, std::memory_order_relaxed); }
+
   Windows& windows() { return windows_; }
 
   void FlushLog() { log_.Flush(); }
@@ -70,6 +73,7 @@ class Service {
   RefusalLog log_;
   const std::unique_ptr<Engine> engine_;
   Windows windows_;
+  std::atomic<uint64_t> copied_bytes_ = 0;
 
   mutable std::mutex mutex_;
   std::condition_variable call_ended_;

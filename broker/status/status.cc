@@ -24,7 +24,8 @@ gpukit_tenant ToWire(const Tenant& tenant) {
                         .objects = tenant.usage.objects,
                         .descriptors = tenant.usage.descriptors,
                         .calls = tenant.usage.calls,
-                        .refusals = tenant.usage.refusals};
+                        .refusals = tenant.usage.refusals,
+                        .copied_bytes = tenant.usage.copied_bytes};
   SetText(wire.name, tenant.name);
   return wire;
 }
@@ -42,7 +43,8 @@ Tenant FromWire(const gpukit_tenant& wire) {
                              .objects = wire.objects,
                              .descriptors = wire.descriptors,
                              .calls = wire.calls,
-                             .refusals = wire.refusals}};
+                             .refusals = wire.refusals,
+                             .copied_bytes = wire.copied_bytes}};
   if (wire.memory_limit_bytes != GPUKIT_NO_LIMIT)
     tenant.limits.memory_bytes = wire.memory_limit_bytes;
   return tenant;

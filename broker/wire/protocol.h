@@ -312,6 +312,7 @@ struct gpukit_tenant {
   __le64 descriptors;
   __le64 calls;
   __le64 refusals;
+  __le64 copied_bytes;
 };
 
 struct gpukit_pci_address {

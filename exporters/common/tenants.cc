@@ -47,6 +47,9 @@ constexpr TenantFigure kFigures[] = {
                                         "The most device files that the tenant may have open"),
     Figure<kUse, &Use::calls>("calls", "calls", "Calls that the tenant has made", true),
     Figure<kUse, &Use::refusals>("refusals", "refusals", "Calls that the broker has refused", true),
+    Figure<kUse, &Use::copied_bytes>(
+        "copied_bytes", "copied", "Bytes of requests that the tenant has sent through the broker",
+        true),
 };
 
 }  // namespace

@@ -204,8 +204,9 @@ std::vector<AgentMetric> Build() {
   unsigned item = 0;
   for (const TenantFigure& figure : TenantFigures()) {
     const int semantics = figure.cumulative ? abi::kPmSemCounter : abi::kPmSemInstant;
-    metrics.push_back({absl::StrCat("tenant.", figure.pcp_name), 39, item++, kTenant,
-                       figure.name.ends_with("_bytes") ? kBytes : Count(abi::kPmTypeU64, semantics),
+    const Kind kind = figure.name.ends_with("_bytes") ? Kind{kBytes.type, semantics, kBytes.units}
+                                                      : Count(abi::kPmTypeU64, semantics);
+    metrics.push_back({absl::StrCat("tenant.", figure.pcp_name), 39, item++, kTenant, kind,
                        std::string(figure.help),
                        [get = figure.get](I i) { return Of(get(*i.tenant)); }});
   }

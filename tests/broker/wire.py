@@ -146,10 +146,10 @@ def tenants(path):
     count, size = struct.unpack_from("<II", payload)
     keys = ["gpu_count", "guests", "memory_limit", "pinned_limit", "object_limit"]
     keys += ["descriptor_limit", "frame_limit", "call_limit"]
-    keys += ["memory", "pinned", "objects", "descriptors", "calls", "refusals"]
+    keys += ["memory", "pinned", "objects", "descriptors", "calls", "refusals", "copied"]
     found, rest = {}, payload[8:]
     for _ in range(count):
-        name, *values = struct.unpack_from("<64sIIQQ4I6Q", rest)
+        name, *values = struct.unpack_from("<64sIIQQ4I7Q", rest)
         tenant = found[text(name)] = dict(zip(keys, values, strict=True))
         tenant["gpus"] = [text(rest[size + 24 * i :][:24]) for i in range(tenant["gpu_count"])]
         rest = rest[size + 24 * tenant["gpu_count"] :]

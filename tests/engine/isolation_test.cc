@@ -670,8 +670,9 @@ TEST_P(IsolationTest, AfterRandomCallsFreesAndKillsNothingIsHeld) {
   std::atomic<uint64_t> busy = 0;
 
   for (uint32_t seed = 0; seed < 20; ++seed) {
-    const std::unique_ptr<Session> sessions[] = {engine->Connect({}, std::nullopt, Reach::kDescriptors),
-                                                 engine->Connect({}, 16 * kMiB, Reach::kDescriptors)};
+    const std::unique_ptr<Session> sessions[] = {
+        engine->Connect({}, std::nullopt, Reach::kDescriptors),
+        engine->Connect({}, 16 * kMiB, Reach::kDescriptors)};
     const Program programs[] = {{*sessions[0], abi_, gpus_[2]}, {*sessions[1], abi_, gpus_[2]}};
     std::vector<std::jthread> threads;
     for (uint32_t thread = 0; thread < 4; ++thread) {

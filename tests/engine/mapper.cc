@@ -24,8 +24,9 @@ Mapper::Mapper(const Program& its_program, const rm::GpuInfo& its_gpu)
   space.params().Set("flags", 0x48);  // Owned by UVM, with page faults.
   if (program.Send(space) != 0 || Uvm(rm::UVM_INITIALIZE, {}) != 0 ||
       Uvm(rm::UVM_REGISTER_GPU, {{"rmCtrlFd", UINT32_MAX}}) != 0 ||
-      Uvm(rm::UVM_REGISTER_GPU_VASPACE,
-          {{"rmCtrlFd", program.control_file}, {"hClient", program.client}, {"hVaSpace", kSpace}}) != 0) {
+      Uvm(rm::UVM_REGISTER_GPU_VASPACE, {{"rmCtrlFd", program.control_file},
+                                         {"hClient", program.client},
+                                         {"hVaSpace", kSpace}}) != 0) {
     std::abort();
   }
 }
@@ -36,24 +37,32 @@ int64_t Mapper::Uvm(uint32_t number, Fields fields) const {
   std::erase(digits, '-');
   for (const rm::Field& field : message.call->params->special) {
     for (size_t i = 0; field.role == rm::Role::kGpuUuid && i < 16; ++i) {
-      message.buffers[0].bytes[field.offset + i] = static_cast<uint8_t>(std::stoi(digits.substr(2 * i, 2), nullptr, 16));
+      message.buffers[0].bytes[field.offset + i] =
+          static_cast<uint8_t>(std::stoi(digits.substr(2 * i, 2), nullptr, 16));
     }
   }
   return message.Send(program.session, uvm_file);
 }
 
 int64_t Mapper::MapExternal(uint32_t memory, uint64_t base, uint64_t length) const {
-  return Uvm(rm::UVM_MAP_EXTERNAL_ALLOCATION,
-             {{"base", base}, {"length", length}, {"gpuAttributesCount", 1},
-              {"perGpuAttributes[].gpuMappingType", 1}, {"rmCtrlFd", program.control_file},
-              {"hClient", program.client}, {"hMemory", memory}});
+  return Uvm(rm::UVM_MAP_EXTERNAL_ALLOCATION, {{"base", base},
+                                               {"length", length},
+                                               {"gpuAttributesCount", 1},
+                                               {"perGpuAttributes[].gpuMappingType", 1},
+                                               {"rmCtrlFd", program.control_file},
+                                               {"hClient", program.client},
+                                               {"hMemory", memory}});
 }
 
 int64_t Mapper::Map(int slot, uint32_t memory, uint64_t length, bool video) {
-  const int file = program.session.Open(video ? rm::Node{rm::Node::Kind::kGpu, gpu.minor} : rm::Node{});
+  const int file =
+      program.session.Open(video ? rm::Node{rm::Node::Kind::kGpu, gpu.minor} : rm::Node{});
   Message arm = Call(program.abi, rm::CallKind::kEscape, rm::NV_ESC_RM_MAP_MEMORY,
-                     {{"params.hClient", program.client}, {"params.hDevice", Program::kDevice},
-                      {"params.hMemory", memory}, {"params.length", length}, {"fd", file}});
+                     {{"params.hClient", program.client},
+                      {"params.hDevice", Program::kDevice},
+                      {"params.hMemory", memory},
+                      {"params.length", length},
+                      {"fd", file}});
   int64_t status = program.Send(arm);
   last_address = arm.argument().Get64("params.pLinearAddress");
   mappings.erase(slot);
@@ -69,17 +78,23 @@ int Mapper::MapUvm(int slot, uint64_t base, uint64_t length) {
 
 int64_t Mapper::Unmap(uint32_t memory, uint64_t address) const {
   Message call = Call(program.abi, rm::CallKind::kEscape, rm::NV_ESC_RM_UNMAP_MEMORY,
-                      {{"hClient", program.client}, {"hDevice", Program::kDevice},
-                       {"hMemory", memory}, {"pLinearAddress", address}});
+                      {{"hClient", program.client},
+                       {"hDevice", Program::kDevice},
+                       {"hMemory", memory},
+                       {"pLinearAddress", address}});
   return program.Send(call);
 }
 
 Message Mapper::PinCall(uint32_t handle, uint64_t address, uint64_t length) const {
   constexpr uint32_t kFlags = (1 << 4) | (1 << 12) | (1 << 30);  // Scattered, cached, not mapped.
   return Call(program.abi, rm::CallKind::kEscape, rm::NV_ESC_RM_ALLOC_MEMORY,
-              {{"params.hRoot", program.client}, {"params.hObjectParent", Program::kDevice},
-               {"params.hObjectNew", handle}, {"params.hClass", rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR},
-               {"params.flags", kFlags}, {"params.pMemory", address}, {"params.limit", length - 1},
+              {{"params.hRoot", program.client},
+               {"params.hObjectParent", Program::kDevice},
+               {"params.hObjectNew", handle},
+               {"params.hClass", rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR},
+               {"params.flags", kFlags},
+               {"params.pMemory", address},
+               {"params.limit", length - 1},
                {"fd", UINT32_MAX}});
 }
 
@@ -127,7 +142,8 @@ void Mapper::StepAtRandom(const std::function<uint32_t(uint32_t)>& next) {
       MapExternal(handle, base, length);
       break;
     case 11:
-      Uvm(next(2) == 0 ? rm::UVM_FREE : rm::UVM_UNMAP_EXTERNAL, {{"base", base}, {"length", length}});
+      Uvm(next(2) == 0 ? rm::UVM_FREE : rm::UVM_UNMAP_EXTERNAL,
+          {{"base", base}, {"length", length}});
       break;
     case 12:
       MapUvm(slot, base, length);

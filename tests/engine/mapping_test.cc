@@ -28,7 +28,9 @@ class MappingTest : public testing::TestWithParam<std::tuple<std::string_view, R
  protected:
   MappingTest()
       : sim_(*rm::Simulator::Create({.driver_version = std::string(abi_.version())})),
-        engine_(Engine::Create(*sim_, abi_, {sim_->Gpus(), {.memory_bytes = kQuota, .pinned_bytes = kQuota}}, nullptr)),
+        engine_(Engine::Create(*sim_, abi_,
+                               {sim_->Gpus(), {.memory_bytes = kQuota, .pinned_bytes = kQuota}},
+                               nullptr)),
         session_(engine_->Connect({}, std::nullopt, std::get<Reach>(GetParam()))),
         program_(*session_, abi_, sim_->Gpus()[0]),
         mapper_(program_, sim_->Gpus()[0]) {}
@@ -123,7 +125,8 @@ TEST_P(MappingTest, APinAsksForPagesAndKeepsThemWhileTheGpuReachesThem) {
   Message ask = mapper_.PinCall(1, kBase, 2 * kMiB - 1);
   ASSERT_EQ(program_.Send(ask), 0);
   const PageRange wanted = ask.outcome.wants.value_or(PageRange{});
-  EXPECT_EQ(std::tuple(wanted.address, wanted.length, wanted.writable), std::tuple(kBase, 2 * kMiB, true));
+  EXPECT_EQ(std::tuple(wanted.address, wanted.length, wanted.writable),
+            std::tuple(kBase, 2 * kMiB, true));
   EXPECT_EQ(Usage().pinned_bytes, 0);
 
   ask.pages = std::make_shared<HeapPages>(kPageBytes);

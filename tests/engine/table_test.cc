@@ -223,7 +223,7 @@ class MarkingDriver : public rm::Driver {
 struct Case {
   const rm::Call* row = nullptr;
   const rm::Call* escape = nullptr;  // That carries it.
-  uint32_t function = 0;  // Of the heap; or the class, for RM_ALLOC_MEMORY.
+  uint32_t function = 0;             // Of the heap; or the class, for RM_ALLOC_MEMORY.
 };
 
 std::vector<Case> CasesOf(const rm::Abi& abi) {
@@ -256,13 +256,14 @@ Fate FateOf(const Case& c) {
   const auto is = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, name) != 0;
   };
-  if (is({"NV_ESC_SYS_PARAMS", "NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO", "NV2080_CTRL_CMD_GPU_GET_PIDS",
-          "NV2080_CTRL_CMD_GPU_GET_PID_INFO"})) {
+  if (is({"NV_ESC_SYS_PARAMS", "NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO",
+          "NV2080_CTRL_CMD_GPU_GET_PIDS", "NV2080_CTRL_CMD_GPU_GET_PID_INFO"})) {
     return Fate::kAnswered;
   }
   bool served = !name.starts_with("NV0000_CTRL_CMD_OS_UNIX_");
   if (name == "NV_ESC_RM_VID_HEAP_CONTROL") {
-    served = c.function == 2 || c.function == 3 || c.function == 5 || c.function == 14 || c.function == 27;
+    served = c.function == 2 || c.function == 3 || c.function == 5 || c.function == 14 ||
+             c.function == 27;
   }
   return served ? Fate::kForwarded : Fate::kRefused;
 }
@@ -331,7 +332,9 @@ class Trial {
     const Reply reply = std::exchange(driver.reply, Reply::kOwn);
     driver.row = nullptr;
     const std::string_view name = c.row->name;
-    const auto row = [&](std::string_view other) { return Marked({program.abi.Find(other), program.abi.Find(other)}, false); };
+    const auto row = [&](std::string_view other) {
+      return Marked({program.abi.Find(other), program.abi.Find(other)}, false);
+    };
     if (name == "UVM_MAP_EXTERNAL_ALLOCATION" || name == "UVM_UNMAP_EXTERNAL") {
       Message range = row("UVM_CREATE_EXTERNAL_RANGE");
       range.argument().Set("length", kPageBytes);
@@ -342,7 +345,8 @@ class Trial {
       Message move = row("NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO");
       move.argument().Set("pOldCpuAddress", map.argument().Get64("params.pLinearAddress"));
       move.Send(*session, file);
-    } else if (c.function == rm::NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR || c.function == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
+    } else if (c.function == rm::NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR ||
+               c.function == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
       message.pages = std::make_shared<HeapPages>(kPageBytes);
       driver.address = reinterpret_cast<uintptr_t>(message.pages->bytes().data());
     }
@@ -453,8 +457,9 @@ TEST_P(TableTest, AGuestThatPagesCannotReachIsToldSo) {
     }
     trial.driver.row = nullptr;
   }
-  for (const char* name : {"NV_ESC_RM_MAP_MEMORY", "NV_ESC_RM_ALLOC_MEMORY", "NV_ESC_RM_VID_HEAP_CONTROL",
-                           "NV_ESC_ALLOC_OS_EVENT", "UVM_ALLOC_SEMAPHORE_POOL"}) {
+  for (const char* name :
+       {"NV_ESC_RM_MAP_MEMORY", "NV_ESC_RM_ALLOC_MEMORY", "NV_ESC_RM_VID_HEAP_CONTROL",
+        "NV_ESC_ALLOC_OS_EVENT", "UVM_ALLOC_SEMAPHORE_POOL"}) {
     EXPECT_TRUE(refused.contains(name)) << name;
   }
   EXPECT_FALSE(refused.contains("UVM_REGISTER_GPU"));

@@ -61,6 +61,7 @@ def test_tenant_reaches_every_exporter(tmp_path):
             ("objects", "objects.used", 4),
             ("calls_total", "calls", calls),
             ("refusals_total", "refusals", refusals),
+            ("copied_bytes_total", "copied", tenant["copied_bytes"]),
         ]:
             name = f"gpukit_tenant_{prometheus_name}"
             assert prometheus.value(series, name, tenant="alice") == expected

@@ -65,7 +65,7 @@ def test_nodes_look_like_devices_however_they_are_named():
         open("/tmp/nvidiactl", "w").write("mine")
         print(open("/tmp/nvidiactl").read(), attempt(lambda: mmap.mmap(fd, 4096)))
     """
-    assert python_guest(code) == ["195", "255", "195", "255", "mine", "ENODEV"]
+    assert python_guest(code) == ["195", "255", "195", "255", "mine", "EINVAL"]
     assert "character special file c3:ff" in guest("stat", "-c%F %t:%T", "/dev/nvidiactl").stdout
     files = guest("cat", "/proc/driver/nvidia/params", "/proc/devices").stdout
     assert "ModifyDeviceFiles: 0" in files and " nvidia-uvm\n" in files

@@ -248,7 +248,8 @@ std::optional<uint64_t> BusInfo(const SimGpu& gpu, uint32_t index) {
     case NV2080_CTRL_BUS_INFO_INDEX_TYPE:
       return NV2080_CTRL_BUS_INFO_TYPE_PCI_EXPRESS;
     case NV2080_CTRL_BUS_INFO_INDEX_PCIE_GPU_LINK_CAPS:
-    case 0x04:  // PCIE_ROOT_LINK_CAPS and PCIE_DOWNSTREAM_LINK_CAPS: the slot is as good as the GPU.
+    case 0x04:  // PCIE_ROOT_LINK_CAPS and PCIE_DOWNSTREAM_LINK_CAPS: the slot is as good as the
+                // GPU.
     case 0x06:
       return link;
     case NV2080_CTRL_BUS_INFO_INDEX_PCIE_GPU_LINK_CTRL_STATUS:

@@ -1,0 +1,75 @@
+"""Our own client shares pages with the simulated GPU, through the sandbox and a broker."""
+
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.gpukit import BINARY, snapshot
+from tests.support.guest import SIM, guest, guest_command
+
+STATIC = Path("tests/client/plane").resolve()
+PLANE = Path("tests/client/plane_dynamic").resolve()
+FLAGS = (*SIM, "--memory", "64MiB")
+
+
+@pytest.mark.parametrize("command", ["round_trip", "event", "quota", "fork", "pins", "managed"])
+def test_plane_suite(command):
+    assert guest(PLANE, command, flags=FLAGS).stdout == "ok\n"
+
+
+def test_1500_mappings():
+    assert guest(PLANE, "mappings").stdout == "ok\n"
+
+
+def test_a_bad_address_faults_the_channel_and_says_why():
+    assert "a write to 0x1000, which is not mapped" in guest(PLANE, "fault").stderr
+
+
+def test_a_real_descriptor_is_no_way_round_the_broker():
+    assert guest(STATIC, "detours").stdout == "ok\n"
+
+
+def test_a_static_program_maps_memory_and_is_told_why_it_cannot_pin():
+    assert guest(STATIC, "event", env={}).stdout == "ok\n"
+    assert "it is linked statically" in guest(STATIC, "round_trip", status=1).stderr
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_transfers_make_no_calls_and_a_killed_guest_returns_everything():
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        path, status = Path(folder, "tenant"), Path(folder, "status")
+
+        def tenant():
+            return snapshot("--tenants", status, "--window", "0")["tenants"][0]
+
+        broker = subprocess.Popen(
+            [BINARY, "broker", *SIM, "--socket", path, "--status-socket", status]
+        )
+        try:
+            until(lambda: path.exists() and status.exists())
+            command = guest_command(PLANE, "steady", flags=("--broker", path))
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            with subprocess.Popen(command, text=True, **pipes) as program:
+                assert program.stdout.readline() == "ready\n"
+                before = tenant()
+                assert before["calls"] > 0 and 0 < before["copied_bytes"] < 1 << 20
+                assert before["pinned_used_bytes"] >= 12 << 20
+                for _ in range(3):
+                    print(file=program.stdin, flush=True)
+                    assert program.stdout.readline() == "done\n"
+                assert tenant() == before
+                program.kill()
+            held = ("memory_used_bytes", "pinned_used_bytes", "objects", "descriptors")
+            until(lambda: not any(map(tenant().__getitem__, held)))
+        finally:
+            broker.terminate()
+            broker.wait()
