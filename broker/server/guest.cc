@@ -38,7 +38,10 @@ class Guest : public std::enable_shared_from_this<Guest> {
       : socket_(std::move(socket)), service_(service), origin_(origin) {}
 
   ~Guest() {
-    if (pushes_) shutdown(socket_.get(), SHUT_RDWR);  // Ends a push that waits.
+    if (window_ != nullptr) {
+      shutdown(socket_.get(), SHUT_RDWR);  // Ends a push that waits.
+      window_->Untie(socket_.get());
+    }
     requests_.reset();
     service_.Release();
   }
@@ -67,22 +70,23 @@ class Guest : public std::enable_shared_from_this<Guest> {
     if (!hello) return HangUp(header.id, GPUKIT_ERROR_MALFORMED, "the first frame is not a HELLO");
 
     Reach reach = Reach::kNone;
-    std::shared_ptr<Window> window;
     if (origin_ == Origin::kHost && (hello->capabilities & GPUKIT_CAN_DESCRIPTORS) != 0) {
       reach = Reach::kDescriptors;
     } else if ((hello->capabilities & GPUKIT_CAN_WINDOW) != 0) {
-      window = service_.windows().Find(hello->window);
-      if (window != nullptr) reach = Reach::kWindow;
-      if (window == nullptr)
+      window_ = service_.windows().Find(hello->window);
+      if (window_ != nullptr) {
+        reach = Reach::kWindow;
+        window_->Tie(socket_.get());
+      } else {
         service_.Refuse("a VM's window", "its VMM is not attached to this tenant");
+      }
     }
-    pushes_ = reach == Reach::kWindow;
     WelcomeMessage welcome;
     auto session = service_.Greet(*hello, reach, welcome);
     if (!session.ok()) {
       return HangUp(header.id, GPUKIT_ERROR_NOT_GRANTED, session.status().message());
     }
-    requests_.emplace(service_, *std::move(session), reach, std::move(window),
+    requests_.emplace(service_, *std::move(session), reach, window_,
                       [this](const Bytes& pushed) { Send(pushed); });
     return Send(EncodeWelcome(header.id, welcome));
   }
@@ -222,7 +226,7 @@ class Guest : public std::enable_shared_from_this<Guest> {
   const Origin origin_;
   std::mutex send_mutex_;
   std::optional<Requests> requests_;
-  bool pushes_ = false;
+  std::shared_ptr<Window> window_;
 
   std::mutex mutex_;
   std::condition_variable turn_free_;

@@ -137,8 +137,12 @@ Requests::Answer Requests::Pin(Frame& request, PinnedMessage pinned) {
       courier_.Push(Encode(GPUKIT_UNPIN, 0, gpukit_unpin{cookie}));
     };
     files = {&window_->ram(), window_->Locate(pinned.runs) ? 1U : 0U};
-    if (!courier_.Start())
-      return Refuse(id, kWhat, absl::ResourceExhaustedError("the system has no thread"));
+    if (!courier_.Start()) {
+      Answer answer = Refuse(id, kWhat, absl::ResourceExhaustedError("the system has no thread"));
+      const Bytes unpin = Encode(GPUKIT_UNPIN, 0, gpukit_unpin{pinned.cookie});
+      answer.frame.insert(answer.frame.end(), unpin.begin(), unpin.end());
+      return answer;
+    }
   }
   auto pages = MapRuns(pinned.runs, files, std::move(on_end));
   if (!pages.ok()) return Refuse(id, kWhat, pages.status());

@@ -100,6 +100,20 @@ void Window::Attend(uint32_t id) {
   pollfd hangup = {vmm_.get(), POLLRDHUP};
   while (poll(&hangup, 1, -1) < 0) {
   }
+  const std::lock_guard lock(mutex_);
+  gone_ = true;
+  for (const int guest : guests_) shutdown(guest, SHUT_RDWR);
+}
+
+void Window::Tie(int guest) {
+  const std::lock_guard lock(mutex_);
+  guests_.insert(guest);
+  if (gone_) shutdown(guest, SHUT_RDWR);
+}
+
+void Window::Untie(int guest) {
+  const std::lock_guard lock(mutex_);
+  guests_.erase(guest);
 }
 
 void Windows::Serve(Descriptor vmm, uint32_t id, Descriptor ram, const gpukit_attach& attach) {

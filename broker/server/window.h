@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
@@ -33,6 +34,11 @@ class Window {
   bool Locate(std::span<gpukit_run> runs) const;
   const Descriptor& ram() const { return ram_; }
 
+  // Until Untie, a guest's socket is shut down if the VMM goes. Its mappings then fail, where they
+  // would silently have become plain memory.
+  void Tie(int guest);
+  void Untie(int guest);
+
   // Answers the ATTACH, and returns when the VMM has gone.
   void Attend(uint32_t id);
 
@@ -47,6 +53,8 @@ class Window {
   std::mutex mutex_;  // Held while the VMM is asked.
   std::condition_variable attended_changed_;
   bool attended_ = false;
+  bool gone_ = false;
+  std::set<int> guests_;
   std::map<uint64_t, uint64_t> free_;  // Lengths, by start.
 };
 

@@ -1,4 +1,4 @@
-"""tools/vm-demo, tools/milestones in a VM, the examples in the manual, and the harness itself."""
+"""gpukit vmm, tools/vm-demo, tools/vm-milestones, the manual's example, and the harness."""
 
 import json
 import os
@@ -51,10 +51,26 @@ def test_the_demo_names_wrong_usage(tmp_path):
         (["--gpukit"], "--gpukit"),
         (["--gpukit", tmp_path / "none"], "cannot run"),
         (["--gpukit", BINARY, "--bind", tmp_path / "none"], "is not a folder"),
+        (["--gpukit", BINARY, "--ram-mib", "1"], "at least 256"),
         (["--gpukit", BINARY, "--memory", "lots"], "'lots' is not a size"),
     ]:
         result = call(DEMO, *arguments)
         assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+
+
+def test_vmm_names_wrong_usage(tmp_path):
+    broker = ["--broker", tmp_path / "socket"]
+    for arguments, status, message in [
+        (["--", "true"], 2, "--broker must name"),
+        ([*broker, "--ram", "1000KiB", "--", "true"], 2, "whole number of MiB"),
+        ([*broker, "--window", "3GiB", "--", "true"], 2, "power of two"),
+        ([*broker, "--", "true", "-m", "1G"], 2, "give the guest's memory with --ram"),
+        ([*broker, "--", "true", "-daemonize"], 2, "would lose the thread"),
+        ([*broker, "--", tmp_path / "firecracker"], 2, "Firecracker cannot take a device's pages"),
+        ([*broker, "--", tmp_path / "qemu"], 1, "cannot run"),
+    ]:
+        result = call(BINARY, "vmm", *arguments)
+        assert (result.returncode, message in result.stderr) == (status, True), result.stderr
 
 
 def test_milestones_runs_the_program_in_the_guest(tmp_path):
@@ -66,9 +82,9 @@ def test_milestones_runs_the_program_in_the_guest(tmp_path):
         true </dev/nvidia0 && grep -q 550.163.01 /proc/driver/nvidia/version && echo '{LISTING}'"""
     )
     (tmp_path / "libnvidia-ml.so.550.163.01").touch()
-    result = call("tools/milestones", "--gpukit", BINARY, "--only", "vm", tmp_path)
-    verdicts = re.findall("^(PASS|FAIL) 550.163.01 in a VM", result.stdout, re.MULTILINE)
-    assert verdicts == ["PASS", "FAIL", "FAIL", "FAIL"], result.stdout + result.stderr
+    result = call("tools/vm-milestones", "--gpukit", BINARY, tmp_path)
+    verdicts = re.findall("^(PASS|FAIL|SKIP) 550.163.01 in a VM", result.stdout, re.MULTILINE)
+    assert verdicts == ["PASS", "FAIL", "FAIL", "SKIP"], result.stdout + result.stderr
     assert result.returncode == 1
 
 

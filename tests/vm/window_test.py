@@ -48,7 +48,7 @@ def wait_for_pins(vm, count):
 def placed(vm):
     """How many of the simulator's files QEMU has mapped."""
     maps = Path(f"/proc/{vm.qemu.pid}/maps").read_text()
-    return len(re.findall(r"/memfd:(?!gpukit-(?:ram|window|vmm) |vhost)", maps))
+    return maps.count("/memfd:gpukit-sim ")
 
 
 @pytest.fixture
