@@ -38,6 +38,17 @@ int shim_events_receive(struct shim_link *link, u32 size)
 	return 0;
 }
 
+void shim_events_end(struct shim_link *link)
+{
+	struct shim_file *file;
+	unsigned long number;
+
+	mutex_lock(&link->files_lock);
+	xa_for_each(&link->files, number, file)
+		wake_up_all(&file->pollers);
+	mutex_unlock(&link->files_lock);
+}
+
 /* As in the driver, the poll that reports an event clears it. */
 __poll_t shim_poll(struct file *filp, poll_table *wait)
 {

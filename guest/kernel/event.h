@@ -11,8 +11,9 @@
 /* Asks the broker for the file's events. Returns as shim_call_run. */
 int shim_events_watch(struct shim_file *file);
 
-/* The link's handler of EVENT. */
+/* For the link: its handler of EVENT, and waking all who poll once it has ended. */
 int shim_events_receive(struct shim_link *link, u32 size);
+void shim_events_end(struct shim_link *link);
 
 __poll_t shim_poll(struct file *filp, poll_table *wait);
 

@@ -48,23 +48,6 @@ struct shim_file *shim_file_of(int fd)
 	return file;
 }
 
-void shim_files_end(struct shim_link *link)
-{
-	struct shim_file *file;
-	unsigned long number;
-
-	/* Faults that come after this see that the link has ended. */
-	down_write(&link->faults);
-	up_write(&link->faults);
-
-	mutex_lock(&link->files_lock);
-	xa_for_each(&link->files, number, file) {
-		unmap_mapping_range(&file->areas, 0, 0, true);
-		wake_up_all(&file->pollers);
-	}
-	mutex_unlock(&link->files_lock);
-}
-
 static void undo_open(struct shim_link *link, struct shim_call *open)
 {
 	const struct gpukit_close close = { .file = cpu_to_le32(open->result) };
@@ -96,10 +79,6 @@ static int install(struct shim_file *file, struct inode *inode, struct file *fil
 	int err;
 
 	init_waitqueue_head(&file->pollers);
-	address_space_init_once(&file->areas);
-	file->areas.host = inode;
-	file->areas.a_ops = inode->i_mapping->a_ops;
-
 	mutex_lock(&file->link->files_lock);
 	err = xa_insert(&file->link->files, file->number, file, GFP_KERNEL);
 	mutex_unlock(&file->link->files_lock);
@@ -107,7 +86,6 @@ static int install(struct shim_file *file, struct inode *inode, struct file *fil
 		shim_file_put(file);
 		return err;
 	}
-	filp->f_mapping = &file->areas;
 	filp->private_data = file;
 	return nonseekable_open(inode, filp);
 }
@@ -144,7 +122,6 @@ static int shim_open(struct inode *inode, struct file *filp)
 
 static int shim_release(struct inode *inode, struct file *filp)
 {
-	filp->f_mapping = inode->i_mapping;
 	shim_file_put(filp->private_data);
 	return 0;
 }

@@ -14,7 +14,6 @@ struct shim_file {
 	struct shim_link *link;
 	enum gpukit_node node;
 	u32 number; /* The broker's name for it. */
-	struct address_space areas; /* Its own, so that its mappings can be found. */
 	wait_queue_head_t pollers;
 	atomic_t fired;
 };
@@ -26,8 +25,5 @@ struct shim_file *shim_file_of(int fd);
 
 /* The last reference closes the host's file, and waits for that: it is not for the receiver. */
 void shim_file_put(struct shim_file *file);
-
-/* For a link that has ended: takes away its files' pages, and wakes those who poll them. */
-void shim_files_end(struct shim_link *link);
 
 #endif

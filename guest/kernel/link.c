@@ -9,10 +9,17 @@
 #include "call.h"
 #include "event.h"
 #include "link.h"
+#include "map.h"
 #include "pin.h"
 
 /* Long enough for a worker that is being restarted. */
 #define HANDSHAKE_SECONDS 30
+
+/*
+ * Newer kernels spread a packet of about 32 KiB or more over several descriptors, on which
+ * vhost-device-vsock 0.3 stalls.
+ */
+#define LARGEST_WRITE (16 << 10)
 
 struct shim_link *shim_link_new(void)
 {
@@ -21,6 +28,7 @@ struct shim_link *shim_link_new(void)
 	if (!link)
 		return NULL;
 	kref_init(&link->ref);
+	address_space_init_once(&link->areas);
 	init_rwsem(&link->faults);
 	mutex_init(&link->files_lock);
 	xa_init(&link->files);
@@ -105,7 +113,7 @@ int shim_link_write(struct shim_link *link, const struct shim_frame *frame)
 
 	while (done < frame->size) {
 		struct kvec piece = { .iov_base = frame->bytes + done,
-				      .iov_len = frame->size - done };
+				      .iov_len = min_t(size_t, frame->size - done, LARGEST_WRITE) };
 		struct msghdr message = { .msg_flags = MSG_NOSIGNAL };
 		int count = kernel_sendmsg(link->socket, &message, &piece, 1, piece.iov_len);
 
@@ -261,12 +269,13 @@ void shim_link_end(struct shim_link *link)
 	if (!link->socket)
 		return;
 	/* First, since the broker gives the window's pages to others once it sees the end. */
-	shim_files_end(link);
+	shim_mappings_end(link);
 	shim_window_return();
 	shim_link_hang_up(link);
 	cancel_work_sync(&link->sender);
 	shim_calls_fail(link);
 	shim_pins_end(link);
+	shim_events_end(link);
 	sock_release(link->socket);
 	link->socket = NULL;
 }

@@ -4,6 +4,7 @@
 #ifndef SHIM_LINK_H
 #define SHIM_LINK_H
 
+#include <linux/fs.h>
 #include <linux/kref.h>
 #include <linux/mutex.h>
 #include <linux/rwsem.h>
@@ -28,6 +29,7 @@ struct shim_link {
 	void *welcome_bytes;
 	char why[SHIM_WHY_SIZE]; /* The receiver's reason for ending the link. */
 
+	struct address_space areas; /* Every process's mappings of the window. */
 	struct rw_semaphore faults; /* Read while pages of the window are entered in a process. */
 
 	struct mutex files_lock;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0
+#include <linux/anon_inodes.h>
+#include <linux/file.h>
 #include <linux/mm.h>
+#include <linux/module.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/version.h>
@@ -13,7 +16,7 @@ static_assert(PAGE_SIZE == GPUKIT_PAGE_SIZE);
 /* One MAP. The areas that fork, mremap and a partial munmap make of it share it. */
 struct shim_mapping {
 	struct kref ref;
-	struct shim_link *link; /* Held by the areas' file. */
+	struct shim_link *link; /* Held by the areas' backing. */
 	struct gpukit_unmap unmap;
 	unsigned long first_pfn;
 	pgoff_t first_page; /* The same page, in the file. */
@@ -88,6 +91,43 @@ static const struct vm_operations_struct area_operations = {
 	.close = close_area,
 	.fault = fault,
 };
+
+void shim_mappings_end(struct shim_link *link)
+{
+	down_write(&link->faults);
+	unmap_mapping_range(&link->areas, 0, 0, true);
+	up_write(&link->faults);
+}
+
+static int release_backing(struct inode *inode, struct file *backing)
+{
+	backing->f_mapping = inode->i_mapping;
+	shim_link_put(backing->private_data);
+	return 0;
+}
+
+static const struct file_operations backing_operations = {
+	.owner = THIS_MODULE,
+	.release = release_backing,
+};
+
+/*
+ * The file that an area holds in place of the device file. A CUDA context maps over 1,500 files,
+ * which would otherwise all stay open on the host.
+ */
+static struct file *new_backing(struct shim_link *link)
+{
+	struct file *backing = anon_inode_getfile("nvidia", &backing_operations, link, O_RDWR);
+
+	if (IS_ERR(backing))
+		return backing;
+	shim_link_get(link);
+	/* These are the same for every such file. */
+	WRITE_ONCE(link->areas.host, file_inode(backing));
+	WRITE_ONCE(link->areas.a_ops, backing->f_mapping->a_ops);
+	backing->f_mapping = &link->areas;
+	return backing;
+}
 
 static void undo_map(struct shim_link *link, struct shim_call *call)
 {
@@ -167,6 +207,7 @@ int shim_mmap(struct file *filp, struct vm_area_struct *vma)
 	const bool uvm = file->node == GPUKIT_NODE_UVM;
 	struct shim_mapping *mapping;
 	struct gpukit_mapping placed;
+	struct file *backing;
 	int err;
 
 	if (lack) {
@@ -176,12 +217,14 @@ int shim_mmap(struct file *filp, struct vm_area_struct *vma)
 	}
 	if (!(vma->vm_flags & VM_MAYSHARE) || (uvm && !suits_uvm(vma)))
 		return -EINVAL;
+	backing = new_backing(file->link);
+	if (IS_ERR(backing))
+		return PTR_ERR(backing);
 	mapping = kzalloc(sizeof(*mapping), GFP_KERNEL_ACCOUNT);
-	if (!mapping)
-		return -ENOMEM;
-	err = map_on_host(file, vma, &placed);
+	err = mapping ? map_on_host(file, vma, &placed) : -ENOMEM;
 	if (err) {
 		kfree(mapping);
+		fput(backing);
 		return err;
 	}
 	kref_init(&mapping->ref);
@@ -195,5 +238,7 @@ int shim_mmap(struct file *filp, struct vm_area_struct *vma)
 	vma->vm_page_prot = with_caching(vma->vm_page_prot, le32_to_cpu(placed.caching));
 	vma->vm_private_data = mapping;
 	vma->vm_ops = &area_operations;
+	vma_set_file(vma, backing);
+	fput(backing);
 	return 0;
 }

@@ -6,6 +6,11 @@
 
 #include <linux/fs.h>
 
+#include "link.h"
+
 int shim_mmap(struct file *filp, struct vm_area_struct *vma);
+
+/* For a link that has ended: takes its pages from every process, which then gets SIGBUS. */
+void shim_mappings_end(struct shim_link *link);
 
 #endif

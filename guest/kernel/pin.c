@@ -68,7 +68,7 @@ static int add_page(struct shim_call *call, struct page *page, size_t limit)
 }
 
 /* Whatever it returns, the pages that are pinned are those of the call's runs. */
-static int add_range(struct shim_call *call, const struct gpukit_range *range, bool writable,
+static int pin_range(struct shim_call *call, const struct gpukit_range *range, bool writable,
 		     size_t limit)
 {
 	unsigned long address = le64_to_cpu(range->address);
@@ -163,7 +163,7 @@ int shim_pin_and_repeat(struct shim_link *link, const struct shim_call *first,
 
 	if (!call)
 		return -ENOMEM;
-	err = add_range(call, &first->range, writable, GPUKIT_MAX_FRAME - ioctl_size);
+	err = pin_range(call, &first->range, writable, GPUKIT_MAX_FRAME - ioctl_size);
 	err = err ?: add_ioctl(call, shim_frame_payload(&first->request), ioctl_size);
 	err = err ?: keep(link, call, writable);
 	if (err) {

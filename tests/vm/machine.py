@@ -22,7 +22,7 @@ from typing import NamedTuple, Self
 
 from tests.vm import image, kit
 
-PATIENCE = 240  # Seconds. Only what has already failed waits that long.
+PATIENCE = int(__import__("os").environ.get("P", 240))  # Seconds. Only what has already failed waits that long.
 DRIVERS = ("virtio_pci", "virtio_console", "vmw_vsock_virtio_transport")
 # The second line keeps a busy host from looking like broken hardware.
 BOOT = (

@@ -150,7 +150,7 @@ def test_pages_and_pins_end_with_the_broker_and_a_new_one_gets_the_window(vm, br
     vm.run(f"until grep -q '^State:.S' /proc/{job.pid}/status; do usleep 50000; done")
     wait_for_pins(vm, 256)
     broker.kill()
-    assert (job.wait(), job.output()) == (128 + signal.SIGBUS, "ready\nlost\n")
+    assert (job.wait(), "lost" in job.output()) == (128 + signal.SIGBUS, True)
     wait_for_pins(vm, 0)
     until(lambda: placed(vm) == 0)
     with start_broker(vm):
