@@ -247,9 +247,9 @@ struct UvmHold {
   UvmHold& operator=(const UvmHold&) = delete;
 
   ~UvmHold() {
-    if (!managed) return;
+    if (!by_uvm && !by_stand_in) return;
     const std::lock_guard lock(file->uvm->mutex);
-    if (!stands_in) {
+    if (by_uvm) {
       file->host.driver().Unmapped(file->number, base, length);
     } else if (file->host.FreeRange(file->number, base, length)) {
       file->uvm->ranges.erase(base);
@@ -259,8 +259,8 @@ struct UvmHold {
   const std::shared_ptr<File> file;
   const uint64_t base;
   const uint64_t length;
-  bool managed = false;
-  bool stands_in = false;
+  bool by_uvm = false;
+  bool by_stand_in = false;  // Of managed memory, which ends with it.
   std::vector<Charge> charges;
 };
 
@@ -325,7 +325,7 @@ Verdict MapUvmFile(Guest& guest, const std::shared_ptr<File>& file, uint32_t pid
     if (!pool) {
       if (Verdict verdict = AddStandIn(guest, *file, Kind::kManaged, offset, length))
         return verdict;
-      hold->managed = hold->stands_in = true;
+      hold->by_stand_in = true;
     }
     error = space.ranges[offset].stand_in->Map(pages);
   } else {
@@ -336,7 +336,7 @@ Verdict MapUvmFile(Guest& guest, const std::shared_ptr<File>& file, uint32_t pid
       if (hold->charges.back() == nullptr) return NoMemory(OverQuota(video.kind, length));
     }
     error = guest.host.driver().Map(file->number, offset, length, pages);
-    hold->managed = error == 0 && !pool;
+    hold->by_uvm = error == 0;
     space.handed_out = true;
   }
   if (error != 0) return Denial{"the driver does not map that range", 0, -error};

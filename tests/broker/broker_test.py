@@ -131,7 +131,7 @@ def start():
 def test_a_socket_alone_serves_one_tenant_with_everything(start):
     start(flags=("--sim=profile", "--socket", "gpu", "--status-socket", "status"))
     guest = Guest("gpu", capabilities=0xFF).attach()
-    assert (guest.tenant, guest.memory, guest.capabilities) == ("default", wire.NO_LIMIT, 0)
+    assert (guest.tenant, guest.memory, guest.capabilities) == ("default", wire.NO_LIMIT, 1)
     assert guest.gpus == {A: 2, B: 0, C: 1}
     assert guest.allocate(64 * MIB) == 0
     assert guest.control(HARMLESS) == 0

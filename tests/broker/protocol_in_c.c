@@ -19,5 +19,5 @@ SIZE(ioctl, 16);
 SIZE(buffer, 16);
 SIZE(reply, 16);
 SIZE(tenants, 8);
-SIZE(tenant, 152);
+SIZE(tenant, 160);
 SIZE(pci_address, 24);

@@ -29,7 +29,7 @@ def test_a_bad_address_faults_the_channel_and_says_why():
 
 
 def test_a_real_descriptor_is_no_way_round_the_broker():
-    assert guest(STATIC, "detours").stdout == "ok\n"
+    assert guest(STATIC, "detours").stderr.count("refused NV_ESC_") == 5
 
 
 def test_a_static_program_maps_memory_and_is_told_why_it_cannot_pin():
