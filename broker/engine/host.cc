@@ -3,14 +3,14 @@
 #include <cstdint>
 #include <optional>
 
-#include "broker/engine/message.h"
+#include "broker/engine/own_call.h"
 #include "hal/rm/constants/constants.h"
 
 namespace gpukit::broker {
 namespace {
 
-bool Control(const Host& host, HostObject target, Message& params) {
-  Message escape(host.abi(), rm::CallKind::kEscape, rm::NV_ESC_RM_CONTROL);
+bool Control(const Host& host, HostObject target, OwnCall& params) {
+  OwnCall escape(host.abi(), rm::CallKind::kEscape, rm::NV_ESC_RM_CONTROL);
   escape.view.Set("hClient", target.client);
   escape.view.Set("hObject", target.object);
   escape.view.Set("cmd", params.number);
@@ -22,7 +22,7 @@ bool Control(const Host& host, HostObject target, Message& params) {
 }  // namespace
 
 bool Host::Free(HostObject target) const {
-  Message escape(abi_, rm::CallKind::kEscape, rm::NV_ESC_RM_FREE);
+  OwnCall escape(abi_, rm::CallKind::kEscape, rm::NV_ESC_RM_FREE);
   escape.view.Set("hRoot", target.client);
   escape.view.Set("hObjectOld", target.object);
   const uint32_t status = escape.Send(driver_, target.file);
@@ -30,7 +30,7 @@ bool Host::Free(HostObject target) const {
 }
 
 std::optional<uint32_t> Host::DeviceInstance(HostObject client, uint32_t gpu_id) const {
-  Message params(abi_, rm::CallKind::kControl, rm::NV0000_CTRL_CMD_GPU_GET_ID_INFO_V2);
+  OwnCall params(abi_, rm::CallKind::kControl, rm::NV0000_CTRL_CMD_GPU_GET_ID_INFO_V2);
   params.view.Set("gpuId", gpu_id);
   params.view.Set("deviceInstance", 0);
   if (!Control(*this, client, params)) return std::nullopt;
@@ -38,7 +38,7 @@ std::optional<uint32_t> Host::DeviceInstance(HostObject client, uint32_t gpu_id)
 }
 
 std::optional<uint64_t> Host::HeapBytes(HostObject subdevice) const {
-  Message params(abi_, rm::CallKind::kControl, rm::NV2080_CTRL_CMD_FB_GET_INFO_V2);
+  OwnCall params(abi_, rm::CallKind::kControl, rm::NV2080_CTRL_CMD_FB_GET_INFO_V2);
   params.view.Set("fbInfoListSize", 1);
   params.view.Set("fbInfoList[].index", rm::NV2080_CTRL_FB_INFO_INDEX_HEAP_SIZE);
   params.view.Set("fbInfoList[].data", 0);
@@ -47,14 +47,14 @@ std::optional<uint64_t> Host::HeapBytes(HostObject subdevice) const {
 }
 
 bool Host::FreeRange(int uvm_file, uint64_t base, uint64_t length) const {
-  Message call(abi_, rm::CallKind::kUvm, rm::UVM_FREE);
+  OwnCall call(abi_, rm::CallKind::kUvm, rm::UVM_FREE);
   call.view.Set("base", base);
   if (call.view.Has("length")) call.view.Set("length", length);
   return call.Send(driver_, uvm_file) == rm::NV_OK;
 }
 
 void Host::UnregisterGpu(int uvm_file, const Uuid& gpu) const {
-  Message call(abi_, rm::CallKind::kUvm, rm::UVM_UNREGISTER_GPU);
+  OwnCall call(abi_, rm::CallKind::kUvm, rm::UVM_UNREGISTER_GPU);
   call.view.SetUuid("gpu_uuid", gpu);
   call.Send(driver_, uvm_file);
 }

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "broker/engine/message.h"
+#include "broker/engine/own_call.h"
 #include "hal/rm/constants/constants.h"
 
 namespace gpukit::broker {
@@ -27,7 +27,7 @@ std::unique_ptr<StandInClient> StandInClient::Create(const Host& host, const rm:
       host.DeviceInstance({made->control_, made->client_, made->client_}, gpu.gpu_id);
   if (!instance) return nullptr;
 
-  const Message device(host.abi(), rm::CallKind::kClass, rm::NV01_DEVICE_0);
+  const OwnCall device(host.abi(), rm::CallKind::kClass, rm::NV01_DEVICE_0);
   device.view.Set("deviceId", *instance);
   device.view.Set("hClientShare", made->client_);
   made->device_ = made->Allocate(made->client_, rm::NV01_DEVICE_0, device.address());
@@ -41,7 +41,7 @@ StandInClient::~StandInClient() {
 }
 
 uint32_t StandInClient::Allocate(uint32_t parent, uint32_t object_class, uint64_t params) {
-  Message call(host_.abi(), rm::CallKind::kEscape, rm::NV_ESC_RM_ALLOC);
+  OwnCall call(host_.abi(), rm::CallKind::kEscape, rm::NV_ESC_RM_ALLOC);
   call.view.Set("hRoot", client_);
   call.view.Set("hObjectParent", parent);
   call.view.Set("hClass", object_class);
@@ -52,7 +52,7 @@ uint32_t StandInClient::Allocate(uint32_t parent, uint32_t object_class, uint64_
 std::unique_ptr<StandIn> StandIn::Create(StandInClient& client, uint64_t length) {
   const Host& host = client.host_;
   auto made = std::make_unique<StandIn>(client, length);
-  const Message memory(host.abi(), rm::CallKind::kClass, rm::NV01_MEMORY_SYSTEM);
+  const OwnCall memory(host.abi(), rm::CallKind::kClass, rm::NV01_MEMORY_SYSTEM);
   memory.view.Set("owner", client.client_);
   memory.view.Set("attr", kSystemMemory);
   memory.view.Set("attr2", kNotCachedByGpu);
@@ -61,7 +61,7 @@ std::unique_ptr<StandIn> StandIn::Create(StandInClient& client, uint64_t length)
   made->armed_ = host.driver().Open({rm::Node::Kind::kControl});
   if (made->memory_ == 0 || made->armed_ < 0) return nullptr;
 
-  Message map(host.abi(), rm::CallKind::kEscape, rm::NV_ESC_RM_MAP_MEMORY);
+  OwnCall map(host.abi(), rm::CallKind::kEscape, rm::NV_ESC_RM_MAP_MEMORY);
   map.view.Set("params.hClient", client.client_);
   map.view.Set("params.hDevice", client.device_);
   map.view.Set("params.hMemory", made->memory_);
@@ -77,7 +77,7 @@ StandIn::~StandIn() {
 }
 
 bool StandIn::MapOn(int uvm_file, uint64_t base, const Uuid& gpu) const {
-  Message call(client_.host_.abi(), rm::CallKind::kUvm, rm::UVM_MAP_EXTERNAL_ALLOCATION);
+  OwnCall call(client_.host_.abi(), rm::CallKind::kUvm, rm::UVM_MAP_EXTERNAL_ALLOCATION);
   call.view.Set("base", base);
   call.view.Set("length", length_);
   call.view.SetUuid("perGpuAttributes[].gpuUuid", gpu);

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "broker/engine/message.h"
+#include "broker/engine/own_call.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
 
@@ -38,7 +38,7 @@ Verdict AddStandIn(Guest& guest, File& file, Kind kind, uint64_t base, uint64_t 
   if (range.slot == nullptr) return NoMemory(TooManyObjects());
   if (range.memory == nullptr) return NoMemory(OverQuota(Resource::Kind::kPinnedMemory, length));
 
-  Message create(guest.host.abi(), rm::CallKind::kUvm, rm::UVM_CREATE_EXTERNAL_RANGE);
+  OwnCall create(guest.host.abi(), rm::CallKind::kUvm, rm::UVM_CREATE_EXTERNAL_RANGE);
   create.view.Set("base", base);
   create.view.Set("length", length);
   if (const uint32_t status = create.Send(guest.host.driver(), file.number)) {

@@ -1,7 +1,7 @@
 // A call that the engine makes to the driver of its own accord.
 
-#ifndef GPUKIT_BROKER_ENGINE_MESSAGE_H_
-#define GPUKIT_BROKER_ENGINE_MESSAGE_H_
+#ifndef GPUKIT_BROKER_ENGINE_OWN_CALL_H_
+#define GPUKIT_BROKER_ENGINE_OWN_CALL_H_
 
 #include <cstdint>
 #include <vector>
@@ -14,8 +14,8 @@
 namespace gpukit::broker {
 
 // Its parameters start as zeros.
-struct Message {
-  Message(const rm::Abi& abi, rm::CallKind kind, uint32_t call_number)
+struct OwnCall {
+  OwnCall(const rm::Abi& abi, rm::CallKind kind, uint32_t call_number)
       : number(call_number),
         call(abi.Find(kind, number)),
         layout(call == nullptr ? nullptr : call->params),
@@ -46,4 +46,4 @@ struct Message {
 
 }  // namespace gpukit::broker
 
-#endif  // GPUKIT_BROKER_ENGINE_MESSAGE_H_
+#endif  // GPUKIT_BROKER_ENGINE_OWN_CALL_H_
