@@ -30,7 +30,7 @@ LARGEST = (16 << 20) - CONTROL_START
 
 @pytest.fixture(scope="module", params=kit.KERNELS)
 def machine(request):
-    with Machine(request.param, programs=[BINARY, CLIENT, PAGES, PROBE], cpus=2) as machine:
+    with Machine(request.param, programs=[BINARY, CLIENT, PAGES, PROBE], cpus=kit.CPUS[request.param]) as machine:
         assert machine.run("uname -r").stdout.startswith(request.param.replace("_", ".") + ".")
         yield machine
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.gpukit import BINARY
+from tests.vm import kit
 from tests.vm.host import PAGES, PLANE, Broker, Relay, hold_one, kind_of, put, resize, tenant
 from tests.vm.machine import PATIENCE, Machine, until
 
@@ -25,7 +26,7 @@ RAM_MIB = {"6_1": 512, "6_12": 2304}
 @pytest.fixture(scope="module", params=RAM_MIB)
 def machine(request):
     options = {"memory_mib": RAM_MIB[request.param], "gpukit": BINARY, "window_mib": 128}
-    with Machine(request.param, programs=[PLANE, PAGES], cpus=2, **options) as machine:
+    with Machine(request.param, programs=[PLANE, PAGES], cpus=kit.CPUS[request.param], **options) as machine:
         machine.ram_bytes = RAM_MIB[request.param] * MIB
         yield machine
 
