@@ -140,7 +140,8 @@ static void tell(struct shim_link *link, struct shim_call *call, bool wait)
 	int err = call ? submit(link, call) : -ENOMEM;
 
 	if (err && err != -ENODEV)
-		pr_err_ratelimited("no memory to free a file or mapping, which stays on the host\n");
+		pr_err_ratelimited(
+			"no memory to free a file or mapping, which stays on the host\n");
 	if (!err && wait && (current->flags & (PF_EXITING | PF_KTHREAD)))
 		linger(link, call);
 	else if (!err && wait)
@@ -289,8 +290,8 @@ int shim_calls_receive(struct shim_link *link, u32 id, u32 size)
 		return malformed(link, "its result is out of range");
 	if (wants_pages && (result || type_of(call) != GPUKIT_IOCTL))
 		return malformed(link, "it wants pages for a call that can have none");
-	if (wants_pages || maps ? buffers != 1 :
-				  buffers != buffers_of(call) && (buffers || result >= 0))
+	if (wants_pages || maps ? buffers != 1
+				: buffers != buffers_of(call) && (buffers || result >= 0))
 		return malformed(link, "it has the wrong number of buffers");
 
 	if (wants_pages)

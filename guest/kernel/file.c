@@ -161,7 +161,8 @@ static long shim_ioctl(struct file *filp, unsigned int request, unsigned long ar
 	if (!call)
 		return -ENOMEM;
 	gather.frame = &call->request;
-	result = shim_gather(&gather, file->node, request, argument) ?: run_ioctl(file, call, &gather);
+	result = shim_gather(&gather, file->node, request, argument)
+			 ?: run_ioctl(file, call, &gather);
 	shim_gather_free(&gather);
 	shim_call_put(call);
 	return result;

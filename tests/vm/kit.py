@@ -7,7 +7,7 @@ from pathlib import Path
 # The runfiles' folder for this workspace. Resolving it would lead back to the sources.
 FILES = Path(__file__).absolute().parents[2]
 KERNELS = ("6_1", "6_12")
-CPUS = {"6_1": 1, "6_12": 2}  # Two can race, but wait for each other on a busy host.
+CPUS = {"6_1": 1, "6_12": 2}  # Two can race, and one is faster.
 MULTIARCH = "x86_64-linux-gnu"
 
 

@@ -22,7 +22,7 @@ from typing import NamedTuple, Self
 
 from tests.vm import image, kit
 
-PATIENCE = int(__import__("os").environ.get("P", 240))  # Seconds. Only what has already failed waits that long.
+PATIENCE = 240  # Seconds. Only what has already failed waits that long.
 DRIVERS = ("virtio_pci", "virtio_console", "vmw_vsock_virtio_transport")
 # The second line keeps a busy host from looking like broken hardware.
 BOOT = (
@@ -281,7 +281,8 @@ class Machine:
         *env, qemu = kit.program("qemu", "usr/bin/qemu-system-x86_64")
         command = [*launcher, *env, f"QEMU_MODULE_DIR={tree}/usr/lib/{kit.MULTIARCH}/qemu"]
         command += [qemu, "-L", f"{tree}/usr/share/qemu", "-L", f"{tree}/usr/share/seabios"]
-        command += ["-accel", "tcg", "-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt"]
+        # With a thread each, the CPUs would spin for one another on a busy host.
+        command += ["-accel", "tcg,thread=single", "-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt"]
         command += ["-machine", "q35", "-nic", "none", "-display", "none"]
         command += ["-nodefaults", "-no-user-config", "-no-reboot"]
         command += ["-kernel", str(self.kernel.image), "-initrd", f"{self.folder}/initrd"]

@@ -12,7 +12,19 @@ from tests.broker import wire
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
 from tests.vm import kit
-from tests.vm.host import GIB, PAGES, PROBE, STALLING, Broker, Relay, hold_one, kind_of, put, resize, tenant
+from tests.vm.host import (
+    GIB,
+    PAGES,
+    PROBE,
+    STALLING,
+    Broker,
+    Relay,
+    hold_one,
+    kind_of,
+    put,
+    resize,
+    tenant,
+)
 from tests.vm.machine import PATIENCE, Machine, until
 
 LISTING = r"GPU 0: Mock RTX PRO 6000 \(UUID: GPU-[-0-9a-f]{36}\)\n"
@@ -30,7 +42,9 @@ LARGEST = (16 << 20) - CONTROL_START
 
 @pytest.fixture(scope="module", params=kit.KERNELS)
 def machine(request):
-    with Machine(request.param, programs=[BINARY, CLIENT, PAGES, PROBE], cpus=kit.CPUS[request.param]) as machine:
+    with Machine(
+        request.param, programs=[BINARY, CLIENT, PAGES, PROBE], cpus=kit.CPUS[request.param]
+    ) as machine:
         assert machine.run("uname -r").stdout.startswith(request.param.replace("_", ".") + ".")
         yield machine
 

@@ -46,9 +46,9 @@ void Pieces(const Gpu& gpu) {
   };
   Require(munmap(cut.data(), kPage) == 0 && munmap(&cut[kMiB], 2 * kMiB) == 0, "munmap");
   const Bytes moved = Anonymous(kMiB);
-  Require(mremap(&cut[5 * kMiB], kMiB, kMiB, MREMAP_MAYMOVE | MREMAP_FIXED, moved.data()) !=
-              MAP_FAILED,
-          "mremap");
+  Require(
+      mremap(&cut[5 * kMiB], kMiB, kMiB, MREMAP_MAYMOVE | MREMAP_FIXED, moved.data()) != MAP_FAILED,
+      "mremap");
   Require(mprotect(&cut[7 * kMiB], kMiB, PROT_READ) == 0, "mprotect");
   Require(matches(cut.subspan(kPage, kMiB - kPage), kPage) && matches(moved, 5 * kMiB) &&
               matches(cut.subspan(3 * kMiB, 2 * kMiB), 3 * kMiB) &&

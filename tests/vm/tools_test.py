@@ -59,7 +59,7 @@ def test_the_demo_names_wrong_usage(tmp_path):
 
 
 def test_vmm_names_wrong_usage(tmp_path):
-    broker = ["--broker", tmp_path / "socket"]
+    broker = ["--broker", "unused.sock"]
     for arguments, status, message in [
         (["--", "true"], 2, "--broker must name"),
         ([*broker, "--ram", "1000KiB", "--", "true"], 2, "whole number of MiB"),
@@ -100,7 +100,7 @@ def test_the_manuals_firecracker_example_reaches_its_broker(tmp_path):
 def test_the_harness(tmp_path):
     options = {"shares": [Path(sys.prefix), tmp_path], "env": {"WORD": "a 'b'"}}
     with pytest.raises(GuestError, match="Kernel panic"), Machine("6_12", **options) as vm:
-        result = vm.run('echo "$WORD"; printf "\\\\\\t\u00e9" >&2; exit 7', status=None)
+        result = vm.run('echo "$WORD"; printf %s "\\\\\t\u00e9" >&2; exit 7', status=None)
         assert result == (7, "a 'b'\n", "\\\t\u00e9")
         assert vm.run(f"{sys.executable} -ISc 'print(6 * 7)'").stdout == "42\n"
         assert "Read-only" in vm.run(f"touch {tmp_path}/file", status=1).stderr

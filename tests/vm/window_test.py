@@ -26,7 +26,9 @@ RAM_MIB = {"6_1": 512, "6_12": 2304}
 @pytest.fixture(scope="module", params=RAM_MIB)
 def machine(request):
     options = {"memory_mib": RAM_MIB[request.param], "gpukit": BINARY, "window_mib": 128}
-    with Machine(request.param, programs=[PLANE, PAGES], cpus=kit.CPUS[request.param], **options) as machine:
+    with Machine(
+        request.param, programs=[PLANE, PAGES], cpus=kit.CPUS[request.param], **options
+    ) as machine:
         machine.ram_bytes = RAM_MIB[request.param] * MIB
         yield machine
 
@@ -192,7 +194,9 @@ def test_runs_outside_the_guests_ram_are_refused(vm, relay):
     runs = [(low, 4096), (low - 4096, 8192), (end, 4096), (end - 4096, 8192), (2**64 - 4096, 8192)]
     for run in [*runs, (MIB + 1, 4096), (MIB, 0)]:
         change = put(32, "QQ", *run)
-        relay.alter = lambda frame, change=change: change(frame) if kind_of(frame) == PINNED else frame
+        relay.alter = lambda frame, change=change: (
+            change(frame) if kind_of(frame) == PINNED else frame
+        )
         assert vm.run("pages pin 1").stdout == f"{-errno.EFAULT}\n", run
     assert "a run is not whole pages of the guest's memory" in relay.broker.log()
     check_all_is_returned(vm, relay.broker)
