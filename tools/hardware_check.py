@@ -2,7 +2,8 @@
 """Checks gpukit on a machine with a real NVIDIA GPU.
 
 It compares gpukit's values with nvidia-smi's, runs each milestone directly and through the broker,
-and saves a trace of each. It needs nvidia-smi on the PATH, but no network, no root and no compiler.
+and saves traces. It needs nvidia-smi on the PATH and a Python with PyTorch, but no network, no root
+and no compiler. cuda_steps.py and inference.py must lie beside it.
 The exit status is 0 if no check fails, 1 if one does, and 2 on wrong usage.
 """
 
@@ -14,13 +15,17 @@ import json
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 MIB = 1 << 20
-TIMEOUT_SECONDS = 120
+TIMEOUT_SECONDS = 600
 QUOTA_MIB = 1024
+HERE = Path(__file__).resolve().parent
+# Logits are of the order of 1, and a GPU adds in another order than a CPU.
+MOST_DISTANCE_FROM_CPU = 1e-2
 
 
 @dataclass(frozen=True)
@@ -53,15 +58,26 @@ MILESTONES = {
     "2-query": (["--query-gpu=name,uuid,pci.bus_id,memory.total", "--format=csv,noheader"], True),
 }
 
+# The code that Python runs, and what it must print.
+TORCH_MILESTONES = {
+    "3-available": ("import torch; print(torch.cuda.is_available())", "True"),
+    "4-tensor": ("import torch; print(torch.zeros(1).cuda())", "tensor([0.], device='cuda:0')"),
+}
+
+# Prints the folders that a Python reads, if it has PyTorch.
+FIND_FOLDERS = "import json, sys, torch; print(json.dumps([sys.prefix, sys.base_prefix, *sys.path]))"
+
 
 class CheckError(Exception):
     pass
 
 
 class Checker:
-    def __init__(self, folder: Path, smi: str) -> None:
+    def __init__(self, folder: Path, smi: str, python: str) -> None:
         self.folder = folder
         self.smi = smi
+        self.python = python
+        self.binds: list[str] = []
         self.failed = False
 
     def note(self, verdict: str, title: str, detail: str = "") -> None:
@@ -142,13 +158,71 @@ class Checker:
         if set(sizes) != {str(QUOTA_MIB)}:
             raise CheckError(f"a quota of {memory} shows as {sizes}")
 
-    def check(self, title: str, step: Any, *arguments: str) -> None:
+    def doctor(self, gpukit: str) -> None:
+        self.run("doctor", gpukit, "doctor")
+
+    def find_torch(self) -> None:
+        folders = json.loads(self.run("torch", self.python, "-c", FIND_FOLDERS))
+        # The sandbox shows these empty, and all others as they are.
+        for folder in sorted(set(folders)):
+            if folder.startswith(("/tmp/", "/run/", "/dev/")) and Path(folder).is_dir():
+                self.binds += ["--bind", folder]
+
+    def both_ways(self, gpukit: str, name: str, code: str, *arguments: str) -> tuple[str, str]:
+        """What Python prints directly, and through the broker."""
+        command = [self.python, "-c", code, *arguments]
+        direct = self.run(f"{name}-direct", *command)
+        return direct, self.run(f"{name}-broker", gpukit, "run", *self.binds, "--", *command)
+
+    def torch_milestone(self, gpukit: str, name: str) -> None:
+        code, expected = TORCH_MILESTONES[name]
+        for route, text in zip(("direct", "broker"), self.both_ways(gpukit, name, code)):
+            if text.strip() != expected:
+                raise CheckError(f"{name}-{route}.out has {text.strip()!r}, not {expected!r}")
+
+    def torch_trace(self, gpukit: str, name: str) -> None:
+        """Only through the broker, since `trace capture --direct` pins no memory."""
+        path = str(self.folder / f"{name}-broker.jsonl")
+        capture = ["trace", "capture", *self.binds, "--output", path, "--", self.python, "-c"]
         try:
-            step(*arguments)
+            self.run(f"{name}-broker-capture", gpukit, *capture, TORCH_MILESTONES[name][0])
+        finally:
+            self.run(f"{name}-broker-calls", gpukit, "trace", "show", path)
+
+    def steps(self, gpukit: str, name: str) -> None:
+        direct, brokered = self.both_ways(gpukit, f"steps-{name}", code_of("cuda_steps.py"), name)
+        if not direct.strip() or direct != brokered:
+            raise CheckError(f"steps-{name}-direct.out is empty or unlike steps-{name}-broker.out")
+
+    def inference(self, gpukit: str) -> str:
+        outputs = self.both_ways(gpukit, "5-inference", code_of("inference.py"))
+        direct, brokered = map(json.loads, outputs)
+        if not (distance := direct["distance_from_cpu"]) <= MOST_DISTANCE_FROM_CPU:
+            raise CheckError(f"even directly, a logit is {distance:g} away from the CPU's")
+        for key, what in ("tokens", "tokens"), ("logits_sha256", "logits"):
+            if direct[key] != brokered[key]:
+                raise CheckError(f"the {what} differ between the direct run and the broker's")
+        alone, through = direct["tokens_per_second"], brokered["tokens_per_second"]
+        return (
+            f"outputs match; {through:.1f} tokens/s through the broker, {alone:.1f} directly, "
+            f"ratio {through / alone:.3f}"
+        )
+
+    def check(self, title: str, step: Callable[..., str | None], *arguments: str) -> bool:
+        try:
+            detail = step(*arguments)
         except (CheckError, json.JSONDecodeError) as error:
             self.note("FAIL", title, str(error))
-        else:
-            self.note("PASS", title)
+            return False
+        self.note("PASS", title, detail or "")
+        return True
+
+
+def code_of(name: str) -> str:
+    try:
+        return (HERE / name).read_text()
+    except OSError as error:
+        raise CheckError(f"cannot read {HERE / name}: {error.strerror}") from None
 
 
 def number(text: str) -> float | None:
@@ -185,18 +259,19 @@ def main() -> int:
     parser.add_argument("folder", nargs="?", default="hardware-check", help="new, for the results")
     parser.add_argument("--gpukit", help="the default build; else bazel-bin's, else the PATH's")
     parser.add_argument("--static", help="the static build, to check the source rm as well")
+    parser.add_argument("--python", default=sys.executable, help="one with PyTorch; else this one")
     options = parser.parse_args()
 
     def program(name: str) -> str:
         path = shutil.which(name)
         if path is None:
             parser.error(f"cannot find the program {name}")
-        return str(Path(path).resolve())
+        return str(Path(path).absolute())  # A link's target would leave a virtual environment.
 
-    built = Path(__file__).resolve().parent.parent / "bazel-bin/app/gpukit"
+    built = HERE.parent / "bazel-bin/app/gpukit"
     gpukit = program(options.gpukit or (str(built) if built.exists() else "gpukit"))
     static = program(options.static) if options.static else None
-    checker = Checker(Path(options.folder).resolve(), program("nvidia-smi"))
+    checker = Checker(Path(options.folder).resolve(), program("nvidia-smi"), program(options.python))
     try:
         checker.folder.mkdir(parents=True, exist_ok=True)
         if any(checker.folder.iterdir()):
@@ -204,7 +279,7 @@ def main() -> int:
     except OSError as error:
         parser.error(f"cannot use {options.folder}: {error.strerror}")
 
-    checker.check("gpukit doctor", checker.run, "doctor", gpukit, "doctor")
+    checker.check("gpukit doctor", checker.doctor, gpukit)
     checker.check("telemetry through NVML", checker.telemetry, gpukit, "nvml")
     if static:
         checker.check("telemetry through rm", checker.telemetry, static, "rm")
@@ -216,6 +291,15 @@ def main() -> int:
     # The other traces hold temperatures and clocks, which differ from one replay to the next.
     checker.check("replay of 1-list", checker.replay, gpukit, "1-list")
     checker.check("quota", checker.quota, gpukit)
+    checker.check("CUDA's driver API", checker.steps, gpukit, "driver")
+    if checker.check("PyTorch in --python", checker.find_torch):
+        for name in TORCH_MILESTONES:
+            checker.check(f"milestone {name}", checker.torch_milestone, gpukit, name)
+            checker.check(f"trace of {name}", checker.torch_trace, gpukit, name)
+        checker.check("a tensor's round trip", checker.steps, gpukit, "torch")
+        checker.check("milestone 5-inference", checker.inference, gpukit)
+    else:
+        checker.note("SKIP", "milestones 3 to 5", "no PyTorch")
     print(f"The results are in {checker.folder}")
     return int(checker.failed)
 

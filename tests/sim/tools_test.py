@@ -56,7 +56,36 @@ def test_milestones_runs_each_version_with_its_own_program(tmp_path):
     assert passed == ["PASS 535.261.03: milestone 1, nvidia-smi -L"], result.stderr
 
 
-def hardware_check(tmp_path, temperature=45, source="nvml", brokered="", quota=1024):
+INFERENCE = {
+    "tokens": [1, 2],
+    "logits_sha256": "aa",
+    "distance_from_cpu": 1e-5,
+    "tokens_per_second": 200,
+}
+
+
+def fake_python(path, brokered, direct=None):
+    """It knows each piece of code by a word in it. `brokered` replaces some of its answers."""
+    direct = {
+        "cuMemAlloc": "context: ok",
+        "Transformer": INFERENCE,
+        "base_prefix": [str(path.parent), "/usr"],
+        "is_available": "True",
+        "zeros": "tensor([0.], device='cuda:0')",
+    } | (direct or {})
+    body = ""
+    for word, answer in direct.items():
+        for route, text in ("direct", answer), ("broker", brokered.get(word, answer)):
+            if text is not None:
+                text = text if isinstance(text, str) else json.dumps(text)
+                script(path.parent / f"{word}.{route}", f"cat <<'END'\n{text}\nEND")
+        body += f'case $2 in *{word}*) exec "{path.parent}/{word}.${{ROUTE:-direct}}" ;; esac\n'
+    return script(path, body)
+
+
+def hardware_check(
+    tmp_path, temperature=45, source="nvml", brokered="", quota=1024, python=None, direct=None
+):
     script(
         tmp_path / "bin/nvidia-smi",
         """case $1 in
@@ -77,17 +106,24 @@ def hardware_check(tmp_path, temperature=45, source="nvml", brokered="", quota=1
         f"""case $1 in
               --format) echo '{snapshot}' ;;
               run) while [ "$1" != -- ]; do shift; done; shift
-                   QUOTA={quota} BROKERED='{brokered}' "$@" ;;
+                   ROUTE=broker QUOTA={quota} BROKERED='{brokered}' "$@" ;;
             esac""",
     )
     path = f"{tmp_path}/bin:{os.environ['PATH']}"
     command = [sys.executable, HARDWARE_CHECK, "--gpukit", gpukit, tmp_path / "results"]
+    command += ["--python", fake_python(tmp_path / "venv/python", python or {}, direct)]
     return call(*command, env=os.environ | {"PATH": path})
 
 
 def test_hardware_check_keeps_its_results_and_never_overwrites_them(tmp_path):
-    result = hardware_check(tmp_path)
+    result = hardware_check(
+        tmp_path, python={"Transformer": INFERENCE | {"tokens_per_second": 150}}
+    )
     assert result.returncode == 0, result.stdout + result.stderr
+    assert verdicts(result)[-1] == (
+        "PASS milestone 5-inference: outputs match; "
+        "150.0 tokens/s through the broker, 200.0 directly, ratio 0.750"
+    )
     assert "SKIP telemetry through rm: no --static" in verdicts(result)
     assert (tmp_path / "results/summary.txt").read_text().splitlines() == verdicts(result)
     assert (tmp_path / "results/1-list-broker.out").read_text() == "GPU 0: A\n"
@@ -103,6 +139,17 @@ def test_hardware_check_keeps_its_results_and_never_overwrites_them(tmp_path):
         ({"brokered": "B"}, "1-list-direct.out and 1-list-broker.out differ"),
         ({"brokered": " ERR!"}, "2-table-broker.out shows an error"),
         ({"quota": 8192}, "a quota of 1024MiB shows as ['8192']"),
+        ({"direct": {"base_prefix": None}}, "PyTorch in --python: exit status"),
+        ({"python": {"is_available": "False"}}, "3-available-broker.out has 'False'"),
+        ({"direct": {"is_available": "False"}}, "3-available-direct.out has 'False'"),
+        ({"python": {"zeros": None}}, "see 4-tensor-broker.out"),
+        ({"python": {"cuMemAlloc": "other"}}, "unlike steps-driver-broker.out"),
+        ({"python": {"Transformer": INFERENCE | {"tokens": [1, 3]}}}, "the tokens differ"),
+        ({"python": {"Transformer": INFERENCE | {"logits_sha256": "ab"}}}, "the logits differ"),
+        (
+            {"direct": {"Transformer": INFERENCE | {"distance_from_cpu": float("nan")}}},
+            "a logit is nan away from the CPU's",
+        ),
     ],
 )
 def test_hardware_check_fails_on_a_difference(tmp_path, fault, message):
