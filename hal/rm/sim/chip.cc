@@ -68,6 +68,31 @@ void OrderMultiprocessors(Params& params) {
   params.Set("numTpc", kTpcs);
 }
 
+// ctrl2080grmgr.h. No unit is switched off, so logical and physical numbers are the same.
+uint32_t DescribeUnits(Params& params) {
+  constexpr uint32_t kGpcCount = 1, kChipletGpcMap = 2, kTpcMask = 3;
+  const uint32_t count = params.Get("numQueries");
+  if (count > params.Count("queries[].status")) return NV_ERR_INVALID_ARGUMENT;
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint32_t type = params.Get("queries[].queryType", i);
+    const uint32_t gpc = params.Get("queries[].queryData.tpcMaskData.gpcId", i);
+    uint32_t status = NV_OK;
+    if (type == kGpcCount) {
+      params.Set("queries[].queryData.gpcCountData.gpcCount", kGpcs, i);
+    } else if (type != kChipletGpcMap && type != kTpcMask) {
+      status = NV_ERR_NOT_SUPPORTED;
+    } else if (gpc >= kGpcs) {
+      status = NV_ERR_INVALID_ARGUMENT;
+    } else if (type == kChipletGpcMap) {
+      params.Set("queries[].queryData.chipletGpcMapData.chipletGpcMap", gpc, i);
+    } else {
+      params.Set("queries[].queryData.tpcMaskData.tpcMask", (1U << kTpcsPerGpc) - 1, i);
+    }
+    params.Set("queries[].status", status, i);
+  }
+  return NV_OK;
+}
+
 // The first byte of NV2080_CTRL_CE_CAPS_*.
 uint8_t CopyCaps(uint32_t engine) {
   constexpr uint8_t kGraphics = 0x1, kShared = 0x2, kRead = 0x4, kWrite = 0x8, kSysmem = 0x20;
@@ -151,7 +176,7 @@ std::optional<uint64_t> GraphicsInfo(const SimGpu& gpu, uint32_t index) {
       {0x36, 7},                // MAX_PARTITIONABLE_GPCS
       {0x37, 9},                // LITTER_MIN_SUBCTX_PER_SMC_ENG
   };
-  constexpr uint32_t kLastIndex = 0x39;
+  constexpr uint32_t kLastIndex = 0x3a;
   if (ComputeClass(gpu) == 0 || index > kLastIndex) return std::nullopt;
   const Row* row = std::ranges::find(rows, index, &Row::index);
   return row == std::end(rows) ? 0 : row->value;
@@ -213,6 +238,7 @@ std::optional<uint32_t> DescribeChip(const SimGpu& gpu, std::string_view control
   if (control == "NV2080_CTRL_CMD_CE_GET_ALL_CAPS" || control == "NV2080_CTRL_CMD_CE_GET_CAPS_V2") {
     return DescribeCopyEngines(params);
   }
+  if (control == "NV2080_CTRL_CMD_GRMGR_GET_GR_FS_INFO") return DescribeUnits(params);
   if (std::ranges::count(kNothing, control) != 0) {
     std::memset(params.data(), 0, params.layout()->size);
   } else if (control == "NV2080_CTRL_CMD_GPU_GET_SHORT_NAME_STRING") {
@@ -223,6 +249,11 @@ std::optional<uint32_t> DescribeChip(const SimGpu& gpu, std::string_view control
     params.Set("gpcMask", (1U << kGpcs) - 1);
   } else if (control == "NV2080_CTRL_CMD_GR_GET_TPC_MASK") {
     params.Set("tpcMask", params.Get("gpcId") < kGpcs ? (1U << kTpcsPerGpc) - 1 : 0);
+  } else if (control == "NV2080_CTRL_CMD_BUS_GET_PCIE_SUPPORTED_GPU_ATOMICS") {
+    for (uint32_t i = 0; i < params.Count("atomicOp[].bSupported"); ++i) {
+      params.Set("atomicOp[].bSupported", 0, i);
+      params.Set("atomicOp[].attributes", 0, i);
+    }
   } else if (control == "NV2080_CTRL_CMD_RC_GET_WATCHDOG_INFO") {
     constexpr uint32_t kDisabled = 1, kInitialized = 4;
     params.Set("watchdogStatusFlags", kDisabled | kInitialized);

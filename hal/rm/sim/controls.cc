@@ -237,6 +237,8 @@ std::optional<uint64_t> MemoryInfo(const Machine& machine, uint32_t gpu, uint32_
     case 0x34:  // PROTECTED_MEM_SIZE_FREE_KB
     case 0x36:  // IS_ZERO_FB
       return 0;
+    case 0x3b:            // NUMA_NODE_ID
+      return UINT32_MAX;  // NV0000_CTRL_NO_NUMA_NODE
     default:
       return MemorySystemInfo(index);
   }

@@ -23,8 +23,10 @@ namespace {
 
 constexpr uint32_t kSubdeviceDiag = 0x208f;    // NV20_SUBDEVICE_DIAG
 constexpr uint32_t kSubdeviceMaster = 0x90e6;  // GF100_SUBDEVICE_MASTER
+constexpr uint32_t kSharedData = 0xde;         // RM_USER_SHARED_DATA
 constexpr uint32_t kNone = UINT32_MAX;
 constexpr uint32_t kAny = kNone - 1;
+constexpr uint64_t kSharedDataSize = 4 * kPage;
 
 // The simulated part of resource_list.h.
 struct ClassRule {
@@ -46,6 +48,7 @@ constexpr ClassRule kClasses[] = {
     {NV01_MEMORY_SYSTEM, NV01_DEVICE_0, kNone, true, false, true},
     {NV50_MEMORY_VIRTUAL, NV01_DEVICE_0, kNone, true, false, true},
     {NV01_MEMORY_VIRTUAL, NV01_DEVICE_0, kNone, true, false, true},
+    {.class_id = kSharedData, .parent = NV20_SUBDEVICE_0, .copyable = true},
     {FERMI_VASPACE_A, NV01_DEVICE_0, NV20_SUBDEVICE_0, true, false, true},
     {KEPLER_CHANNEL_GROUP_A, NV01_DEVICE_0, kNone, true, false, true},
     {FERMI_CONTEXT_SHARE_A, KEPLER_CHANNEL_GROUP_A, kNone, true, false, true},
@@ -402,6 +405,10 @@ uint32_t Machine::Allocate(Client& client, uint32_t parent_handle, uint32_t& han
       break;
     case FERMI_VASPACE_A:
       status = ConstructSpace(client, params, object);
+      break;
+    case kSharedData:
+      // It stays all zeros, which cl00de.h defines as readings that are not available.
+      object.memory = std::make_shared<Memory>(Memory::Kind::kSystem, *object.gpu, kSharedDataSize);
       break;
     case NV01_EVENT_OS_EVENT:
       status = ConstructEvent(*this, client, params, object);
