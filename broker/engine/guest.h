@@ -41,6 +41,7 @@ struct File {
   struct Armed {
     Charge memory;  // Null for registers.
     Caching caching = Caching::kWriteBack;
+    bool blank = false;  // Zeros, in place of the driver's pages.
   };
 
   File(const Host& its_host, rm::Node its_node, int its_number, Charge its_charge);

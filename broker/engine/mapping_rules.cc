@@ -1,3 +1,7 @@
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdint>
 #include <memory>
@@ -24,7 +28,7 @@ constexpr uint64_t kAddressFlags = (1 << 18) | (1 << 19);
 // Besides memory: the doorbell, and a channel's control page. The others show the whole GPU.
 bool IsMappable(const Object& object) {
   const uint32_t family = object.object_class > 0xffU ? object.object_class & 0xff : 0;
-  return object.memory != nullptr || family == 0x61 || family == 0x6f;
+  return object.memory != nullptr || family == 0x61 || family == 0x6f || IsSharedData(object);
 }
 
 // The driver reports its choice in NVOS33_FLAGS_CACHING_TYPE.
@@ -44,7 +48,24 @@ Caching CachingOf(const File& file, uint64_t flags) {
 Denial NoMemoryObject() { return {"hMemory is not an object", rm::NV_ERR_OBJECT_NOT_FOUND}; }
 Denial NoMapping() { return {"nothing is mapped at that address", rm::NV_ERR_OBJECT_NOT_FOUND}; }
 
+// They cost nothing until the guest touches them, as does its other memory.
+int MapBlank(uint64_t offset, uint64_t length, rm::Pages& pages) {
+  constexpr uint64_t kMostBytes = 16 * kPageBytes;
+  if (offset != 0 || length > kMostBytes) return -EINVAL;
+  pages.descriptor = Descriptor(memfd_create("gpukit-blank", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (const int error = pages.descriptor.error()) return -error;
+  pages.in_use = [] { return false; };
+  const int file = pages.descriptor.get();
+  const bool made = ftruncate(file, static_cast<off_t>(length)) == 0 &&
+                    fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0;
+  return made ? 0 : -errno;
+}
+
 }  // namespace
+
+Denial SharedDataOnGpu() {
+  return {"the driver's shared data shows the whole GPU", rm::NV_ERR_NOT_SUPPORTED};
+}
 
 Verdict Arming::Begin() {
   std::shared_ptr<File> file = exchange_.NamedFile();
@@ -65,7 +86,7 @@ Verdict Arming::Begin() {
 void Arming::End(Object& object, std::string_view field, uint64_t host_address, Caching caching) {
   Guest& guest = exchange_.guest();
   const std::lock_guard lock(guest.mutex);
-  file_->armed = {object.memory, caching};
+  file_->armed = {object.memory, caching, IsSharedData(object)};
   // Callers add the offset within the page to what mmap returns.
   const uint64_t address =
       kGuestAddresses + ++guest.cpu_mappings_made * kPageBytes + host_address % kPageBytes;
@@ -130,6 +151,7 @@ Verdict MoveMapping(Exchange& exchange) {
 Verdict MapForGpu(Exchange& exchange) {
   Object* const object = exchange.ObjectIn("hMemory");
   if (object == nullptr) return NoMemoryObject();
+  if (IsSharedData(*object)) return SharedDataOnGpu();
   Charge slot = exchange.guest().Take({Resource::Kind::kObjects});
   if (slot == nullptr) return TooManyObjects();
   exchange.Forward();
@@ -165,7 +187,7 @@ Verdict MapArmedFile(Guest& guest, File& file, uint64_t offset, uint64_t length,
   if (charges.back() == nullptr) return Denial{"too many objects", 0, ENOMEM};
 
   rm::Pages pages;
-  if (const int error = guest.host.driver().Map(file.number, offset, length, pages)) {
+  if (const int error = armed->blank ? MapBlank(offset, length, pages) : guest.host.driver().Map(file.number, offset, length, pages)) {
     return Denial{"the driver does not map that range", 0, -error};
   }
   mapping = {std::move(pages.descriptor), pages.offset, armed->caching};

@@ -26,6 +26,12 @@ Denial OutOfReach();
 // Whether RM_ALLOC_MEMORY of system memory arms its file: unless NVOS02_FLAGS_MAPPING is NO_MAP.
 constexpr bool MapsAtOnce(uint64_t flags) { return flags >> 30 != 1; }
 
+// RM_USER_SHARED_DATA: pages on which the driver posts the whole GPU's free memory and readings,
+// and the ids of its processes. Newer libcuda fails unless it can map them, so a guest gets zeros,
+// which cl00de.h defines as readings that are not available.
+inline bool IsSharedData(const Object& object) { return object.object_class == 0xde; }
+Denial SharedDataOnGpu();
+
 // object_rules.cc: the calls that make, free and share objects.
 Verdict Alloc(Exchange& exchange);
 Verdict AllocMemory(Exchange& exchange);

@@ -106,6 +106,7 @@ Verdict ChangeExternal(Exchange& exchange, UvmSpace& space, bool maps) {
 
   const Object* const object = NamedObject(exchange);
   if (object == nullptr) return Denial{"hMemory is not an object", rm::NV_ERR_OBJECT_NOT_FOUND};
+  if (IsSharedData(*object)) return SharedDataOnGpu();
   const Charge slot = exchange.guest().Take({Resource::Kind::kObjects});
   if (slot == nullptr) return TooManyObjects();
   exchange.Forward();

@@ -1,6 +1,7 @@
 // Memory stays charged for as long as anything reaches it, on the simulated driver.
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdint>
@@ -105,6 +106,34 @@ TEST_P(MappingTest, WhatIsNotArmedOrNotMemoryIsNotMapped) {
   EXPECT_EQ(mapper_.Map(0, Program::kSubdevice, kPageBytes, true), rm::NV_ERR_NOT_SUPPORTED);
   Descriptor events(-1);
   EXPECT_EQ(session_->Events(program_.control_file, events), -EINVAL);
+}
+
+TEST_P(MappingTest, TheDriversSharedDataIsBlankForTheCpuAndOutOfTheGpusReach) {
+  constexpr uint32_t kSharedData = 0xde;
+  ASSERT_EQ(program_.Make(Program::kSubdevice, 1, kSharedData), 0);
+  ASSERT_EQ(program_.Make(Program::kDevice, 2, rm::NV01_MEMORY_VIRTUAL), 0);
+
+  // Two mappings of the driver's own pages would see each other's writes.
+  for (const int slot : {0, 1}) {
+    ASSERT_EQ(mapper_.Map(slot, 1, kPageBytes, false), 0);
+    const int file = mapper_.mappings[slot].descriptor.get();
+    char byte = 'x';
+    ASSERT_EQ(pread(file, &byte, 1, 0), 1);
+    EXPECT_EQ(byte, 0);
+    ASSERT_EQ(pwrite(file, "y", 1, 0), 1);
+    EXPECT_NE(ftruncate(file, 0), 0);
+  }
+  EXPECT_EQ(mapper_.Unmap(1, mapper_.last_address), 0);
+
+  ASSERT_EQ(Range(rm::UVM_CREATE_EXTERNAL_RANGE, kBase, kPageBytes), 0);
+  EXPECT_EQ(mapper_.MapExternal(1, kBase, kPageBytes), rm::NV_ERR_NOT_SUPPORTED);
+  Message dma = Message::Escape(abi_, rm::NV_ESC_RM_MAP_MEMORY_DMA);
+  dma.argument().Set("hClient", program_.client);
+  dma.argument().Set("hDevice", Program::kDevice);
+  dma.argument().Set("hMemory", 1);
+  dma.argument().Set("hDma", 2);
+  dma.argument().Set("length", kPageBytes);
+  EXPECT_EQ(program_.Send(dma), rm::NV_ERR_NOT_SUPPORTED);
 }
 
 TEST_P(MappingTest, UvmKeepsMemoryChargedUntilItsLastPieceIsUnmapped) {

@@ -73,6 +73,24 @@ TEST_P(EveryVersion, DescribesTheMockGpu) {
   EXPECT_EQ(cards[18], 0U);
 }
 
+TEST_P(EveryVersion, AnswersEachQueryAboutTheChipsUnitsOnItsOwn) {
+  constexpr uint32_t kGetGrFsInfo = 0x20803801, kGpcCount = 1, kTpcMask = 3;
+  OwnParams params = rig_.Make(kControl, kGetGrFsInfo, {{"numQueries", 4}});
+  const std::pair<uint32_t, uint32_t> queries[] = {
+      {kTpcMask, 12}, {99, 0}, {kGpcCount, 0}, {kTpcMask, 11}};
+  for (uint32_t i = 0; const auto& [type, gpc] : queries) {
+    params.Set("queries[].queryType", type, i);
+    params.Set("queries[].queryData.tpcMaskData.gpcId", gpc, i++);
+  }
+  ASSERT_EQ(client_.Control(client_.subdevice(), kGetGrFsInfo, params), NV_OK);
+  EXPECT_EQ(params.Get("queries[].status", 0), NV_ERR_INVALID_ARGUMENT);
+  EXPECT_EQ(params.Get("queries[].status", 1), NV_ERR_NOT_SUPPORTED);
+  EXPECT_EQ(params.Get("queries[].queryData.gpcCountData.gpcCount", 2), 12U);
+  EXPECT_EQ(params.Get("queries[].queryData.tpcMaskData.tpcMask", 3), 0x3fU);
+  params.Set("numQueries", 97);
+  EXPECT_EQ(client_.Control(client_.subdevice(), kGetGrFsInfo, params), NV_ERR_INVALID_ARGUMENT);
+}
+
 TEST_P(EveryVersion, FollowsPointers) {
   std::array<uint32_t, 2> entry = {NV2080_CTRL_FB_INFO_INDEX_TOTAL_RAM_SIZE, 0};
   if (rig_.abi.Find(kControl, NV2080_CTRL_CMD_FB_GET_INFO) != nullptr) {

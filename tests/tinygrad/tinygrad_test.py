@@ -120,7 +120,7 @@ def test_transfers_do_not_involve_the_broker(broker):
     with start("--broker", broker / "alice") as guest:
         assert guest.ask("allocate data 64") == "ok"
         before = tenant(broker, "alice")
-        assert before["calls"] > 0
+        assert before["calls"] > 0 and 0 < before["copied_bytes"] < MIB
         for seed in "ab":
             assert guest.ask(f"write data {seed}") == "ok"
             assert guest.ask("read data") == noise(seed)
