@@ -65,7 +65,9 @@ TORCH_MILESTONES = {
 }
 
 # Prints the folders that a Python reads, if it has PyTorch.
-FIND_FOLDERS = "import json, sys, torch; print(json.dumps([sys.prefix, sys.base_prefix, *sys.path]))"
+FIND_FOLDERS = (
+    "import json, sys, torch; print(json.dumps([sys.prefix, sys.base_prefix, *sys.path]))"
+)
 
 
 class CheckError(Exception):
@@ -176,7 +178,8 @@ class Checker:
 
     def torch_milestone(self, gpukit: str, name: str) -> None:
         code, expected = TORCH_MILESTONES[name]
-        for route, text in zip(("direct", "broker"), self.both_ways(gpukit, name, code)):
+        direct, brokered = self.both_ways(gpukit, name, code)
+        for route, text in ("direct", direct), ("broker", brokered):
             if text.strip() != expected:
                 raise CheckError(f"{name}-{route}.out has {text.strip()!r}, not {expected!r}")
 
@@ -271,7 +274,9 @@ def main() -> int:
     built = HERE.parent / "bazel-bin/app/gpukit"
     gpukit = program(options.gpukit or (str(built) if built.exists() else "gpukit"))
     static = program(options.static) if options.static else None
-    checker = Checker(Path(options.folder).resolve(), program("nvidia-smi"), program(options.python))
+    checker = Checker(
+        Path(options.folder).resolve(), program("nvidia-smi"), program(options.python)
+    )
     try:
         checker.folder.mkdir(parents=True, exist_ok=True)
         if any(checker.folder.iterdir()):

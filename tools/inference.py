@@ -48,7 +48,8 @@ class Transformer:
         end = start + len(tokens)
         x = self.embedding[torch.tensor(tokens, device=self.device)] + self.positions[start:end]
         future = torch.ones(len(tokens), end, dtype=torch.bool, device=self.device).triu(start + 1)
-        for (project, merge, widen, narrow), (keys, values) in zip(self.layers, self.cache):
+        for layer, (project, merge, widen, narrow) in enumerate(self.layers):
+            keys, values = self.cache[layer]
             heads = (normal(x) @ project).view(len(tokens), 3, HEADS, -1).permute(1, 2, 0, 3)
             query, keys[:, start:end], values[:, start:end] = heads
             scores = query @ keys[:, :end].transpose(1, 2) / (WIDTH // HEADS) ** 0.5

@@ -187,7 +187,9 @@ Verdict MapArmedFile(Guest& guest, File& file, uint64_t offset, uint64_t length,
   if (charges.back() == nullptr) return Denial{"too many objects", 0, ENOMEM};
 
   rm::Pages pages;
-  if (const int error = armed->blank ? MapBlank(offset, length, pages) : guest.host.driver().Map(file.number, offset, length, pages)) {
+  if (const int error = armed->blank
+                            ? MapBlank(offset, length, pages)
+                            : guest.host.driver().Map(file.number, offset, length, pages)) {
     return Denial{"the driver does not map that range", 0, -error};
   }
   mapping = {std::move(pages.descriptor), pages.offset, armed->caching};
