@@ -7,7 +7,7 @@
 
 namespace gpukit {
 
-// `broker`, `run` and `trace`, which only Linux has.
+// `broker`, `run`, `vmm` and `trace`. They work on x86-64 Linux, and elsewhere only say so.
 void AddSharingCommands(std::vector<Command>& commands);
 
 }  // namespace gpukit

@@ -1,14 +1,19 @@
 #include "app/version.h"
 
+#include "app/commit.h"
 #include "app/level_zero/optional_backends.h"
 #include "platform/dynamic_library.h"
 
 namespace gpukit {
 
 std::string VersionText() {
+  constexpr char kCommit[] = GPUKIT_COMMIT;
   std::string text = "gpukit " + std::string(kVersion);
-  if (!DynamicLibrary::Supported()) text += " (static: no NVML, Sysman or PCP agent)";
-  if (!OptionalFeatures().empty()) text += " (with " + std::string(OptionalFeatures()) + ")";
+  text += kCommit[0] == '\0' ? " (commit not recorded)" : " (commit " GPUKIT_COMMIT ")";
+  text += "\nFeatures: " GPUKIT_FEATURES;
+  if (!DynamicLibrary::Supported()) return text + " (static: no NVML, Sysman or PCP agent)\n";
+  text += ", " GPUKIT_LOADED_FEATURES;
+  if (!OptionalFeatures().empty()) text += ", " + std::string(OptionalFeatures());
   return text + "\n";
 }
 

@@ -8,7 +8,7 @@ namespace gpukit {
 
 inline constexpr std::string_view kVersion = "0.1.0";
 
-// One line: the release, and what this build has or lacks.
+// Two lines: the release with its commit, and what this build has or lacks.
 std::string VersionText();
 
 }  // namespace gpukit
