@@ -9,7 +9,14 @@ from pathlib import Path, PurePosixPath
 from tests.vm import kit
 
 # What programs that are not in the image may count on.
-C_LIBRARY = ("libc.so.6", "libdl.so.2", "libm.so.6", "libpthread.so.0", "librt.so.1")
+C_LIBRARY = (
+    "libc.so.6",
+    "libdl.so.2",
+    "libm.so.6",
+    "libpthread.so.0",
+    "librt.so.1",
+    "libutil.so.1",
+)
 
 Files = Mapping[str, Path | bytes]
 

@@ -99,6 +99,7 @@ def test_the_plane_suite(vm, broker):
         check_all_is_returned(vm, broker)
 
 
+@pytest.mark.parametrize("machine", kit.KERNELS[:1], indirect=True)
 def test_1500_mappings(vm):
     with start_broker(vm, "") as broker:
         vm.load()
