@@ -64,10 +64,7 @@ TORCH_MILESTONES = {
     "4-tensor": ("import torch; print(torch.zeros(1).cuda())", "tensor([0.], device='cuda:0')"),
 }
 
-# Prints the folders that a Python reads, if it has PyTorch.
-FIND_FOLDERS = (
-    "import json, sys, torch; print(json.dumps([sys.prefix, sys.base_prefix, *sys.path]))"
-)
+FIND_FOLDERS = "import json, sys; print(json.dumps([sys.prefix, sys.base_prefix, *sys.path]))"
 
 
 class CheckError(Exception):
@@ -163,8 +160,11 @@ class Checker:
     def doctor(self, gpukit: str) -> None:
         self.run("doctor", gpukit, "doctor")
 
-    def find_torch(self) -> None:
-        folders = json.loads(self.run("torch", self.python, "-c", FIND_FOLDERS))
+    def find_torch(self) -> str:
+        return self.run("torch", self.python, "-c", "import torch; print(torch.__version__)").strip()
+
+    def find_folders(self) -> None:
+        folders = json.loads(self.run("python", self.python, "-c", FIND_FOLDERS))
         # The sandbox shows these empty, and all others as they are.
         for folder in sorted(set(folders)):
             if folder.startswith(("/tmp/", "/run/", "/dev/")) and Path(folder).is_dir():
@@ -296,6 +296,7 @@ def main() -> int:
     # The other traces hold temperatures and clocks, which differ from one replay to the next.
     checker.check("replay of 1-list", checker.replay, gpukit, "1-list")
     checker.check("quota", checker.quota, gpukit)
+    checker.check("the folders of --python", checker.find_folders)
     checker.check("CUDA's driver API", checker.steps, gpukit, "driver")
     if checker.check("PyTorch in --python", checker.find_torch):
         for name in TORCH_MILESTONES:

@@ -104,7 +104,8 @@ def fake_python(path, brokered, direct=None):
     direct = {
         "cuMemAlloc": "context: ok",
         "Transformer": INFERENCE,
-        "base_prefix": [str(path.parent), "/usr"],
+        "base_prefix": ["/dev/shm", "/tmp/no such folder", "/usr"],
+        "__version__": "2.7.1",
         "is_available": "True",
         "zeros": "tensor([0.], device='cuda:0')",
     } | (direct or {})
@@ -140,7 +141,8 @@ def hardware_check(
         tmp_path / "bin/gpukit",
         f"""case $1 in
               --format) echo '{snapshot}' ;;
-              run) while [ "$1" != -- ]; do shift; done; shift
+              run) echo "$1 $2 $3" >>{tmp_path}/runs
+                   while [ "$1" != -- ]; do shift; done; shift
                    ROUTE=broker QUOTA={quota} BROKERED='{brokered}' "$@" ;;
             esac""",
     )
@@ -162,6 +164,8 @@ def test_hardware_check_keeps_its_results_and_never_overwrites_them(tmp_path):
     assert "SKIP telemetry through rm: no --static" in verdicts(result)
     assert (tmp_path / "results/summary.txt").read_text().splitlines() == verdicts(result)
     assert (tmp_path / "results/1-list-broker.out").read_text() == "GPU 0: A\n"
+    # Every run of Python gets the one folder that the sandbox would hide.
+    assert (tmp_path / "runs").read_text().splitlines()[-5:] == ["run --bind /dev/shm"] * 5
     again = hardware_check(tmp_path)
     assert (again.returncode, "is not empty" in again.stderr) == (2, True)
 
@@ -174,7 +178,7 @@ def test_hardware_check_keeps_its_results_and_never_overwrites_them(tmp_path):
         ({"brokered": "B"}, "1-list-direct.out and 1-list-broker.out differ"),
         ({"brokered": " ERR!"}, "2-table-broker.out shows an error"),
         ({"quota": 8192}, "a quota of 1024MiB shows as ['8192']"),
-        ({"direct": {"base_prefix": None}}, "PyTorch in --python: exit status"),
+        ({"direct": {"__version__": None}}, "PyTorch in --python: exit status"),
         ({"python": {"is_available": "False"}}, "3-available-broker.out has 'False'"),
         ({"direct": {"is_available": "False"}}, "3-available-direct.out has 'False'"),
         ({"python": {"zeros": None}}, "see 4-tensor-broker.out"),
