@@ -161,7 +161,9 @@ class Checker:
         self.run("doctor", gpukit, "doctor")
 
     def find_torch(self) -> str:
-        return self.run("torch", self.python, "-c", "import torch; print(torch.__version__)").strip()
+        return self.run(
+            "torch", self.python, "-c", "import torch; print(torch.__version__)"
+        ).strip()
 
     def find_folders(self) -> None:
         folders = json.loads(self.run("python", self.python, "-c", FIND_FOLDERS))
