@@ -1,19 +1,20 @@
 #include "exporters/prometheus/exposition.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "exporters/common/format.h"
 #include "platform/text.h"
 
 namespace gpukit {
+namespace {
 
-Labels Labels::With(std::string_view name, std::string_view value) const {
-  Labels more = *this;
-  if (value.empty()) return more;
-  std::string& text = more.text_;
-  absl::StrAppend(&text, text.empty() ? "" : ",", name, "=\"");
+std::string Escaped(std::string_view value) {
+  std::string text;
   // The format can escape a line feed, but no other control character and no invalid UTF-8.
   std::string_view separator;
   for (const std::string_view line : absl::StrSplit(value, '\n')) {
@@ -24,7 +25,18 @@ Labels Labels::With(std::string_view name, std::string_view value) const {
       text += c;
     }
   }
-  text += '"';
+  return text;
+}
+
+}  // namespace
+
+Labels Labels::With(std::string_view name, std::string_view value) const {
+  if (value.empty()) return *this;
+  const bool plain = std::ranges::all_of(
+      value, [](char c) { return c >= ' ' && c <= '~' && c != '\\' && c != '"'; });
+  Labels more;
+  more.text_ = absl::StrCat(text_, text_.empty() ? "" : ",", name, "=\"",
+                            plain ? value : Escaped(value), "\"");
   return more;
 }
 
@@ -34,20 +46,15 @@ void Exposition::Add(std::string_view name, std::string_view help, const Labels&
   auto found = by_name_.find(name);
   if (found == by_name_.end()) {
     found = by_name_.emplace(name, families_.size()).first;
-    families_.push_back({absl::StrCat("# HELP ", name, " ", help, ".\n# TYPE ", name,
-                                      name.ends_with("_total") ? " counter\n" : " gauge\n")});
+    families_.push_back(absl::StrCat("# HELP ", name, " ", help, ".\n# TYPE ", name,
+                                     name.ends_with("_total") ? " counter\n" : " gauge\n"));
   }
-  Family& family = families_[found->second];
-  if (!family.series.insert(labels.text()).second) return;
-  family.text += name;
-  if (!labels.text().empty()) absl::StrAppend(&family.text, "{", labels.text(), "}");
-  absl::StrAppend(&family.text, " ", FormatNumber(value, decimals), "\n");
+  if (!series_.insert(absl::HashOf(found->second, labels.text())).second) return;
+  const bool bare = labels.text().empty();
+  absl::StrAppend(&families_[found->second], name, bare ? "" : "{", labels.text(),
+                  bare ? " " : "} ", FormatNumber(value, decimals), "\n");
 }
 
-std::string Exposition::Text() const {
-  std::string text;
-  for (const Family& family : families_) text += family.text;
-  return text;
-}
+std::string Exposition::Text() const { return absl::StrJoin(families_, ""); }
 
 }  // namespace gpukit

@@ -4,12 +4,12 @@
 #define GPUKIT_EXPORTERS_PROMETHEUS_EXPOSITION_H_
 
 #include <cstddef>
-#include <functional>
-#include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 
 namespace gpukit {
 
@@ -38,13 +38,9 @@ class Exposition {
   std::string Text() const;
 
  private:
-  struct Family {
-    std::string text;
-    std::set<std::string> series;
-  };
-
-  std::vector<Family> families_;
-  std::map<std::string, size_t, std::less<>> by_name_;
+  std::vector<std::string> families_;
+  absl::flat_hash_map<std::string, size_t> by_name_;
+  absl::flat_hash_set<size_t> series_;  // Their hashes.
 };
 
 }  // namespace gpukit

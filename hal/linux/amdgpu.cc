@@ -68,7 +68,7 @@ std::vector<std::string> ThrottleReasons(uint64_t bits, std::optional<double> ho
   return reasons;
 }
 
-void ReadGpuMetrics(const Directory& device, DeviceReport& report) {
+void ReadGpuMetrics(KeptFiles& device, DeviceReport& report) {
   const FileText file = device.Read("gpu_metrics");
   if (file.error != 0) return;
   const ReadingSink sink(Source::kGpuMetrics, report);
@@ -102,7 +102,7 @@ void ReadGpuMetrics(const Directory& device, DeviceReport& report) {
 
 }  // namespace
 
-void ReadAmdgpu(const Directory& device, DeviceReport& report) {
+void ReadAmdgpu(KeptFiles& device, DeviceReport& report) {
   const SysfsFile busy(device, "gpu_busy_percent");
   // Newer kernels answer so instead of waking a card that has just gone to sleep.
   if (busy.error() == EPERM || busy.error() == EBUSY) {
@@ -119,7 +119,7 @@ void ReadAmdgpu(const Directory& device, DeviceReport& report) {
   ReadClockLevels(SysfsFile(device, "pp_dpm_sclk"), Metric::kCoreClock, Metric::kCoreClockMax,
                   sink);
   ReadClockLevels(SysfsFile(device, "pp_dpm_mclk"), Metric::kMemoryClock, std::nullopt, sink);
-  ReadRasErrors(device.Open("ras"), sink);
+  ReadRasErrors(device.folder().Open("ras"), sink);
   ReadGpuMetrics(device, report);
 }
 

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "hal/linux/kept_files.h"
 
 namespace gpukit {
 
@@ -46,6 +47,9 @@ std::optional<uint32_t> NumberAfter(std::string_view name, std::string_view pref
 
 SysfsFile::SysfsFile(const Directory& directory, std::string name)
     : name_(std::move(name)), file_(directory.Read(name_)) {}
+
+SysfsFile::SysfsFile(KeptFiles& files, std::string name)
+    : name_(std::move(name)), file_(files.Read(name_)) {}
 
 bool SysfsFile::exists() const { return file_.error != ENOENT && file_.error != ENOTDIR; }
 

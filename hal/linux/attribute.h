@@ -14,6 +14,8 @@
 
 namespace gpukit {
 
+class KeptFiles;
+
 // Without a byte order mark, NUL padding, and white space at either end.
 std::string_view Clean(std::string_view text);
 
@@ -30,6 +32,7 @@ std::optional<uint32_t> NumberAfter(std::string_view name, std::string_view pref
 class SysfsFile {
  public:
   SysfsFile(const Directory& directory, std::string name);
+  SysfsFile(KeptFiles& files, std::string name);
 
   // Cleaned; empty if it could not be read.
   std::string_view text() const { return file_.error == 0 ? Clean(file_.text) : ""; }

@@ -40,15 +40,17 @@ void ReadIdentityDetails(const Directory& device, Identity& identity) {
 
 // Arc and recent Radeon cards hold a PCIe switch. The link to the slot is at its upper port, two
 // levels up; the GPU's own is internal, and on Arc always reads 2.5 GT/s x1.
-void ReadLink(const Directory& device, const Card& card, DeviceReport& report) {
-  const ReadingSink sink(Source::kSysfs, report);
+std::optional<std::string> LinkFolder(const Directory& device, const Card& card) {
   const bool intel = card.vendor_id == kIntelVendorId;
   const bool behind_switch = (intel || card.vendor_id == kAmdVendorId) &&
                              SysfsFile(device, "../vendor").Hex() == card.vendor_id &&
                              SysfsFile(device, "../../vendor").Hex() == card.vendor_id;
-  if (intel && !behind_switch) return;
-  const std::string port = behind_switch ? "../../" : "";
+  if (intel && !behind_switch) return std::nullopt;
+  return behind_switch ? "../../" : "";
+}
 
+void ReadLink(KeptFiles& device, const std::string& port, DeviceReport& report) {
+  const ReadingSink sink(Source::kSysfs, report);
   const SysfsFile speed(device, port + "current_link_speed");
   if (double gts = 0; absl::SimpleAtod(speed.text().substr(0, speed.text().find(' ')), &gts)) {
     sink.Add(Metric::kPcieSpeed, gts);
@@ -106,10 +108,11 @@ std::vector<DeviceReport> CardProbe::Read() {
   report.readings.reserve(48);
   const Directory root(root_, observer_);
   const Directory device = root.Open(card_.device_path);
+  files_.Use(device);
 
   if (device.error() != 0) {
     report.state = DeviceState::kLost;
-  } else if (IsSuspended(root, card_)) {
+  } else if (IsSuspended(SysfsFile(files_, kRuntimeStatus).text())) {
     report.state = DeviceState::kSuspended;
   } else if (card_.driver.empty() && card_.drm_path.empty()) {
     report.reason = "no driver is bound";
@@ -118,13 +121,16 @@ std::vector<DeviceReport> CardProbe::Read() {
   } else if (card_.driver == "i915" || card_.driver == "xe") {
     ReadIntel(root, device, report);
   } else if (card_.driver == "amdgpu" || card_.vendor_id == kAmdVendorId) {
-    ReadAmdgpu(device, report);
+    ReadAmdgpu(files_, report);
   }
 
   if (report.state == DeviceState::kActive && report.reason.empty()) {
-    if (!std::exchange(described_, true)) ReadIdentityDetails(device, identity_);
+    if (!std::exchange(described_, true)) {
+      ReadIdentityDetails(device, identity_);
+      link_folder_ = LinkFolder(device, card_);
+    }
     hwmon_.Read(device, report);
-    ReadLink(device, card_, report);
+    if (link_folder_) ReadLink(files_, *link_folder_, report);
   }
   report.identity = identity_;
   return reports;

@@ -1,6 +1,7 @@
 #ifndef GPUKIT_HAL_LINUX_CARD_PROBE_H_
 #define GPUKIT_HAL_LINUX_CARD_PROBE_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "hal/linux/cards.h"
 #include "hal/linux/hwmon.h"
 #include "hal/linux/intel_pmu.h"
+#include "hal/linux/kept_files.h"
 #include "platform/file.h"
 
 namespace gpukit {
@@ -31,6 +33,8 @@ class CardProbe : public Probe {
   const Card card_;
   Identity identity_;
   bool described_ = false;  // Whether the details that need an awake card have been read.
+  std::optional<std::string> link_folder_;  // Found with them.
+  KeptFiles files_;
   Hwmon hwmon_;
   IntelPmu pmu_;
 };

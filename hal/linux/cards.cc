@@ -163,9 +163,12 @@ std::vector<Directory::Entry> CardFingerprint(const Directory& root) {
   return entries;
 }
 
+bool IsSuspended(std::string_view runtime_status) {
+  return absl::StartsWithIgnoreCase(runtime_status, "suspend");
+}
+
 bool IsSuspended(const Directory& root, const Card& card) {
-  const SysfsFile status(root, card.device_path + "/power/runtime_status");
-  return absl::StartsWithIgnoreCase(status.text(), "suspend");
+  return IsSuspended(SysfsFile(root, card.device_path + "/" + kRuntimeStatus).text());
 }
 
 }  // namespace gpukit

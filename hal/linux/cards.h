@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "platform/file.h"
@@ -40,6 +41,10 @@ inline bool HasDrmClients(const Card& card) {
 
 // Whether runtime power management has put the card to sleep, or is doing so.
 bool IsSuspended(const Directory& root, const Card& card);
+
+// The same, from the text of this file of the device.
+inline constexpr char kRuntimeStatus[] = "power/runtime_status";
+bool IsSuspended(std::string_view runtime_status);
 
 }  // namespace gpukit
 

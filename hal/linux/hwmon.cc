@@ -151,11 +151,11 @@ void Hwmon::Plan(const Directory& hwmon) {
   }
 }
 
-void Hwmon::ReadFans(const Directory& hwmon, DeviceReport& report) const {
+void Hwmon::ReadFans(DeviceReport& report) {
   const ReadingSink sink(Source::kHwmon, report);
   std::vector<RawValue> speeds;
   for (const Tap& fan : fans_) {
-    speeds.push_back(SysfsFile(hwmon, fan.path).Number());
+    speeds.push_back(SysfsFile(files_, fan.path).Number());
     if (fans_.size() > 1) sink.Add(Metric::kFanRpm, speeds.back(), fan.channel);
   }
   // Headers with no fan on them read 0, so the fastest goes first.
@@ -165,10 +165,10 @@ void Hwmon::ReadFans(const Directory& hwmon, DeviceReport& report) const {
   for (RawValue& speed : speeds) sink.Add(Metric::kFanRpm, std::move(speed));
 }
 
-void Hwmon::ReadEnergy(const Directory& hwmon, DeviceReport& report) const {
+void Hwmon::ReadEnergy(DeviceReport& report) {
   const ReadingSink sink(Source::kHwmon, report);
   for (const Tap& tap : energy_) {
-    const SysfsFile file(hwmon, tap.path);
+    const SysfsFile file(files_, tap.path);
     const std::optional<uint64_t> microjoules = file.Count();
     // Some xe cards have a "card" counter that stays at 0.
     if (microjoules == 0 && &tap != &energy_.back()) continue;
@@ -189,6 +189,8 @@ void Hwmon::Read(const Directory& device, DeviceReport& report) {
   const Directory hwmon = device.Open("hwmon");
   std::vector<Directory::Entry> chips = hwmon.List();
   const int64_t now_ns = MonotonicNanos();
+  files_.Use(hwmon);
+  if (chips != planned_for_) files_.Forget();
   if (chips != planned_for_ || now_ns - planned_at_ns_ > kPlanLifetimeNs) {
     Plan(hwmon);
     planned_for_ = std::move(chips);
@@ -196,10 +198,10 @@ void Hwmon::Read(const Directory& device, DeviceReport& report) {
   }
   const ReadingSink sink(Source::kHwmon, report);
   for (const Tap& tap : taps_) {
-    sink.Add(tap.metric, SysfsFile(hwmon, tap.path), tap.divisor, tap.channel);
+    sink.Add(tap.metric, SysfsFile(files_, tap.path), tap.divisor, tap.channel);
   }
-  ReadFans(hwmon, report);
-  ReadEnergy(hwmon, report);
+  ReadFans(report);
+  ReadEnergy(report);
 }
 
 }  // namespace gpukit

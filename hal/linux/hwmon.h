@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hal/linux/kept_files.h"
 #include "hal/report.h"
 #include "platform/file.h"
 
@@ -34,14 +35,15 @@ class Hwmon {
 
   static std::vector<Channel> ListChannels(const Directory& hwmon);
   void Plan(const Directory& hwmon);
-  void ReadFans(const Directory& hwmon, DeviceReport& report) const;
-  void ReadEnergy(const Directory& hwmon, DeviceReport& report) const;
+  void ReadFans(DeviceReport& report);
+  void ReadEnergy(DeviceReport& report);
 
   std::vector<Directory::Entry> planned_for_;
   int64_t planned_at_ns_ = 0;
   std::vector<Tap> taps_;
   std::vector<Tap> fans_;
   std::vector<Tap> energy_;
+  KeptFiles files_;
 };
 
 }  // namespace gpukit

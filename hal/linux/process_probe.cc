@@ -50,14 +50,20 @@ bool OnlyKeepsDescriptors(const ProcessInfo& process) {
 
 class Scan {
  public:
-  Scan(const Directory& root, const std::vector<Card>& cards, const ProcessLookup& lookup)
+  Scan(const Directory& root, const std::vector<Card>& cards, const ProcessLookup& lookup,
+       ProcessRota& rota)
       : proc_(root.Open("proc")), cards_(cards), lookup_(lookup) {
     for (const Card& card : cards) asleep_.push_back(IsSuspended(root, card));
     // gpukit itself holds a render node for a moment, when it queries an Intel card.
     const std::string self = proc_.ReadLink("self");
+    std::vector<int64_t> pids;
     for (const Directory::Entry& entry : proc_.List()) {
       const auto pid = NumberAfter(entry.name, "");
-      if (pid && entry.name != self) Visit(*pid, entry.name);
+      if (pid && entry.name != self) pids.push_back(*pid);
+    }
+    for (auto& [pid, result] : rota.Plan(pids, MonotonicNanos())) {
+      if (result == Result::kDue) result = Visit(pid);
+      denied_ |= result == Result::kDenied;
     }
   }
 
@@ -81,6 +87,8 @@ class Scan {
   }
 
  private:
+  using Result = ProcessRota::Result;
+
   struct Seen {
     Client client;
     std::set<int64_t> holders;
@@ -92,13 +100,17 @@ class Scan {
     return std::ranges::find_if(cards_, predicate) - cards_.begin();
   }
 
-  void Visit(int64_t pid, const std::string& folder) {
-    const Directory fds = proc_.Open(folder + "/fd");
-    denied_ |= fds.error() == EACCES || fds.error() == EPERM;
+  Result Visit(int64_t pid) {
+    const Directory fds = proc_.Open(absl::StrCat(pid, "/fd"));
+    if (fds.error() == EACCES || fds.error() == EPERM) return Result::kDenied;
+    Result result = Result::kNone;
     for (const Directory::Entry& fd : fds.List()) {
       const std::string node = DrmNode(fds, fd.name);
-      if (!node.empty()) VisitNode(pid, node, absl::StrCat(folder, "/fdinfo/", fd.name));
+      if (node.empty()) continue;
+      VisitNode(pid, node, absl::StrCat(pid, "/fdinfo/", fd.name));
+      result = Result::kFound;
     }
+    return result;
   }
 
   void VisitNode(int64_t pid, const std::string& node, const std::string& fdinfo_path) {
@@ -195,7 +207,7 @@ std::vector<DeviceReport> ProcessProbe::Describe() const {
 
 std::vector<DeviceReport> ProcessProbe::Read() {
   std::vector<DeviceReport> reports = Describe();
-  Scan(Directory(root_), cards_, lookup_).Fill(reports);
+  Scan(Directory(root_), cards_, lookup_, rota_).Fill(reports);
   for (DeviceReport& report : reports) AddSharedMemory(report);
   return reports;
 }

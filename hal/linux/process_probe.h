@@ -7,6 +7,7 @@
 
 #include "hal/backend.h"
 #include "hal/linux/cards.h"
+#include "hal/linux/process_rota.h"
 
 namespace gpukit {
 
@@ -25,6 +26,7 @@ class ProcessProbe : public Probe {
   const std::string root_;
   const std::vector<Card> cards_;
   const ProcessLookup lookup_;
+  ProcessRota rota_;
 };
 
 }  // namespace gpukit
