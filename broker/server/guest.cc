@@ -7,7 +7,6 @@
 #include <array>
 #include <cerrno>
 #include <chrono>
-#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -16,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "broker/server/requests.h"
 #include "broker/server/thread.h"
+#include "broker/server/turns.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
 #include "platform/unix_socket/unix_socket.h"
@@ -26,16 +26,15 @@ namespace {
 constexpr std::chrono::seconds kHelloTime{30};
 constexpr uint32_t kMaxHelloBytes = 4096;
 
-// One reads while the other calls. These are a guest's whatever the tenant's other guests do.
-constexpr int kOwnThreads = 2;
-constexpr std::chrono::seconds kIdleTime{1};
+// A thread keeps buffers up to this size from one request to the next.
+constexpr size_t kMostKeptBytes = 64 << 10;
 
-// The threads of a guest take turns at reading. The one that has read a request passes the turn on
-// and answers it. With no thread left nothing is read, and the socket holds the guest back.
 class Guest : public std::enable_shared_from_this<Guest> {
  public:
   Guest(Descriptor socket, Service& service, Origin origin)
-      : socket_(std::move(socket)), service_(service), origin_(origin) {}
+      : socket_(std::move(socket)), service_(service), origin_(origin), turns_(service, [this] {
+          return StartThread([self = shared_from_this()] { self->Work(); });
+        }) {}
 
   ~Guest() {
     if (pushes_) shutdown(socket_.get(), SHUT_RDWR);  // Ends a push that waits.
@@ -100,62 +99,29 @@ class Guest : public std::enable_shared_from_this<Guest> {
   }
 
   void Work() {
-    while (TakeTurn()) {
-      std::optional<Frame> request = ReadRequest();
-      PassTurn(request.has_value());
-      if (request) {
-        const Requests::Answer answer = requests_->Serve(*request);
-        request.reset();
-        Send(answer.frame, answer.beside.get());
+    Frame request;
+    Bytes spare;
+    while (turns_.Take()) {
+      while (ServeOne(request, spare)) {
       }
-      const std::lock_guard lock(mutex_);
-      ++idle_threads_;
     }
   }
 
-  // False if this thread is to end.
-  bool TakeTurn() {
-    std::unique_lock lock(mutex_);
-    const auto can_go_on = [&] { return ended_ || !reading_; };
-    bool spare = false;
-    while (!can_go_on() && !spare) {
-      if (threads_ <= kOwnThreads) {
-        turn_free_.wait(lock);
-      } else {
-        spare = !turn_free_.wait_for(lock, kIdleTime, can_go_on) && threads_ > kOwnThreads;
-      }
-    }
-    --idle_threads_;
-    if (ended_ || spare) {
-      if (threads_-- > kOwnThreads) service_.ReturnThread();
+  // Returns whether this thread still has the turn.
+  bool ServeOne(Frame& request, Bytes& spare) {
+    if (!ReadRequest(request)) {
+      turns_.End();
       return false;
     }
-    reading_ = true;
-    return true;
-  }
-
-  void PassTurn(bool more) {
-    const std::lock_guard lock(mutex_);
-    reading_ = false;
-    if (!more) {
-      ended_ = true;
-      turn_free_.notify_all();
-    } else if (idle_threads_ > 0) {
-      turn_free_.notify_one();
-    } else {
-      AddThreadLocked();
+    turns_.Leave();
+    {
+      Requests::Answer answer = requests_->Serve(request, std::exchange(spare, {}));
+      request.descriptors.clear();
+      if (request.payload.capacity() > kMostKeptBytes) request.payload = Bytes();
+      Send(answer.frame, answer.beside.get());
+      if (answer.frame.capacity() <= kMostKeptBytes) spare = std::move(answer.frame);
     }
-  }
-
-  void AddThreadLocked() {
-    const bool borrowed = threads_ >= kOwnThreads;
-    if (borrowed && !service_.BorrowThread()) return;
-    if (StartThread([self = shared_from_this()] { self->Work(); })) {
-      ++threads_;
-      ++idle_threads_;
-    } else if (borrowed) {
-      service_.ReturnThread();
-    }
+    return turns_.Resume();
   }
 
   bool ReadHeader(Frame& frame, Deadline deadline) {
@@ -171,22 +137,20 @@ class Guest : public std::enable_shared_from_this<Guest> {
                   status.message());
   }
 
-  // Nullopt at the end of the connection. A frame past the limit is answered here.
-  std::optional<Frame> ReadRequest() {
-    Frame frame;
+  // False at the end of the connection. A frame past the limit is answered here.
+  bool ReadRequest(Frame& frame) {
     while (ReadHeader(frame, std::nullopt)) {
       const size_t size = sizeof(frame.header) + frame.header.size;
       const uint32_t limit = service_.allowance().limits.frame_bytes;
       if (size <= limit) {
         frame.payload.resize(frame.header.size);
-        if (ReceiveAll(socket_.get(), frame.payload.data(), frame.payload.size()) != 0) break;
-        return frame;
+        return ReceiveAll(socket_.get(), frame.payload.data(), frame.payload.size()) == 0;
       }
       service_.Refuse(absl::StrCat("a frame of ", size, " bytes"),
                       absl::StrCat("frame_size is ", limit));
       if (!Skip(frame.header.size) || !Send(EncodeReply(frame.header.id, {-EMSGSIZE}))) break;
     }
-    return std::nullopt;
+    return false;
   }
 
   bool Skip(size_t size) {
@@ -223,13 +187,7 @@ class Guest : public std::enable_shared_from_this<Guest> {
   std::mutex send_mutex_;
   std::optional<Requests> requests_;
   bool pushes_ = false;
-
-  std::mutex mutex_;
-  std::condition_variable turn_free_;
-  int threads_ = 1;
-  int idle_threads_ = 1;
-  bool reading_ = false;
-  bool ended_ = false;
+  Turns turns_;
 };
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <span>
 #include <utility>
-#include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
 #include "broker/server/guest_pages.h"
 
@@ -46,9 +46,9 @@ Requests::Requests(Service& service, std::unique_ptr<Session> session, Reach rea
 
 Requests::~Requests() { courier_.Stop(); }
 
-Requests::Answer Requests::Serve(Frame& request) {
+Requests::Answer Requests::Serve(Frame& request, Bytes spare) {
   service_.CountCopied(request.payload.size());
-  if (std::optional<Answer> answer = Dispatch(request)) return *std::move(answer);
+  if (std::optional<Answer> answer = Dispatch(request, std::move(spare))) return *std::move(answer);
   const gpukit_header& header = request.header;
   const bool known = (header.type >= GPUKIT_OPEN && header.type <= GPUKIT_IOCTL) ||
                      (header.type >= GPUKIT_MAP && header.type <= GPUKIT_IOCTL_PINNED);
@@ -58,7 +58,7 @@ Requests::Answer Requests::Serve(Frame& request) {
   return Result(header.id, known ? -EINVAL : -ENOSYS);
 }
 
-std::optional<Requests::Answer> Requests::Dispatch(Frame& request) {
+std::optional<Requests::Answer> Requests::Dispatch(Frame& request, Bytes spare) {
   const uint32_t id = request.header.id;
   switch (request.header.type) {
     case GPUKIT_OPEN:
@@ -75,7 +75,9 @@ std::optional<Requests::Answer> Requests::Dispatch(Frame& request) {
       }
       break;
     case GPUKIT_IOCTL:
-      if (auto ioctl = DecodeIoctl(request.payload)) return Ioctl(id, *std::move(ioctl), nullptr);
+      if (auto ioctl = DecodeIoctl(request.payload)) {
+        return Ioctl(id, *std::move(ioctl), nullptr, std::move(spare));
+      }
       break;
     case GPUKIT_IOCTL_PINNED:
       if (auto pinned = DecodePinned(request.payload)) return Pin(request, *std::move(pinned));
@@ -107,8 +109,8 @@ Requests::Answer Requests::Refuse(uint32_t id, std::string_view what, const absl
 }
 
 Requests::Answer Requests::Ioctl(uint32_t id, IoctlMessage ioctl,
-                                 std::shared_ptr<const GuestPages> pages) {
-  std::vector<Buffer> buffers;
+                                 std::shared_ptr<const GuestPages> pages, Bytes spare) {
+  absl::InlinedVector<Buffer, 4> buffers;
   buffers.reserve(ioctl.buffers.size());
   for (const BufferView& view : ioctl.buffers) {
     buffers.push_back({view.parent, view.pointer_offset, view.bytes});
@@ -124,7 +126,8 @@ Requests::Answer Requests::Ioctl(uint32_t id, IoctlMessage ioctl,
     return {EncodeReplyOf(id, range, GPUKIT_REPLY_WANTS_PAGES)};
   }
   return {EncodeReply(
-      id, {result, std::move(ioctl.buffers), outcome.has_events ? GPUKIT_REPLY_HAS_EVENTS : 0})};
+      id, {result, std::move(ioctl.buffers), outcome.has_events ? GPUKIT_REPLY_HAS_EVENTS : 0},
+      std::move(spare))};
 }
 
 Requests::Answer Requests::Pin(Frame& request, PinnedMessage pinned) {

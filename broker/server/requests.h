@@ -34,12 +34,14 @@ class Requests {
   Requests& operator=(const Requests&) = delete;
   ~Requests();
 
-  Answer Serve(Frame& request);
+  // `spare` lends its room to the answer.
+  Answer Serve(Frame& request, Bytes spare);
 
  private:
   // Nullopt for a malformed request.
-  std::optional<Answer> Dispatch(Frame& request);
-  Answer Ioctl(uint32_t id, IoctlMessage ioctl, std::shared_ptr<const GuestPages> pages);
+  std::optional<Answer> Dispatch(Frame& request, Bytes spare);
+  Answer Ioctl(uint32_t id, IoctlMessage ioctl, std::shared_ptr<const GuestPages> pages,
+               Bytes spare = {});
   Answer Pin(Frame& request, PinnedMessage pinned);
   Answer Map(uint32_t id, const gpukit_map& map);
   int Unmap(uint64_t mapping);

@@ -42,7 +42,11 @@ std::string GetText(const char (&field)[N]) {
 
 class FrameWriter {
  public:
-  FrameWriter(uint16_t type, uint32_t id) {
+  // `spare` only lends its room.
+  FrameWriter(uint16_t type, uint32_t id, Bytes spare = {}) : frame_(std::move(spare)) {
+    constexpr size_t kUsualBytes = 512;
+    frame_.clear();
+    frame_.reserve(kUsualBytes);
     Put(gpukit_header{GPUKIT_MAGIC, GPUKIT_PROTOCOL_VERSION, type, 0, id});
   }
 

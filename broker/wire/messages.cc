@@ -33,7 +33,7 @@ Bytes FinishWithIoctl(FrameWriter& frame, const IoctlMessage& ioctl) {
   return FinishWithBuffers(frame, ioctl.buffers);
 }
 
-bool GetBuffers(PayloadReader& reader, uint32_t count, std::vector<BufferView>& buffers) {
+bool GetBuffers(PayloadReader& reader, uint32_t count, BufferViews& buffers) {
   if (count > GPUKIT_MAX_BUFFERS) return false;
   buffers.reserve(count);
   for (uint32_t index = 0; index < count; ++index) {
@@ -216,8 +216,8 @@ std::optional<PinnedMessage> DecodePinned(std::span<uint8_t> payload) {
   return PinnedMessage{fixed.cookie, std::move(runs), *std::move(ioctl)};
 }
 
-Bytes EncodeReply(uint32_t id, const ReplyMessage& reply) {
-  FrameWriter frame(GPUKIT_REPLY, id);
+Bytes EncodeReply(uint32_t id, const ReplyMessage& reply, Bytes spare) {
+  FrameWriter frame(GPUKIT_REPLY, id, std::move(spare));
   frame.Put(gpukit_reply{static_cast<uint32_t>(reply.result), Count(reply.buffers), reply.flags});
   return FinishWithBuffers(frame, reply.buffers);
 }

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "broker/wire/frame.h"
 #include "broker/wire/rules.h"
@@ -64,11 +65,13 @@ struct BufferView {
   std::span<uint8_t> bytes;
 };
 
+using BufferViews = absl::InlinedVector<BufferView, 4>;
+
 struct IoctlMessage {
   int file = 0;
   uint32_t request = 0;
   uint32_t pid = 0;
-  std::vector<BufferView> buffers;
+  BufferViews buffers;
 };
 
 Bytes EncodeIoctl(uint32_t id, const IoctlMessage& ioctl);
@@ -85,7 +88,7 @@ std::optional<PinnedMessage> DecodePinned(std::span<uint8_t> payload);
 
 struct ReplyMessage {
   int result = 0;
-  std::vector<BufferView> buffers;
+  BufferViews buffers;
   uint64_t flags = 0;
 
   // For a reply whose one buffer is a struct of the protocol's.
@@ -97,7 +100,7 @@ struct ReplyMessage {
   }
 };
 
-Bytes EncodeReply(uint32_t id, const ReplyMessage& reply);
+Bytes EncodeReply(uint32_t id, const ReplyMessage& reply, Bytes spare = {});
 std::optional<ReplyMessage> DecodeReply(std::span<uint8_t> payload);
 
 template <WireStruct T>

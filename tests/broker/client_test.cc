@@ -203,7 +203,7 @@ class ScriptedTest : public testing::Test {
   std::vector<size_t> Serve(uint32_t request, void* argument, auto serve) {
     std::future<int> result = Start(request, argument);
     Frame frame = Receive();
-    const std::vector<BufferView> buffers = DecodeIoctl(frame.payload)->buffers;
+    const BufferViews buffers = DecodeIoctl(frame.payload)->buffers;
     std::vector<size_t> sizes;
     for (const BufferView& buffer : buffers) {
       sizes.push_back(buffer.bytes.size());

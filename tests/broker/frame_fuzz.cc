@@ -97,7 +97,8 @@ void DecodeAll(Bytes payload, std::span<const uint8_t> input) {
   RoundTrip(payload, DecodeOpen, EncodeOpen);
   RoundTrip(payload, DecodeClose, EncodeClose);
   RoundTrip(payload, DecodePinned, EncodePinned);
-  RoundTrip(payload, DecodeReply, EncodeReply);
+  RoundTrip(payload, DecodeReply,
+            [](uint32_t id, const ReplyMessage& reply) { return EncodeReply(id, reply); });
   RoundTrip(payload, DecodeTenants,
             [](int, const auto& tenants) { return EncodeTenants(tenants); });
   if (const auto ioctl = RoundTrip(payload, DecodeIoctl, EncodeIoctl)) {
@@ -122,7 +123,7 @@ std::vector<Bytes> ValidFrames() {
                  {GPUKIT_FIELD_DESCRIPTOR, 0, 4, 8, 3, 4, 20, 0, 0, kNone, 0, 0, kNone}}};
   Require(rules.Valid());
   Bytes bytes(13);
-  const std::vector<BufferView> buffers = {{0, 0, bytes}, {0, 8, bytes}, {1, 0, {}}};
+  const BufferViews buffers = {{0, 0, bytes}, {0, 8, bytes}, {1, 0, {}}};
   return {EncodeWelcome(1, {.rules = rules}),
           EncodeWelcome(1, {.tenant = "t", .gpus = {{1, 2, "pci", "uuid", "name"}}}),
           EncodeHello(1, {{"0", "1"}, 1 << 20}),

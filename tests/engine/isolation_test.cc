@@ -649,12 +649,12 @@ TEST_P(IsolationTest, WhatTheTableDoesNotDescribeNeverReachesTheDriver) {
 
   EXPECT_EQ(a->Make(kDevice, 7, rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR), rm::NV_ERR_INVALID_CLASS);
   Message pin = a->Memory(7, kMiB, false, Route::kAllocMemory);
-  pin.argument().Set("params.flags", 0);
-  EXPECT_EQ(a->Send(pin), rm::NV_ERR_NOT_SUPPORTED);
+  pin.argument().Set("params.flags", 0);  // To be mapped, on no file.
+  EXPECT_EQ(a->Send(pin), rm::NV_ERR_INVALID_ARGUMENT);
   pin.argument().Set("params.hClass", rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR);
   pin.argument().Set("params.pMemory", kGuestPointer);
   EXPECT_EQ(a->Send(pin), rm::NV_ERR_NOT_SUPPORTED);
-  EXPECT_TRUE(a.refused.ends_with("pinning the guest's pages is not supported"));
+  EXPECT_TRUE(a.refused.ends_with("its address is not that of a page"));
 
   EXPECT_EQ(a.usage().calls - calls, 9);
   EXPECT_EQ(a.usage().refusals, 9);

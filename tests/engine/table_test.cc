@@ -270,14 +270,14 @@ Fate FateOf(const Case& c) {
 
 class Trial {
  public:
-  explicit Trial(const rm::Abi& abi, Reach reach = Reach::kDescriptors)
+  explicit Trial(const rm::Abi& abi, Reach reach = Reach::kDescriptors,
+                 uint32_t object_class = rm::NV20_SUBDEVICE_0)
       : driver(abi),
         engine(Engine::Create(driver, abi, {{Gpu()}, {}},
                               [this](const Refusal& refusal) { why = refusal.why; })),
         session(engine->Connect({}, std::nullopt, reach)),
         program(*session, abi, Gpu(), kGuestPid) {
-    constexpr uint32_t kDoorbell = 0xc461;  // It can be mapped.
-    EXPECT_EQ(program.Make(Program::kDevice, kGuestObject, kDoorbell), 0);
+    EXPECT_EQ(program.Make(Program::kDevice, kGuestObject, object_class), 0);
   }
 
   Message Marked(const Case& c, bool with_addresses) const {
@@ -406,7 +406,9 @@ TEST_P(TableTest, NoMarkCrossesInEitherDirectionAndEveryServedRowArrives) {
     for (const Reply reply : {Reply::kOwn, Reply::kForeign, Reply::kStatus, Reply::kErrno}) {
       SCOPED_TRACE(testing::Message() << c.row->name << " in " << c.escape->name << ", function "
                                       << c.function << ", reply " << static_cast<int>(reply));
-      Trial trial(abi_);
+      constexpr uint32_t kDoorbell = 0xc461;  // It can be mapped.
+      Trial trial(abi_, Reach::kDescriptors,
+                  c.row->kind == CallKind::kControl ? uint32_t{rm::NV20_SUBDEVICE_0} : kDoorbell);
       trial.driver.reply = reply;
       Message message = trial.Marked(c, false);
       Message sent = trial.Marked(c, false);
