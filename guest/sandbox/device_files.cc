@@ -27,6 +27,13 @@ std::span<uint8_t> BytesOf(T& value) {
   return {reinterpret_cast<uint8_t*>(&value), sizeof(value)};
 }
 
+// Whether `status` is that of the plain file that stands for `node` in the guest's /dev.
+bool IsNode(const Trap& trap, const struct stat& status, const DeviceNode& node) {
+  struct stat own = {};
+  return stat(trap.ProcPath("root/dev/" + node.name).c_str(), &own) == 0 &&
+         status.st_dev == own.st_dev && status.st_ino == own.st_ino;
+}
+
 }  // namespace
 
 class DeviceFiles::Guest : public broker::Caller {
@@ -41,7 +48,7 @@ class DeviceFiles::Guest : public broker::Caller {
     return trap_.Write(address, bytes);
   }
   std::optional<int> FileOf(int fd) override {
-    const std::shared_ptr<const File> file = files_.Find(trap_, fd);
+    const std::shared_ptr<const File> file = files_.FindOrOpen(trap_, fd);
     if (file == nullptr) return std::nullopt;
     in_use_.push_back(file);
     return file->number;
@@ -89,10 +96,6 @@ const DeviceNode* DeviceFiles::NodeAt(const Trap& trap, int folder_fd,
                                       uint64_t path_address) const {
   const std::optional<std::string> path = trap.ReadPath(path_address, 256);
   if (!path) return nullptr;
-  if (path->empty() && trap.number() != SYS_openat && trap.number() != abi::kOpenat2) {
-    const std::shared_ptr<const File> file = Find(trap, folder_fd);
-    return file != nullptr ? file->node : nullptr;
-  }
   const auto node =
       std::ranges::find(nodes_, path->substr(path->rfind('/') + 1), &DeviceNode::name);
   if (node == nodes_.end()) return nullptr;
@@ -101,19 +104,13 @@ const DeviceNode* DeviceFiles::NodeAt(const Trap& trap, int folder_fd,
                             : folder_fd == AT_FDCWD ? "cwd"
                                                     : absl::StrCat("fd/", folder_fd);
   struct stat named = {};
-  struct stat real = {};
-  const bool same = stat(trap.ProcPath(start + "/" + *path).c_str(), &named) == 0 &&
-                    stat(trap.ProcPath("root/dev/" + node->name).c_str(), &real) == 0 &&
-                    named.st_dev == real.st_dev && named.st_ino == real.st_ino;
+  const bool same =
+      stat(trap.ProcPath(start + "/" + *path).c_str(), &named) == 0 && IsNode(trap, named, *node);
   return same ? &*node : nullptr;
 }
 
 const DeviceNode* DeviceFiles::Subject(const Trap& trap) const {
   switch (trap.number()) {
-    case SYS_fstat: {
-      const std::shared_ptr<const File> file = Find(trap, trap.int_argument(0));
-      return file != nullptr ? file->node : nullptr;
-    }
     case SYS_open:
     case SYS_stat:
     case SYS_lstat:
@@ -157,18 +154,24 @@ void DeviceFiles::Open(const Trap& trap, const DeviceNode& node) {
   if ((flags & (O_PATH | O_DIRECTORY | O_EXCL)) != 0) return trap.Continue();
 
   CloseAbandoned(trap.thread());
+  Descriptor guest_end(-1);
+  if (const int error = OpenInBroker(node, guest_end)) return trap.Return(error);
+  trap.ReturnDescriptor(std::move(guest_end), (flags & O_CLOEXEC) != 0);
+}
+
+int DeviceFiles::OpenInBroker(const DeviceNode& node, Descriptor& guest_end) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    return trap.Return(-ENFILE);
+    return -ENFILE;
   }
   Descriptor our_end(ends[0]);
-  Descriptor guest_end(ends[1]);
+  guest_end = Descriptor(ends[1]);
   shutdown(guest_end.get(), SHUT_WR);  // Nobody reads what a guest writes.
   struct stat status = {};
   fstat(guest_end.get(), &status);
 
   const int number = device_->Open(node.node);
-  if (number < 0) return trap.Return(number);
+  if (number < 0) return number;
   epoll_event hangup = {.events = EPOLLONESHOT, .data = {.u64 = status.st_ino}};
   // A call in flight keeps the file open, as it would in the kernel.
   std::shared_ptr<const File> file(new File{number, &node},
@@ -177,20 +180,30 @@ void DeviceFiles::Open(const Trap& trap, const DeviceNode& node) {
                                      delete closed;
                                    });
   if (epoll_ctl(hangups_.get(), EPOLL_CTL_ADD, our_end.get(), &hangup) != 0) {
-    return trap.Return(-ENFILE);
+    return -ENFILE;
   }
-  {
-    const std::lock_guard lock(mutex_);
-    files_.emplace(status.st_ino, StandIn{std::move(file), std::move(our_end)});
+  const std::lock_guard lock(mutex_);
+  files_.emplace(status.st_ino, StandIn{std::move(file), std::move(our_end)});
+  return 0;
+}
+
+std::shared_ptr<const OpenFile> DeviceFiles::FindOrOpen(const Trap& trap, int fd) {
+  if (const Found found = Identify(trap, fd); !found.may_be_node()) return found.file;
+  const std::lock_guard one_at_a_time(opening_late_);
+  const Found found = Identify(trap, fd);
+  const auto node = std::ranges::find_if(
+      nodes_, [&](const DeviceNode& each) { return IsNode(trap, found.status, each); });
+  if (Descriptor guest_end(-1); node != nodes_.end() && OpenInBroker(*node, guest_end) == 0) {
+    trap.Replace(fd, guest_end);
   }
-  trap.ReturnDescriptor(std::move(guest_end), (flags & O_CLOEXEC) != 0);
+  return Identify(trap, fd).file;
 }
 
 void DeviceFiles::Ioctl(const Trap& trap) {
   CloseAbandoned(trap.thread());
   const int fd = trap.int_argument(0);
   int result = -ENOTTY;
-  if (const std::shared_ptr<const File> file = Find(trap, fd)) {
+  if (const std::shared_ptr<const File> file = FindOrOpen(trap, fd)) {
     Guest guest(*this, trap);
     result = device_->Ioctl(file->number, trap.int_argument(1), trap.argument(2), guest);
   } else if (struct stat link = {};

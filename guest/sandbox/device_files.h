@@ -60,12 +60,13 @@ class DeviceFiles {
     std::shared_ptr<const File> file;  // Null for any other descriptor.
     struct stat status = {};
     bool stands_in() const { return S_ISSOCK(status.st_mode); }
+    bool may_be_node() const { return !file && S_ISREG(status.st_mode) && status.st_size == 0; }
   };
 
   Found Identify(const Trap& trap, int fd) const;
-  std::shared_ptr<const File> Find(const Trap& trap, int fd) const {
-    return Identify(trap, fd).file;
-  }
+  // A node that was opened without a trap is opened in the broker now.
+  std::shared_ptr<const File> FindOrOpen(const Trap& trap, int fd);
+  int OpenInBroker(const DeviceNode& node, Descriptor& guest_end);
   int Map(const Trap& trap);
   const DeviceNode* NodeAt(const Trap& trap, int folder_fd, uint64_t path_address) const;
 
@@ -75,6 +76,7 @@ class DeviceFiles {
   Handovers handovers_;
   // Held while closing, so that a call that follows a close in the guest follows it here too.
   std::mutex closing_;
+  std::mutex opening_late_;
   mutable std::mutex mutex_;
   std::map<uint64_t, StandIn> files_;  // By the inode of the guest's end.
   std::vector<std::shared_ptr<const File>> abandoned_;

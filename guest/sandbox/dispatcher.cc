@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -31,6 +32,8 @@ Dispatcher::Dispatcher(Descriptor listener, pid_t init, std::shared_ptr<broker::
       files_(std::move(device), init) {}
 
 void Dispatcher::Start() {
+  // From Linux 6.6 the two sides then wake each other on one core, which is quicker.
+  ioctl(listener_.get(), abi::kNotifSetFlags, abi::kSyncWakeUp);
   const std::lock_guard lock(mutex_);
   AddThread();
 }

@@ -1,5 +1,6 @@
 #include "guest/sandbox/filter.h"
 
+#include <fcntl.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -83,20 +84,27 @@ Code SocketRule() {
                When({AF_INET, AF_INET6, AF_NETLINK}, Return(kAllow)), Return(Fail(EAFNOSUPPORT))});
 }
 
-// Shared mappings of a file: the only kind that NVIDIA's libraries make, and that UVM takes.
-Code MmapRule() {
-  return Join({LoadArgument(3),
-               {BPF_STMT(BPF_ALU | BPF_AND | BPF_K, MAP_SHARED | MAP_ANONYMOUS)},
-               When({MAP_SHARED}, Return(kTrap)),
+// Runs `body`, which must return, if the bits `mask` of an argument are `value`; else allows.
+Code WhenBits(int argument, uint32_t mask, uint32_t value, const Code& body) {
+  return Join({LoadArgument(argument),
+               {BPF_STMT(BPF_ALU | BPF_AND | BPF_K, mask)},
+               When({value}, body),
                Return(kAllow)});
 }
 
+// NVIDIA's libraries open their nodes to read and write, and few programs open anything else so.
+// Any other open of a node gets the plain file that stands for it.
+Code OpenRule(int flags) { return WhenBits(flags, O_RDWR, O_RDWR, Return(kTrap)); }
+
+// Unless it is an fstat.
+Code StatRule(int flags) { return WhenBits(flags, AT_EMPTY_PATH, 0, Return(kTrap)); }
+
+// Shared mappings of a file: the only kind that NVIDIA's libraries make, and that UVM takes.
+Code MmapRule() { return WhenBits(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED, Return(kTrap)); }
+
 // A later filter's listener would hear of a trapped call first, and could let it through.
 Code SeccompRule() {
-  return Join({LoadArgument(1),
-               {BPF_STMT(BPF_ALU | BPF_AND | BPF_K, abi::kFilterNewListener)},
-               When({0}, Return(kAllow)),
-               Return(Fail(EBUSY))});
+  return WhenBits(1, abi::kFilterNewListener, abi::kFilterNewListener, Return(Fail(EBUSY)));
 }
 
 Code Program() {
@@ -108,9 +116,11 @@ Code Program() {
       Load(offsetof(seccomp_data, nr)),
       {BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, kX32Bit, 0, 1)},
       Return(abi::kReturnKillProcess),
-      When({SYS_open, SYS_openat, abi::kOpenat2, SYS_stat, SYS_lstat, SYS_fstat, SYS_newfstatat,
-            abi::kStatx, SYS_connect},
-           Return(kTrap)),
+      When({SYS_openat}, OpenRule(2)),
+      When({SYS_newfstatat}, StatRule(3)),
+      When({abi::kStatx}, StatRule(2)),
+      When({SYS_open}, OpenRule(1)),
+      When({abi::kOpenat2, SYS_stat, SYS_lstat, SYS_connect}, Return(kTrap)),
       When({SYS_ioctl}, IoctlRule()),
       When({SYS_mmap}, MmapRule()),
       When({SYS_seccomp}, SeccompRule()),

@@ -78,6 +78,8 @@ inline constexpr uint32_t kNotifRecv = 0xc0502100;
 inline constexpr uint32_t kNotifSend = 0xc0182101;
 inline constexpr uint32_t kNotifIdValid = 0x40082102;
 inline constexpr uint32_t kNotifAddFd = 0x40182103;
+inline constexpr uint32_t kNotifSetFlags = 0x40082104;
+inline constexpr uint64_t kSyncWakeUp = 1;
 inline constexpr uint32_t kAddFdAtNumber = 1;
 inline constexpr uint32_t kResponseContinue = 1;
 

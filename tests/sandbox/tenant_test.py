@@ -60,7 +60,8 @@ def test_nodes_look_like_devices_however_they_are_named():
         import mmap
         os.chdir("/dev")
         fd = os.open("../dev//nvidiactl", os.O_RDWR)
-        for status in os.fstat(fd), os.stat("nvidiactl", dir_fd=os.open("/dev", os.O_PATH)):
+        folder = os.open("/dev", os.O_PATH)
+        for status in os.lstat("./nvidiactl"), os.stat("nvidiactl", dir_fd=folder):
             print(os.major(status.st_rdev), os.minor(status.st_rdev))
         open("/tmp/nvidiactl", "w").write("mine")
         print(open("/tmp/nvidiactl").read(), attempt(lambda: mmap.mmap(fd, 4096)))
@@ -69,6 +70,17 @@ def test_nodes_look_like_devices_however_they_are_named():
     assert "character special file c3:ff" in guest("stat", "-c%F %t:%T", "/dev/nvidiactl").stdout
     files = guest("cat", "/proc/driver/nvidia/params", "/proc/devices").stdout
     assert "ModifyDeviceFiles: 0" in files and " nvidia-uvm\n" in files
+
+
+def test_a_node_that_is_opened_read_only_takes_calls_too():
+    code = """
+        import fcntl
+        cards = bytearray(72)
+        fcntl.ioctl(os.open("/dev/nvidiactl", os.O_RDONLY), 0xC04846C8, cards)
+        open("/tmp/empty", "w")
+        print(cards[0], attempt(lambda: fcntl.ioctl(open("/tmp/empty"), 0xC04846C8, cards)))
+    """
+    assert python_guest(code) == ["1", "ENOTTY"]
 
 
 def test_calls_fail_once_the_broker_dies():
