@@ -126,7 +126,7 @@ Gpu::Gpu() {
   Require(rm_.Control(kSubdevice, 0x2080014a, uuid) == 0, "GET_GID_INFO");
   std::memcpy(uuid_.data(), &uuid[3], uuid_.size());
 
-  uvm_ = open("/dev/nvidia-uvm", O_RDWR);
+  uvm_ = OpenUvm();
   Words<16> initialize = {};
   Require(ioctl(uvm_, 0x30000001, &initialize) == 0 && initialize == Words<16>{}, "UVM_INITIALIZE");
   UvmRegisterGpu gpu = {.uuid = uuid_, .control_fd = -1};

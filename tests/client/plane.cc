@@ -10,6 +10,7 @@
 //   pins        Pins each kind of its own memory, and a new buffer at an old address.
 //   managed     Uses managed memory and a semaphore pool. Needs both quotas at most 64 MiB.
 //   fault       Copies to a bad address.
+//   speed       Prints the nanoseconds of a copy of 64 MiB, and then of a control call.
 //   detours     For the sandbox: a descriptor of the driver's own is no way round the broker.
 
 #include <poll.h>
@@ -19,6 +20,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <map>
 #include <string_view>
 #include <thread>
@@ -238,6 +240,25 @@ void Fault(Gpu& gpu) {
   Require(AllocMemory(gpu.rm(), 2, kPage) == 0, "going on after a fault");
 }
 
+void Speed(Gpu& gpu) {
+  const auto print_time = [](int times, const auto& work) {
+    work();
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < times; ++i) work();
+    const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
+    std::printf("%.0f\n", taken.count() / times);
+  };
+  gpu.StartChannel();
+  const Buffer system = Mapped(gpu, 1, 64 * kMiB, false);
+  const Buffer video = Mapped(gpu, 2, 64 * kMiB, true);
+  Randomize(system.bytes, 1);
+  print_time(20,
+             [&] { Require(gpu.Copy(video.address, system.address, 64 * kMiB) == 0, "a copy"); });
+  Require(Equal(video.bytes, system.bytes), "comparing the copy");
+  Words<132> name = {};
+  print_time(2000, [&] { Require(gpu.rm().Control(kSubdevice, 0x20800110, name) == 0, "a call"); });
+}
+
 // The broker's log shows that it was the one to refuse.
 void Detours(Gpu& gpu) {
   Require(AllocMemory(gpu.rm(), 1, kPage, false) == 0, "allocating memory");
@@ -265,9 +286,9 @@ void Detours(Gpu& gpu) {
 
 int Main(std::string_view command) {
   const std::map<std::string_view, void (*)(Gpu&)> commands = {
-      {"round_trip", RoundTrip}, {"steady", Steady},  {"event", Event}, {"mappings", Mappings},
-      {"quota", Quota},          {"fork", Fork},      {"pins", Pins},   {"managed", Managed},
-      {"fault", Fault},          {"detours", Detours}};
+      {"round_trip", RoundTrip}, {"steady", Steady}, {"event", Event},    {"mappings", Mappings},
+      {"quota", Quota},          {"fork", Fork},     {"pins", Pins},      {"managed", Managed},
+      {"fault", Fault},          {"speed", Speed},   {"detours", Detours}};
   if (!commands.contains(command)) return 2;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   Gpu gpu;

@@ -1,8 +1,5 @@
 #include "tests/client/start.h"
 
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-
 namespace client {
 namespace {
 
@@ -45,16 +42,6 @@ std::string ListGpu(const Rm& rm, const CardInfo& card, uint32_t index) {
 
 }  // namespace
 
-int OpenNode(const std::string& path, unsigned minor_number) {
-  struct stat status = {};
-  Require(stat(path.c_str(), &status) == 0 && S_ISCHR(status.st_mode) &&
-              status.st_rdev == makedev(195, minor_number),
-          "stat of a node");
-  const int fd = open(path.c_str(), O_RDWR);
-  Require(fd >= 0, "opening a node");
-  return fd;
-}
-
 Rm Start(std::string& listing) {
   Rm rm = {OpenNode("/dev/nvidiactl", 255)};
   Words<72> version = {};
@@ -66,11 +53,11 @@ Rm Start(std::string& listing) {
   Require(Escape(rm.fd, 200, cards), "CARD_INFO");
   rm.AllocClient();
 
-  const int uvm = open("/dev/nvidia-uvm", O_RDWR);
+  const int uvm = OpenUvm();
   Words<16> initialize = {};
   Require(ioctl(uvm, 0x30000001, &initialize) == 0 && initialize[2] == 0, "UVM_INITIALIZE");
   Words<8> mm = {static_cast<uint32_t>(uvm)};
-  Require(ioctl(open("/dev/nvidia-uvm", O_RDWR), 75, &mm) == 0, "UVM_MM_INITIALIZE");
+  Require(ioctl(OpenUvm(), 75, &mm) == 0, "UVM_MM_INITIALIZE");
 
   Words<256> probed = {};
   Require(rm.Control(rm.client, 0x214, probed) == 0, "GET_PROBED_IDS");

@@ -18,7 +18,9 @@ using Words = std::array<uint32_t, kBytes / 4>;
 inline constexpr uint32_t kDevice = 0xa0000000;  // Plus the GPU's index.
 inline constexpr uint32_t kSubdevice = 0xb0000000;
 
+// nodes.cc has these, unless the program brings its own driver.
 int OpenNode(const std::string& path, unsigned minor_number);
+int OpenUvm();
 
 // A client with a device and a subdevice for each GPU, which are added to `listing`.
 Rm Start(std::string& listing);

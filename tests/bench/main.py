@@ -1,0 +1,40 @@
+"""Prints the benchmarks as a Markdown table. Arguments name the groups to run; none is all."""
+
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+from tests.bench import broker_rows as broker
+from tests.bench import monitor_rows as monitor
+from tests.bench.measure import line
+
+GROUPS = {
+    group.__name__: group
+    for group in (
+        *(monitor.scrape, monitor.snapshot, monitor.top, broker.call, broker.start, broker.files),
+        *(broker.copies, monitor.gpus, broker.objects, broker.tenants, monitor.recording),
+    )
+}
+
+
+def main(names):
+    if not set(names) <= set(GROUPS):
+        print(f"usage: tools/bench [{'|'.join(GROUPS)}]...", file=sys.stderr)
+        return 2
+    line("Work", "gpukit", "Beside", "Ratio", "Goal")
+    line(*["---"] * 5)
+    status = 0
+    for name in names or GROUPS:
+        with tempfile.TemporaryDirectory(prefix="gpukit-bench-") as folder:
+            try:
+                GROUPS[name](Path(folder))
+            except Exception:
+                traceback.print_exc()
+                line(name, "failed", "", "", "")
+                status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

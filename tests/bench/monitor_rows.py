@@ -1,0 +1,188 @@
+"""What it costs to watch GPUs."""
+
+import contextlib
+import fcntl
+import http.client
+import itertools
+import os
+import pty
+import re
+import stat
+import struct
+import subprocess
+import sys
+import termios
+import threading
+import time
+from pathlib import Path
+
+from tests.bench.machines import add_client, amd_machine, busy_machine
+from tests.bench.measure import (
+    bound,
+    cpu_seconds,
+    in_turns,
+    memory_bytes,
+    peer,
+    row,
+    running,
+    wall_seconds,
+    with_mounts,
+)
+from tests.nvml.machine import GPU, Machine
+from tests.support import prometheus
+from tests.support.gpukit import BINARY
+from tests.support.peers import free_port, wait_for
+
+
+class Scraper:
+    """Each call gives the server's CPU time for a scrape, and checks that it reads afresh."""
+
+    degrees = itertools.cycle(range(30, 50))
+
+    def __init__(self, pid, address, chips, family):
+        self.pid, self.chips, self.family = pid, chips, family
+        self.connection = http.client.HTTPConnection(*address)
+
+    def __call__(self, scrapes=40):
+        start = cpu_seconds(self.pid)
+        for _ in range(scrapes):
+            degrees = next(self.degrees)
+            (self.chips[-1] / "temp1_input").write_text(f"{degrees}000\n")
+            self.connection.request("GET", "/metrics")
+            page = self.connection.getresponse().read().decode()
+            assert re.search(rf"\n{self.family}{{.*}} {degrees}\n", page), page
+        return (cpu_seconds(self.pid) - start) / scrapes
+
+
+@contextlib.contextmanager
+def gpukit_scraper(tree, chips):
+    with prometheus.serve("--root", tree.root, "--max-age", "0") as server:
+        yield Scraper(server.process.pid, server.address, chips, "gpukit_temperature_celsius")
+
+
+def scrape(folder):
+    tree, chips = amd_machine(folder, 8)
+    root, _ = peer("node_exporter")
+    address = ("127.0.0.1", free_port())
+    command = [root / "usr/bin/prometheus-node-exporter", f"--path.sysfs={tree.root}/sys"]
+    command += ["--collector.disable-defaults", "--collector.drm", "--collector.hwmon"]
+    command += ["--web.disable-exporter-metrics", "--web.listen-address={}:{}".format(*address)]
+    with gpukit_scraper(tree, chips) as ours, running(command, stderr=subprocess.PIPE) as other:
+        wait_for(lambda: b"Listening on" in other.stderr.readline())
+        theirs = Scraper(other.pid, address, chips, "node_hwmon_temp_celsius")
+        our_cpu, their_cpu = in_turns(15, ours, theirs)
+        row("Fresh scrape of 8 AMD cards, CPU", our_cpu, "node_exporter", their_cpu, "ms", 1 / 10)
+        sizes = [memory_bytes(ours.pid)], [memory_bytes(other.pid)]
+        row("The same, resident memory", sizes[0], "node_exporter", sizes[1], "MB", 1 / 3)
+
+
+def snapshot(folder):
+    tree, _ = amd_machine(folder / "amd", 8)
+    root, libraries = peer("rocm_smi")
+    program = next(root.glob("usr/**/rocm_smi.py"))
+    rocm_smi = with_mounts({"/sys": tree.root / "sys"}, sys.executable, "-W", "ignore", program)
+    ours, floor, theirs, mounting = in_turns(
+        15,
+        lambda: wall_seconds([BINARY, "--root", tree.root], b"56 C  36/289 W", 8),
+        lambda: wall_seconds(["/bin/true"]),
+        lambda: wall_seconds(rocm_smi, b"56.0c", 8, libraries),
+        lambda: wall_seconds(with_mounts({"/sys": tree.root / "sys"}, "true")),
+    )
+    theirs = [whole - part for whole, part in zip(theirs, mounting, strict=True)]
+    row("Snapshot of 8 AMD cards, exec to exit", ours, "rocm-smi", theirs, "ms", 1 / 100)
+    row("The same", ours, "`true`", floor, "ms")
+    bound("The same", ours, "ms", 5)
+
+    (folder / "nvidia").mkdir()
+    machine = Machine(folder / "nvidia")
+    cards = [f"0000:{n + 1:02x}:00.0" for n in range(8)]
+    for card in cards:
+        machine.add_card(card)
+    machine.install(
+        *(GPU | {"pci": "0000" + card, "uuid": f"GPU-{card}"} for card in cards), log=None
+    )
+    ours, theirs = in_turns(
+        15,
+        lambda: wall_seconds([BINARY, "--root", machine.tree.root], b" 57 C ", 8, machine.env),
+        lambda: wall_seconds(
+            [Path("../gpustat/gpustat").absolute()], " 57°C".encode(), 8, machine.env
+        ),
+    )
+    row("Snapshot of 8 cards of the test NVML", ours, "gpustat", theirs, "ms", 1 / 100)
+
+
+class Screen:
+    """A program on a terminal of 200x100."""
+
+    def __init__(self, stack, command, env=None):
+        ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 100, 200, 0, 0))
+        env = os.environ | {"TERM": "xterm", "LANG": "C.UTF-8"} | (env or {})
+        self.process = stack.enter_context(running(command, stdin=theirs, stdout=theirs, env=env))
+        os.close(theirs)
+        self.shown = b""
+        threading.Thread(target=self.read, args=[ours], daemon=True).start()
+        wait_for(lambda: b"job1100" in self.shown)
+
+    def read(self, terminal):
+        with contextlib.suppress(OSError):
+            while more := os.read(terminal, 1 << 16):
+                self.shown += more
+
+
+def cpu_per_second(*screens):
+    """Five samples of each, over the same four seconds."""
+    time.sleep(1.5)
+    totals = []
+    for step in range(6):
+        time.sleep(4 if step else 0)
+        totals.append([cpu_seconds(screen.process.pid) for screen in screens])
+    each = zip(*totals, strict=True)
+    return [[(b - a) / 4 for a, b in itertools.pairwise(series)] for series in each]
+
+
+def top(folder):
+    tree, small = busy_machine(folder / "large", 5000), busy_machine(folder / "small", 500)
+    (folder / "dev/dri").mkdir(parents=True)
+    # nvtop knows a GPU's descriptor by its device number. Making the nodes takes root.
+    os.mknod(folder / "dev/dri/renderD128", stat.S_IFCHR, os.makedev(226, 128))
+    os.mknod(folder / "dev/null", stat.S_IFCHR | 0o666, os.makedev(1, 3))
+    mounts = {f"/{name}": tree.root / name for name in ("sys", "run")}
+    mounts |= {"/dev": folder / "dev", "/proc": tree.root / "proc"}
+    libraries = peer("nvtop_libraries")[1] | {
+        "SYSTEMD_DEVICE_VERIFY_SYSFS": "0",
+        "HOME": str(folder),
+    }
+    with contextlib.ExitStack() as stack:
+        ours = Screen(stack, [BINARY, "top", "--root", tree.root])
+        fewer = Screen(stack, [BINARY, "top", "--root", small.root])
+        theirs = Screen(stack, with_mounts(mounts, peer("nvtop")[0] / "usr/bin/nvtop"), libraries)
+        our_cpu, fewer_cpu, their_cpu = cpu_per_second(ours, fewer, theirs)
+        row("`top`, 5,000 processes, CPU a second", our_cpu, "nvtop", their_cpu, "ms", 1 / 5)
+        row("The same", our_cpu, "500 processes", fewer_cpu, "ms", 10)
+        start = time.monotonic()
+        pids = range(1001, 6000, 500)
+        for pid in pids:
+            add_client(tree.root / f"proc/{pid}", pid)
+        wait_for(lambda: all(b"job%d" % pid in ours.shown for pid in pids))
+        bound("Until ten old processes show as new clients", [time.monotonic() - start], "s", 5)
+
+
+def gpus(folder):
+    with (
+        gpukit_scraper(*amd_machine(folder / "many", 64)) as many,
+        gpukit_scraper(*amd_machine(folder / "few", 6)) as few,
+    ):
+        many_cpu, few_cpu = in_turns(11, many, few)
+    row("Fresh scrape of 64 cards, CPU", many_cpu, "6 cards", few_cpu, "ms", 64 / 6)
+
+
+def recording(folder):
+    def replay(count):
+        path = folder / str(count)
+        wall_seconds([BINARY, "record", path, "--demo", "--interval", "1us", "--count", count])
+        command = [BINARY, "--replay", path, "--count", "0", "--format", "csv"]
+        return lambda: wall_seconds(command, b"Demo Arc", count)
+
+    long, short = in_turns(7, replay(10_000), replay(1000))
+    row("Replay of 10,000 snapshots", long, "1,000", short, "ms", 10)
