@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -58,6 +59,18 @@ def test_milestones_runs_each_version_with_its_own_program(tmp_path):
     )
     passed = [line for line in verdicts(result) if line.startswith("PASS")]
     assert passed == ["PASS 535.261.03: milestone 1, nvidia-smi -L"], result.stderr
+
+
+def test_milestones_leaves_the_vm_to_its_own_tool(tmp_path):
+    script(tmp_path / "tools/vm-milestones", 'echo "FAIL in a VM: $*"; exit 1')
+    milestones = shutil.copy(MILESTONES, tmp_path / "tools")
+    for name in "libnvidia-ml.so.550.163.01", "libcuda.so.595.45.04":
+        script(tmp_path / "files" / name, "")
+    result = call(milestones, "--gpukit", BINARY, "--only", "vm", tmp_path / "files")
+    skipped, failed = verdicts(result)
+    assert skipped.startswith("SKIP 595.45.04 in a VM")
+    assert failed.endswith(str((tmp_path / "files").resolve()))
+    assert result.returncode == 1
 
 
 # It finds a GPU if the driver's file is there, and gives up after an undocumented control.
