@@ -11,3 +11,7 @@ gpukit_toolchains()
 load("//third_party/test_tools:all.bzl", "gpukit_test_tools")
 
 gpukit_test_tools()
+
+load("//tools/dist:inputs.bzl", "gpukit_release_inputs")
+
+gpukit_release_inputs()

@@ -1,0 +1,1 @@
+# Nothing is built here: inputs.bzl takes files by their paths.

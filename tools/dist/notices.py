@@ -1,0 +1,32 @@
+"""The licences of what the programs are linked with."""
+
+from pathlib import Path
+
+from tools.dist.source import ReleaseError
+
+# By the name of its file in @licenses.
+TITLES = {
+    "com_google_absl": "Abseil",
+    "cli11": "CLI11",
+    "httplib": "cpp-httplib",
+    "ftxui": "FTXUI",
+    "com_google_protobuf": "Protocol Buffers",
+    "yyjson": "yyjson",
+    "libcxx": "LLVM libc++",
+    "libcxxabi": "LLVM libc++abi",
+    "libunwind": "LLVM libunwind",
+    "zig": "Zig's compiler runtime and C library",
+    "musl": "musl, in the static Linux programs",
+    "glibc": "The GNU C Library's start-up code, in the other Linux programs",
+    "mingw": "MinGW-w64, in the Windows program",
+}
+
+
+def notices(licenses: Path) -> bytes:
+    if odd := {file.name for file in licenses.iterdir()} ^ set(TITLES):
+        raise ReleaseError(f"notices.py and inputs.bzl disagree on {', '.join(sorted(odd))}")
+    parts = [b"gpukit's programs contain the following software.\n"]
+    for name, title in TITLES.items():
+        heading = f"\n{'=' * 79}\n{title}\n{'=' * 79}\n\n"
+        parts += [heading.encode(), (licenses / name).read_bytes().strip(b"\n"), b"\n"]
+    return b"".join(parts)
