@@ -14,6 +14,8 @@ struct shim_file {
 	struct shim_link *link;
 	enum gpukit_node node;
 	u32 number; /* The broker's name for it. */
+	wait_queue_head_t pollers;
+	atomic_t fired;
 };
 
 extern const struct file_operations shim_fops;

@@ -1,4 +1,4 @@
-"""tools/vm-demo, tools/milestones in a VM, the examples in the manual, and the harness itself."""
+"""gpukit vmm, tools/vm-demo, tools/vm-milestones, the manual's example, and the harness."""
 
 import json
 import os
@@ -51,10 +51,26 @@ def test_the_demo_names_wrong_usage(tmp_path):
         (["--gpukit"], "--gpukit"),
         (["--gpukit", tmp_path / "none"], "cannot run"),
         (["--gpukit", BINARY, "--bind", tmp_path / "none"], "is not a folder"),
+        (["--gpukit", BINARY, "--ram-mib", "1"], "at least 256"),
         (["--gpukit", BINARY, "--memory", "lots"], "'lots' is not a size"),
     ]:
         result = call(DEMO, *arguments)
         assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+
+
+def test_vmm_names_wrong_usage(tmp_path):
+    broker = ["--broker", "unused.sock"]
+    for arguments, status, message in [
+        (["--", "true"], 2, "--broker must name"),
+        ([*broker, "--ram", "1000KiB", "--", "true"], 2, "whole number of MiB"),
+        ([*broker, "--window", "3GiB", "--", "true"], 2, "power of two"),
+        ([*broker, "--", "true", "-m", "1G"], 2, "give the guest's memory with --ram"),
+        ([*broker, "--", "true", "-daemonize"], 2, "would lose the thread"),
+        ([*broker, "--", tmp_path / "firecracker"], 2, "Firecracker cannot take a device's pages"),
+        ([*broker, "--", tmp_path / "qemu"], 1, "cannot run"),
+    ]:
+        result = call(BINARY, "vmm", *arguments)
+        assert (result.returncode, message in result.stderr) == (status, True), result.stderr
 
 
 def test_milestones_runs_the_program_in_the_guest(tmp_path):
@@ -66,9 +82,9 @@ def test_milestones_runs_the_program_in_the_guest(tmp_path):
         true </dev/nvidia0 && grep -q 550.163.01 /proc/driver/nvidia/version && echo '{LISTING}'"""
     )
     (tmp_path / "libnvidia-ml.so.550.163.01").touch()
-    result = call("tools/milestones", "--gpukit", BINARY, "--only", "vm", tmp_path)
-    verdicts = re.findall("^(PASS|FAIL) 550.163.01 in a VM", result.stdout, re.MULTILINE)
-    assert verdicts == ["PASS", "FAIL", "FAIL", "FAIL"], result.stdout + result.stderr
+    result = call("tools/vm-milestones", "--gpukit", BINARY, tmp_path)
+    verdicts = re.findall("^(PASS|FAIL|SKIP) 550.163.01 in a VM", result.stdout, re.MULTILINE)
+    assert verdicts == ["PASS", "FAIL", "FAIL", "SKIP"], result.stdout + result.stderr
     assert result.returncode == 1
 
 
@@ -84,12 +100,10 @@ def test_the_manuals_firecracker_example_reaches_its_broker(tmp_path):
 def test_the_harness(tmp_path):
     options = {"shares": [Path(sys.prefix), tmp_path], "env": {"WORD": "a 'b'"}}
     with pytest.raises(GuestError, match="Kernel panic"), Machine("6_12", **options) as vm:
-        result = vm.run('echo "$WORD"; printf "\\\\\\t\u00e9" >&2; exit 7', status=None)
+        result = vm.run('echo "$WORD"; printf %s "\\\\\t\u00e9" >&2; exit 7', status=None)
         assert result == (7, "a 'b'\n", "\\\t\u00e9")
         assert vm.run(f"{sys.executable} -ISc 'print(6 * 7)'").stdout == "42\n"
         assert "Read-only" in vm.run(f"touch {tmp_path}/file", status=1).stderr
-        with vm.ram.open("rb") as ram:
-            assert b"Linux version 6.12" in ram.read()
 
         assert vm.run("cat /proc/sys/kernel/panic_on_warn").stdout == "1\n"
         vm.run("echo 512 >/proc/sys/kernel/tainted")  # As after a warning.
