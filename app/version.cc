@@ -1,6 +1,6 @@
 #include "app/version.h"
 
-#include "app/commit.h"
+#include "app/build_facts.h"
 #include "app/level_zero/optional_backends.h"
 #include "platform/dynamic_library.h"
 

@@ -1,4 +1,4 @@
-#include "gpukit/gpukit.h"
+#include "library/gpukit.h"
 
 #include <string_view>
 

@@ -20,6 +20,7 @@ spec:
       # On NVIDIA nodes whose default runtime is not NVIDIA's, add `runtimeClassName: nvidia`.
       nodeSelector:
         kubernetes.io/os: linux
+        kubernetes.io/arch: amd64  # As the image of tools/release is.
       tolerations:
         - operator: Exists
           effect: NoSchedule
@@ -28,7 +29,7 @@ spec:
       hostPID: true
       containers:
         - name: gpukit
-          # Build it from the Containerfile beside this file, and name your copy here.
+          # From tools/release, or from the Containerfile beside this file. Name your copy here.
           image: localhost/gpukit:0.1.0
           args: [serve, --root, /host, --processes, --listen, "0.0.0.0:9835"]
           env:
