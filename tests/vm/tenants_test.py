@@ -3,7 +3,14 @@
 import json
 import re
 import shlex
+import socket
+import struct
+import tempfile
+from pathlib import Path
 
+import pytest
+
+from tests.broker import wire
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
 from tests.vm.host import GIB, PAGES, PLANE, Broker, tenant
@@ -51,6 +58,22 @@ def test_two_at_once_are_kept_apart_and_a_killed_one_returns_its_quota():
             alice.kill()
             broker.wait_until("alice", guests=0, memory=0, pinned=0, objects=0, descriptors=0)
             assert look(bob) == [("Shared", 3, 1, [other.pid])]
+
+
+def test_a_guest_that_outlives_its_vmm_is_hung_up_on():
+    attach, can_window, token = 14, 2, bytes(range(16))
+    with tempfile.TemporaryDirectory(dir="/tmp") as name, tempfile.TemporaryFile() as ram:
+        folder = Path(name)
+        with Broker(folder, tenant("vm", folder / "v_9999", vmm=folder / "vmm")):
+            vmm, guest = wire.Connection(folder / "vmm"), wire.Connection(folder / "v_9999")
+            frame = wire.frame(attach, token + struct.pack("<QQ", GIB, GIB))
+            socket.send_fds(vmm.socket, [frame], [ram.fileno()])
+            assert vmm.receive()[0] == wire.REPLY
+            guest.send(wire.frame(wire.HELLO, wire.hello(capabilities=can_window) + token))
+            assert guest.receive()[2][0] == can_window
+            vmm.close()
+            with pytest.raises(wire.HungUp):
+                guest.receive()
 
 
 def test_native_vsock_names_tenants_by_cid():
