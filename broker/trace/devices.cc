@@ -165,6 +165,8 @@ class Recorder : public EventDevice {
  private:
   void Serve(Event& event, uint64_t argument, broker::Caller& caller) override {
     if (event.result == 0) Perform(*device_, caller.pid(), event, &caller);
+    // The sandbox has asked the program for pages to pin, and the call will come again.
+    if (event.result == -ENOLINK) return;
     // What the table lacks is what a reader of the trace most wants to see.
     if (event.buffers.empty() && event.node.kind != rm::Node::Kind::kUvm) {
       Bytes bytes(rm::EscapeSize(event.request));

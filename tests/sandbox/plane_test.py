@@ -1,5 +1,6 @@
 """Our own client shares pages with the simulated GPU, through the sandbox and a broker."""
 
+import json
 import subprocess
 import tempfile
 import time
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.gpukit import BINARY, snapshot
+from tests.support.gpukit import BINARY, run, snapshot
 from tests.support.guest import SIM, guest, guest_command
 
 STATIC = Path("tests/client/plane").resolve()
@@ -35,6 +36,12 @@ def test_a_real_descriptor_is_no_way_round_the_broker():
 def test_a_static_program_maps_memory_and_is_told_why_it_cannot_pin():
     assert guest(STATIC, "event", env={}).stdout == "ok\n"
     assert "it is linked statically" in guest(STATIC, "round_trip", status=1).stderr
+
+
+def test_a_trace_has_each_pin_once():
+    trace = run("trace", "capture", *SIM, "--", PLANE, "round_trip").stdout
+    pins = [call for call in map(json.loads, trace.splitlines()) if call.get("cmd") == 0xC0384627]
+    assert [call["result"] for call in pins] == [0, 0]
 
 
 def until(condition):
