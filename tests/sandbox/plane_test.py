@@ -40,7 +40,7 @@ def test_a_static_program_maps_memory_and_is_told_why_it_cannot_pin():
 
 def test_a_trace_has_each_pin_once():
     trace = run("trace", "capture", *SIM, "--", PLANE, "round_trip").stdout
-    pins = [call for call in map(json.loads, trace.splitlines()) if call.get("cmd") == 0xC0384627]
+    pins = [call for call in map(json.loads, trace.splitlines()) if call.get("cmd") == 0x27]
     assert [call["result"] for call in pins] == [0, 0]
 
 
