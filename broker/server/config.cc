@@ -22,7 +22,7 @@ namespace gpukit::broker {
 namespace {
 
 constexpr uint32_t kVersion = 1;
-constexpr int kMaxTenants = 256;
+constexpr int kMaxTenants = 1024;
 constexpr size_t kMaxName = sizeof(gpukit_tenant::name) - 1;
 
 using Step = TextProto::Step;

@@ -2,25 +2,31 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
+#include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "broker/server/confine.h"
 #include "broker/server/keeper.h"
+#include "broker/server/status_door.h"
 #include "broker/server/vsock_door.h"
 #include "broker/server/worker.h"
-#include "broker/status/status.h"
 #include "platform/console.h"
 #include "platform/file.h"
 #include "platform/unix_socket/listener.h"
@@ -33,6 +39,9 @@ namespace {
 // A worker that is stuck in the driver cannot die.
 constexpr std::chrono::seconds kShutdownTime{5};
 
+// For the standard streams, the status socket and its readers, and a guest on its way.
+constexpr rlim_t kSpareDescriptors = 32;
+
 using Listener = std::shared_ptr<UnixListener>;
 
 absl::Status At(const std::string& origin, const absl::Status& status) {
@@ -42,7 +51,11 @@ absl::Status At(const std::string& origin, const absl::Status& status) {
 // Finds or makes the sockets of a new plan. Unless it is committed, all is put back as it was.
 class SocketChange {
  public:
-  explicit SocketChange(std::vector<Listener> existing) : existing_(std::move(existing)) {}
+  explicit SocketChange(const std::set<Listener>& existing) {
+    for (const Listener& one : existing) {
+      if (one) existing_.emplace(one->inode(), one);
+    }
+  }
 
   ~SocketChange() {
     for (const auto& [listener, access] : undo_) listener->SetAccess(access).IgnoreError();
@@ -60,16 +73,19 @@ class SocketChange {
 
  private:
   absl::StatusOr<Listener> FindOrCreate(const SocketPlan& plan) {
-    const auto found = std::ranges::find_if(
-        existing_, [&](const Listener& one) { return one && one->IsAt(plan.path); });
-    if (found == existing_.end()) return UnixListener::Create(plan.path, plan.access);
-    const Listener listener = std::move(*found);
+    struct stat file = {};
+    const auto [first, last] =
+        existing_.equal_range(lstat(plan.path.c_str(), &file) == 0 ? file.st_ino : 0);
+    const auto found =
+        std::find_if(first, last, [&](const auto& one) { return one.second->IsAt(plan.path); });
+    if (found == last) return UnixListener::Create(plan.path, plan.access);
+    const Listener listener = existing_.extract(found).mapped();
     undo_.emplace_back(listener, listener->access());
     if (absl::Status status = listener->SetAccess(plan.access); !status.ok()) return status;
     return listener;
   }
 
-  std::vector<Listener> existing_;
+  std::multimap<ino_t, Listener> existing_;
   std::vector<std::pair<Listener, SocketAccess>> undo_;
 };
 
@@ -79,13 +95,40 @@ void TurnAwayWaiting(const UnixListener& listener) {
   }
 }
 
+// Says at once what would else show as one socket, or one guest, that fails for no clear reason.
+absl::Status CheckFileLimit(const Plan& plan) {
+  rlim_t needed = kSpareDescriptors;
+  for (const Plan::Entry& entry : plan.tenants) {
+    needed += 1 + (entry.socket ? 2 : 0) + (entry.vm_socket ? 2 : 0);
+  }
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || needed <= limit.rlim_cur) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the tenants need ", needed, " descriptors, and the hard limit is ",
+                   limit.rlim_cur, "; raise it with ulimit -Hn, or LimitNOFILE in the unit"));
+}
+
+Deadline Earlier(Deadline a, Deadline b) { return !a || (b && b < a) ? b : a; }
+
+// poll refuses more entries than the process may have descriptors, even if they are unused.
+bool Poll(std::span<pollfd> interests, Deadline deadline) {
+  std::vector<pollfd> used;
+  std::ranges::copy_if(interests, std::back_inserter(used), [](pollfd one) { return one.fd >= 0; });
+  if (poll(used.data(), used.size(), MillisUntil(deadline)) < 0) return false;
+  auto result = used.begin();
+  for (pollfd& interest : interests) {
+    if (interest.fd >= 0) interest = *result++;
+  }
+  return true;
+}
+
 class Supervisor {
  public:
   Supervisor(rm::Driver& driver, const rm::Abi& abi, Descriptor signals)
       : driver_(driver), abi_(abi), signals_(std::move(signals)) {}
 
   ~Supervisor() {
-    status_.reset();
+    status_ = StatusDoor();
     vsock_ = VsockDoor();
     keepers_.clear();
     const Deadline deadline = DeadlineIn(kShutdownTime);
@@ -97,7 +140,8 @@ class Supervisor {
 
   // All of the plan, or nothing.
   absl::Status Apply(const Plan& plan) {
-    const std::vector<Listener> before = Listeners();
+    if (absl::Status status = CheckFileLimit(plan); !status.ok()) return status;
+    const std::set<Listener> before = Listeners();
     SocketChange change(before);
     absl::StatusOr<Listener> status = change.Get(plan.status_socket);
     if (!status.ok()) return status.status();
@@ -121,17 +165,17 @@ class Supervisor {
 
     change.Commit();
     const auto replace = [&](const Listener& earlier, const Listener& now) {
-      if (now && now != earlier && std::ranges::count(before, now) > 0) TurnAwayWaiting(*now);
+      if (now && now != earlier && before.contains(now)) TurnAwayWaiting(*now);
     };
     for (size_t i = 0; i < keepers.size(); ++i) {
       replace(keepers[i]->entrances().socket, entrances[i].socket);
       replace(keepers[i]->entrances().vm_socket, entrances[i].vm_socket);
       keepers[i]->Update(plan.tenants[i].tenant, std::move(entrances[i]));
     }
-    replace(status_, *status);
+    replace(status_.listener(), *status);
     vsock_ = VsockDoor(*std::move(vsock));
     keepers_ = std::move(keepers);
-    status_ = *std::move(status);
+    status_.set_listener(*std::move(status));
     return absl::OkStatus();
   }
 
@@ -139,23 +183,24 @@ class Supervisor {
   int ServeUntilSignal() {
     while (true) {
       std::vector<pollfd> interests;
-      Deadline alarm = vsock_.alarm();
+      Deadline alarm = Earlier(vsock_.alarm(), status_.alarm());
       for (const auto& keeper : keepers_) {
         for (const pollfd& interest : keeper->Interests()) interests.push_back(interest);
-        if (keeper->alarm() && (!alarm || keeper->alarm() < alarm)) alarm = keeper->alarm();
+        alarm = Earlier(alarm, keeper->alarm());
       }
-      interests.push_back({.fd = status_ ? status_->fd() : -1, .events = POLLIN});
+      const std::vector<pollfd> readers = status_.Interests();
+      interests.insert(interests.end(), readers.begin(), readers.end());
       interests.push_back(vsock_.Interest());
       interests.push_back({.fd = signals_.get(), .events = POLLIN});
-      if (poll(interests.data(), interests.size(), MillisUntil(alarm)) < 0) continue;
+      if (!Poll(interests, alarm)) continue;
 
       const pollfd* next = interests.data();
       for (const auto& keeper : keepers_) {
         keeper->Step({next[0].revents, next[1].revents});
         next += 2;
       }
-      if (next[0].revents != 0) AnswerStatus();
-      vsock_.Step(next[1].revents, keepers_);
+      status_.Step({next, readers.size()}, keepers_);
+      vsock_.Step(next[readers.size()].revents, keepers_);
       if (interests.back().revents == 0) continue;
       if (const int signal = NextSignal(); signal != SIGCHLD) return signal;
       Reap();
@@ -163,11 +208,11 @@ class Supervisor {
   }
 
  private:
-  std::vector<Listener> Listeners() const {
-    std::vector<Listener> listeners = {status_};
+  std::set<Listener> Listeners() const {
+    std::set<Listener> listeners = {status_.listener()};
     for (const auto& keeper : keepers_) {
-      listeners.push_back(keeper->entrances().socket);
-      listeners.push_back(keeper->entrances().vm_socket);
+      listeners.insert(keeper->entrances().socket);
+      listeners.insert(keeper->entrances().vm_socket);
     }
     return listeners;
   }
@@ -190,18 +235,6 @@ class Supervisor {
     return keeper;
   }
 
-  // Reads nothing and waits for nobody: the whole answer goes into the socket's buffer.
-  void AnswerStatus() {
-    const Descriptor reader = status_->Accept();
-    if (reader.get() < 0) return;
-    std::vector<Tenant> tenants;
-    for (const auto& keeper : keepers_) tenants.push_back(keeper->Status());
-    const std::vector<uint8_t> frame = EncodeTenants(tenants);
-    const int room = static_cast<int>(frame.size());
-    setsockopt(reader.get(), SOL_SOCKET, SO_SNDBUF, &room, sizeof(room));
-    send(reader.get(), frame.data(), frame.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-  }
-
   int NextSignal() {
     signalfd_siginfo info = {};
     const bool whole = read(signals_.get(), &info, sizeof(info)) == sizeof(info);
@@ -222,7 +255,7 @@ class Supervisor {
   const rm::Abi& abi_;
   const Descriptor signals_;
   std::vector<std::shared_ptr<Keeper>> keepers_;
-  Listener status_;
+  StatusDoor status_;
   VsockDoor vsock_;
 };
 

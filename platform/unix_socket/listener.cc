@@ -88,6 +88,11 @@ UnixListener::~UnixListener() {
   if (IsAt(path_)) unlink(path_.c_str());
 }
 
+ino_t UnixListener::inode() const {
+  struct stat ours = {};
+  return fstat(file_.get(), &ours) == 0 ? ours.st_ino : 0;
+}
+
 bool UnixListener::IsAt(const std::string& path) const {
   struct stat ours = {};
   struct stat there = {};

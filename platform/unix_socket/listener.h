@@ -32,6 +32,9 @@ class UnixListener {
 
   int fd() const { return socket_.get(); }
 
+  // Of its file.
+  ino_t inode() const;
+
   // Whether `path` leads to this socket.
   bool IsAt(const std::string& path) const;
 

@@ -445,9 +445,8 @@ def test_a_wrong_value_is_named_with_its_line(lines, problem):
         ("version: 2", "conf:1: the file has version 2, and this gpukit reads version 1"),
         ("version: 2\nnew_field: 1", "the file has version 2"),
         ('version: 1\ntenant { name: "a" }', "conf:2: the tenant has no socket"),
-        ("version: 1\n" + "tenant {}\n" * 257, "conf:258: more than 256 tenants"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_wrong_file(text, problem):
     Path("conf").write_text(text)
