@@ -65,8 +65,9 @@ FileText Directory::Read(const std::string& name, size_t limit) const {
       result.text.resize(limit);
       result.error = EFBIG;
     }
-    // Ordinary files and the kernel's one-record files come up short only at their end.
-    if (static_cast<size_t>(size) < buffer.size()) break;
+    // Ordinary files and the kernel's one-record files come up short only at their end. A
+    // caller that allows for more may have one of many records, such as /proc/PID/maps.
+    if (size == 0 || (limit <= kDefaultLimit && static_cast<size_t>(size) < buffer.size())) break;
   }
   return result;
 }
