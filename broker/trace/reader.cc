@@ -185,8 +185,16 @@ absl::Status Parser::EndLine() {
   const std::string_view text =
       absl::StripAsciiWhitespace(absl::StripPrefix(pending_, "\xef\xbb\xbf"));
   if (text.empty()) return absl::OkStatus();
+  yyjson_read_err problem = {};
+  // Without YYJSON_READ_INSITU, it does not write to the text.
   const std::unique_ptr<yyjson_doc, void (*)(yyjson_doc*)> document(
-      yyjson_read(text.data(), text.size(), 0), yyjson_doc_free);
+      yyjson_read_opts(const_cast<char*>(text.data()), text.size(), 0, nullptr, &problem),
+      yyjson_doc_free);
+  if (document == nullptr) {
+    return Broken(text.substr(0, problem.pos).ends_with('\r')
+                      ? "the line ends in CR alone; save the trace with LF or CRLF"
+                      : absl::StrCat("the line is not a JSON object: ", problem.msg));
+  }
   yyjson_val* root = yyjson_doc_get_root(document.get());
   if (!yyjson_is_obj(root)) return Broken("the line is not a JSON object");
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/io/tokenizer.h"
@@ -24,8 +25,13 @@ constexpr size_t kMaxProblemBytes = 300;
 // Lines count from 0, as protobuf's do, and are negative if unknown.
 absl::Status ErrorAt(std::string_view name, int line, std::string_view problem) {
   const std::string place = line < 0 ? std::string(name) : absl::StrCat(name, ":", line + 1);
-  return absl::InvalidArgumentError(
-      Printable(absl::StrCat(place, ": ", problem.substr(0, kMaxProblemBytes))));
+  // What is wrong may follow the long value.
+  constexpr size_t kHalf = kMaxProblemBytes / 2;
+  const std::string text =
+      problem.size() <= kMaxProblemBytes
+          ? std::string(problem)
+          : absl::StrCat(problem.substr(0, kHalf), "...", problem.substr(problem.size() - kHalf));
+  return absl::InvalidArgumentError(Printable(absl::StrCat(place, ": ", text)));
 }
 
 struct FirstError : google::protobuf::io::ErrorCollector {
@@ -72,8 +78,10 @@ absl::StatusOr<TextProto> TextProto::Parse(std::string_view name, std::string_vi
   parser.RecordErrorsTo(&error);
   parser.WriteLocationsTo(&source->places);
   parser.SetRecursionLimit(kMaxDepth);
-  if (!parser.ParseFromString(std::string(absl::StripPrefix(text, "\xef\xbb\xbf")), &message) ||
-      !error.problem.empty()) {
+  // To protobuf a lone CR ends no comment, which would then swallow the rest of the file.
+  const std::string lines =
+      absl::StrReplaceAll(absl::StripPrefix(text, "\xef\xbb\xbf"), {{"\r\n", "\n"}, {"\r", "\n"}});
+  if (!parser.ParseFromString(lines, &message) || !error.problem.empty()) {
     return ErrorAt(name, error.line, error.problem);
   }
   return TextProto(std::move(source));
