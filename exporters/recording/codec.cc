@@ -9,10 +9,15 @@
 #include "exporters/common/tenants.h"
 #include "exporters/recording/snapshot.pb.h"
 #include "exporters/restore/restore.h"
+#include "google/protobuf/io/coded_stream.h"
+#include "google/protobuf/wire_format_lite.h"
 #include "policy/catalog.h"
 
 namespace gpukit::recording {
 namespace {
+
+using google::protobuf::internal::WireFormatLite;
+using google::protobuf::io::CodedInputStream;
 
 class Encoder {
  public:
@@ -132,10 +137,41 @@ std::optional<T> If(bool present, T value) {
   return present ? std::optional(value) : std::nullopt;
 }
 
+enum class Level : uint8_t { kSnapshot, kGpu, kProcess, kTenant, kLeaf };
+
+Level LevelOf(Level parent, int field) {
+  if (parent == Level::kSnapshot && field == stored::Snapshot::kGpusFieldNumber) return Level::kGpu;
+  if (parent == Level::kSnapshot && field == stored::Snapshot::kTenantsFieldNumber) {
+    return Level::kTenant;
+  }
+  const bool process = parent == Level::kGpu && field == stored::Gpu::kProcessesFieldNumber;
+  return process ? Level::kProcess : Level::kLeaf;
+}
+
+// Takes the entries of a message from `room`. False if that runs out, or for broken bytes.
+bool CountEntries(CodedInputStream& in, Level level, size_t& room) {
+  while (const uint32_t tag = in.ReadTag()) {
+    const int field = WireFormatLite::GetTagFieldNumber(tag);
+    if (WireFormatLite::GetTagWireType(tag) != WireFormatLite::WIRETYPE_LENGTH_DELIMITED ||
+        (level == Level::kProcess && field != stored::Process::kEnginesFieldNumber)) {
+      if (!WireFormatLite::SkipField(&in, tag)) return false;
+      continue;
+    }
+    int size = 0;
+    if (room-- == 0 || !in.ReadVarintSizeAsInt(&size)) return false;
+    const Level inner = LevelOf(level, field);
+    const CodedInputStream::Limit outer = in.PushLimit(size);
+    if (!(inner == Level::kLeaf ? in.Skip(size) : CountEntries(in, inner, room))) return false;
+    in.PopLimit(outer);
+  }
+  return in.ConsumedEntireMessage();
+}
+
 class Decoder {
  public:
   std::optional<Snapshot> Run(const std::string& payload) {
-    if (!in_.ParseFromString(payload) || std::cmp_greater(in_.gpus_size(), kMostRestoredGpus)) {
+    if (!HasFewEntries(payload) || !in_.ParseFromString(payload) ||
+        std::cmp_greater(in_.gpus_size(), kMostRestoredGpus)) {
       return std::nullopt;
     }
     Snapshot snapshot = {.unix_ms = in_.unix_ms(), .host = in_.host(), .demo = in_.demo()};
@@ -232,6 +268,13 @@ class Decoder {
 }  // namespace
 
 std::string Encode(const Snapshot& snapshot) { return Encoder().Run(snapshot); }
+
+bool HasFewEntries(const std::string& payload) {
+  CodedInputStream in(reinterpret_cast<const uint8_t*>(payload.data()),
+                      static_cast<int>(payload.size()));
+  size_t room = kMostEntries;
+  return CountEntries(in, Level::kSnapshot, room);
+}
 
 std::optional<Snapshot> Decode(const std::string& payload) { return Decoder().Run(payload); }
 

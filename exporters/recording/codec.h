@@ -3,6 +3,7 @@
 #ifndef GPUKIT_EXPORTERS_RECORDING_CODEC_H_
 #define GPUKIT_EXPORTERS_RECORDING_CODEC_H_
 
+#include <cstddef>
 #include <optional>
 #include <string>
 
@@ -11,6 +12,11 @@
 namespace gpukit::recording {
 
 std::string Encode(const Snapshot& snapshot);
+
+// A process, an engine, a value and the like may take two bytes of a payload, and hundreds in
+// memory. So a payload with more of them is not decoded.
+inline constexpr size_t kMostEntries = 250'000;
+bool HasFewEntries(const std::string& payload);
 
 // Takes any bytes. Leaves out the metrics and fields that only a later release knows.
 std::optional<Snapshot> Decode(const std::string& payload);

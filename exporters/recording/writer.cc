@@ -22,7 +22,12 @@ absl::StatusOr<Writer> Writer::Open(const std::string& path) {
 }
 
 absl::Status Writer::Append(const Snapshot& snapshot) {
-  const std::string body = ToBody(Encode(snapshot));
+  std::string payload = Encode(snapshot);
+  if (!HasFewEntries(payload)) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("a snapshot of more than ", kMostEntries, " entries is not recorded"));
+  }
+  const std::string body = ToBody(std::move(payload));
   if (body.size() > kMaxBodyBytes) {
     return absl::ResourceExhaustedError(
         absl::StrCat("a snapshot of more than ", kMaxBodyBytes >> 20, " MiB is not recorded"));

@@ -1,27 +1,34 @@
 """Writes recordings as docs/recordings.md describes them, with none of gpukit's code."""
 
+import functools
 import os
 import subprocess
 
 HEADER = b"\x89gpukit recording 1\n"
 
 
+@functools.cache
+def shifted(crc):
+    for _ in range(8):
+        crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
+    return crc
+
+
 def crc32c(data):
     crc = 0xFFFFFFFF
     for byte in data:
-        crc ^= byte
-        for _ in range(8):
-            crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
+        crc = crc >> 8 ^ shifted(crc & 0xFF ^ byte)
     return crc ^ 0xFFFFFFFF
 
 
 def frame(payload):
-    body = b""
+    body = bytearray()
     for run in (payload + crc32c(payload).to_bytes(4, "little")).split(b"\0"):
         while len(run) >= 254:
-            body, run = body + b"\xff" + run[:254], run[254:]
+            body += b"\xff" + run[:254]
+            run = run[254:]
         body += bytes([len(run) + 1]) + run
-    return b"\0" + body + b"\0"
+    return b"\0" + bytes(body) + b"\0"
 
 
 def encode(text):
