@@ -55,8 +55,10 @@ std::string WithEntry(std::string_view conf, std::string_view line) {
     place = entry->begin;
   }
   if (line.empty()) return result;
-  const bool line_is_open = place > 0 && result[place - 1] != '\n';
-  return result.insert(place, absl::StrCat(line_is_open ? "\n" : "", line, "\n"));
+  // The file's last line may lack its line feed, or end in a backslash that would join ours to it.
+  std::string before = result.substr(0, place);
+  while (!before.empty() && (!before.ends_with('\n') || before.ends_with("\\\n"))) before += '\n';
+  return absl::StrCat(before, line, "\n", result.substr(place));
 }
 
 }  // namespace gpukit::pmda

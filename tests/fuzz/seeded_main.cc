@@ -49,6 +49,7 @@ int main(int argc, char** argv) {
   constexpr std::string_view kRuns = "-runs=";
   uint64_t runs = 0;
   std::vector<Input> corpus;
+  setenv("GPUKIT_FUZZ_SEEDS", "1", 1);  // See parsers.h.
   for (int i = 1; i < argc; ++i) {
     if (std::string_view(argv[i]).starts_with(kRuns)) {
       runs = std::strtoull(argv[i] + kRuns.size(), nullptr, 10);
@@ -66,6 +67,8 @@ int main(int argc, char** argv) {
     std::fclose(file);
     LLVMFuzzerTestOneInput(input.data(), input.size());
   }
+
+  unsetenv("GPUKIT_FUZZ_SEEDS");
 
   std::mt19937 random(static_cast<uint32_t>(runs));
   for (uint64_t run = 0; run < runs; ++run) {
