@@ -112,16 +112,7 @@ def check_arguments(command, *flags):
         return server.scrape()
 
 
-@pytest.mark.parametrize("processes, most_exposure", [(False, 25), (True, 30)])
-def test_systemd_accepts_the_unit_and_rates_it_hardened(debian, tmp_path, processes, most_exposure):
-    folder = Path("packaging/systemd")
-    unit = tmp_path / "gpukit.service"
-    text = (folder / unit.name).read_text()
-    unit.write_text(text.replace("/usr/local/bin/gpukit", str(gpukit.BINARY)))
-    if processes:
-        text = (folder / "processes.conf").read_text()
-        drop_in = text.replace("/usr/local/bin/gpukit", str(gpukit.BINARY))
-        write(tmp_path, {"gpukit.service.d/processes.conf": drop_in})
+def analyze(debian, unit, most_exposure):
     libraries = [
         "usr/lib/x86_64-linux-gnu/systemd",
         "usr/lib/x86_64-linux-gnu",
@@ -129,7 +120,7 @@ def test_systemd_accepts_the_unit_and_rates_it_hardened(debian, tmp_path, proces
     ]
     env = {
         "LD_LIBRARY_PATH": os.pathsep.join(str(debian / path) for path in libraries),
-        "SYSTEMD_UNIT_PATH": f"{tmp_path}:{debian}/lib/systemd/system",
+        "SYSTEMD_UNIT_PATH": f"{unit.parent}:{debian}/lib/systemd/system",
     }
     for check in (
         ["verify", "--man=no", "--recursive-errors=no"],
@@ -140,8 +131,29 @@ def test_systemd_accepts_the_unit_and_rates_it_hardened(debian, tmp_path, proces
         assert result.returncode == 0, result.stdout + result.stderr
         assert "gpukit" not in result.stderr
 
+
+@pytest.mark.parametrize("processes, most_exposure", [(False, 25), (True, 30)])
+def test_systemd_accepts_the_unit_and_rates_it_hardened(debian, tmp_path, processes, most_exposure):
+    folder = Path("packaging/systemd")
+    unit = tmp_path / "gpukit.service"
+    text = (folder / unit.name).read_text()
+    unit.write_text(text.replace("/usr/local/bin/gpukit", str(gpukit.BINARY)))
+    if processes:
+        text = (folder / "processes.conf").read_text()
+        drop_in = text.replace("/usr/local/bin/gpukit", str(gpukit.BINARY))
+        write(tmp_path, {"gpukit.service.d/processes.conf": drop_in})
+    analyze(debian, unit, most_exposure)
+
     (arguments,) = re.findall(r"^ExecStart=\S+ (.*) \$GPUKIT_FLAGS$", text, re.M)
     assert ("gpukit_process_info" in check_arguments(arguments.split(), "--demo")) == processes
+
+
+def test_systemd_accepts_the_brokers_unit_and_rates_it_hardened(debian, tmp_path):
+    unit = tmp_path / "gpukit-broker.service"
+    text = Path("packaging/systemd", unit.name).read_text()
+    # verify wants each program to exist, even one that may fail.
+    unit.write_text(re.sub(r"(?m)^(Exec\w+=[-+]*)\S+", rf"\1{gpukit.BINARY}", text))
+    analyze(debian, unit, most_exposure=30)
 
 
 def test_launchd_job():
