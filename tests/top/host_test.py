@@ -128,7 +128,8 @@ def test_replies_are_not_trusted(terminal):
         ([b"HTTP/1.1 200 " + b"x" * 100_000], "DOWN: the reply is too large"),
         ([b"HTTP/1.1 200 OK\r\n" + b"A: b\r\n" * 10_000], "DOWN: the reply is too large"),
         (itertools.repeat(OK * 10_000), "DOWN: the reply is too large"),
-        ([OK, json.dumps(hostile).encode()], re.escape(r"\x1b]2;pwned\x07")),
+        ([OK, json.dumps(hostile).encode().ljust((4 << 20) + 1)], "DOWN: the reply is too large"),
+        ([OK, json.dumps(hostile).encode().ljust(4 << 20)], re.escape(r"\x1b]2;pwned\x07")),
     ]
     with contextlib.ExitStack() as stack:
         hosts = [stack.enter_context(fake(lambda _, reply=reply: reply)) for reply, _ in cases]
