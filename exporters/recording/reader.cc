@@ -80,6 +80,7 @@ absl::StatusOr<Reader::Body> Reader::BodyFrom(uint64_t offset) {
 
 absl::StatusOr<Reader::Body> Reader::BodyBefore(uint64_t offset) {
   bool inside = false;
+  uint64_t end = 0;
   while (offset > kHeader.size()) {
     const absl::StatusOr<std::string_view> bytes = BytesBefore(offset);
     if (!bytes.ok()) return bytes.status();
@@ -91,8 +92,10 @@ absl::StatusOr<Reader::Body> Reader::BodyBefore(uint64_t offset) {
     offset -= bytes->size() - found - 1;
     if (inside) return BodyFrom(offset);
     inside = true;
+    end = offset;
   }
-  return Body{};
+  // The first frame may have lost the zero before it.
+  return end > kHeader.size() ? BodyFrom(kHeader.size()) : Body{};
 }
 
 void Reader::LogDamage(uint64_t begin, uint64_t end, bool at_end) const {
