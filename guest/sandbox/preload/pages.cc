@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -210,6 +211,10 @@ int Lend(Lending& lending) {
 
 long MapShared(uint64_t address, uint64_t length, int protection, int flags) {
   const Guard guard;
+  // Each takes a descriptor, and most of those are to stay the program's.
+  rlimit files = {};
+  SystemCall(SYS_getrlimit, RLIMIT_NOFILE, &files);
+  if (owned_count >= files.rlim_cur / 4) return -EMFILE;
   return MapNewFile(address, length, protection, flags & ~MAP_ANONYMOUS, false, false);
 }
 
