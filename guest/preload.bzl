@@ -21,7 +21,7 @@ def preloaded_library(name, srcs, hdrs, symbol, **kwargs):
         outs = [name + ".so"],
         cmd = " ".join([
             "$(location %s) -std=c++20 -O2 -Wall -Wextra -Werror -Wno-missing-field-initializers -I." % _COMPILER,
-            "-shared -fPIC -nostdlib -s -fvisibility=hidden -Wl,-z,now",
+            "-shared -fPIC -nostdlib -s -fvisibility=hidden -Wl,-z,now,-Bsymbolic",
             "-fno-exceptions -fno-rtti -fno-stack-protector -o $@",
         ] + ["$(location %s)" % source for source in srcs]),
         tools = [_COMPILER],

@@ -19,6 +19,8 @@ void AddLaunchFlags(LaunchOptions& options, std::vector<Flag>& flags) {
        {"program", "PROGRAM", "The program and its arguments", &options.sandbox.command}});
 }
 
+absl::Status CheckLaunch(const LaunchOptions& options) { return sandbox::Check(options.sandbox); }
+
 absl::StatusOr<int> Launch(const LaunchOptions& options, std::shared_ptr<broker::Device> device) {
   sandbox::Options chosen = options.sandbox;
   chosen.host_network = options.network == "host";

@@ -30,6 +30,9 @@ absl::StatusOr<int> Launch(const LaunchOptions& options, std::shared_ptr<broker:
 // signal kills this process, so finish all other work first.
 absl::Status EndLike(int wait_status);
 
+// For a caller that must not lose anything to a mistyped command.
+absl::Status CheckLaunch(const LaunchOptions& options);
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_APP_RUN_LAUNCH_H_

@@ -64,6 +64,7 @@ absl::StatusOr<std::shared_ptr<trace::Writer>> TakeStandardOutput() {
 }
 
 absl::Status Capture(const TraceOptions& options) {
+  if (absl::Status status = CheckLaunch(options.launch); !status.ok()) return status;
   DeviceOr device = Connect(options.guest, options.direct);
   if (!device.ok()) return device.status();
   const auto writer = options.output.empty() ? TakeStandardOutput()

@@ -18,6 +18,7 @@
 
 #include "absl/status/status.h"
 #include "guest/sandbox/linux_abi.h"
+#include "guest/sandbox/preload/lending.h"
 
 namespace gpukit::sandbox {
 namespace {
@@ -92,12 +93,18 @@ Code WhenBits(int argument, uint32_t mask, uint32_t value, const Code& body) {
                Return(kAllow)});
 }
 
+Code PathRule() {
+  return Join({LoadArgument(5), When({kPlainPathMark}, Return(kAllow)), Return(kTrap)});
+}
+
 // NVIDIA's libraries open their nodes to read and write, and few programs open anything else so.
 // Any other open of a node gets the plain file that stands for it.
-Code OpenRule(int flags) { return WhenBits(flags, O_RDWR, O_RDWR, Return(kTrap)); }
+Code OpenRule(int flags) {
+  return WhenBits(flags, O_RDWR | O_CREAT | O_DIRECTORY, O_RDWR, PathRule());
+}
 
 // Unless it is an fstat.
-Code StatRule(int flags) { return WhenBits(flags, AT_EMPTY_PATH, 0, Return(kTrap)); }
+Code StatRule(int flags) { return WhenBits(flags, AT_EMPTY_PATH, 0, PathRule()); }
 
 // Shared mappings of a file: the only kind that NVIDIA's libraries make, and that UVM takes.
 Code MmapRule() { return WhenBits(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED, Return(kTrap)); }

@@ -119,6 +119,27 @@ void SignalLaunchersGroup(int signal) {
   }
 }
 
+// init blocks all signals and is in the launcher's process group. So if it has `signal` too, from
+// outside, that went to the whole group, and the program needs no second one.
+bool WentToTheGroup(int signal, pid_t program) {
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, signal);
+  siginfo_t info = {};
+  const timespec now = {};
+  return sigtimedwait(&only, &info, &now) == signal && info.si_pid == 0 &&
+         (info.si_code == SI_KERNEL || getpgid(program) == 0);
+}
+
+// Or pkill would signal it beside the launcher, which would look like a signal to the group.
+void TakeOwnName() {
+  constexpr std::string_view kName = "sandbox-init";
+  prctl(PR_SET_NAME, kName.data(), 0, 0, 0);  // NOLINT(bugprone-suspicious-stringview-data-usage)
+  const size_t size = Directory("/proc/self").Read("cmdline", size_t{16} << 20).text.size();
+  std::memset(program_invocation_name, 0, size);
+  if (size > kName.size()) kName.copy(program_invocation_name, kName.size());
+}
+
 [[noreturn]] void Supervise(const InitPlan& plan, pid_t program, const Descriptor& children) {
   std::array<pollfd, 2> waits = {{{plan.socket, POLLIN}, {children.get(), POLLIN}}};
   while (true) {
@@ -128,7 +149,7 @@ void SignalLaunchersGroup(int signal) {
       if (recv(plan.socket, &order, sizeof(order), 0) != sizeof(order)) _exit(1);
       const auto signal = static_cast<int>(order.value);
       if (order.kind == Message::Kind::kSignal) {
-        kill(program, signal);
+        if (!WentToTheGroup(signal, program)) kill(program, signal);
       } else {
         SignalLaunchersGroup(signal);
       }
@@ -165,6 +186,7 @@ void Send(int socket, const Message& message, int fd) {
 }
 
 void RunInit(const InitPlan& plan) {
+  TakeOwnName();
   MapIds(plan);
   CloseInheritedDescriptors(plan);
   if (const absl::Status status = BuildFileSystem(plan.mounts, plan.welcome); !status.ok()) {

@@ -33,14 +33,13 @@
 namespace gpukit::sandbox {
 namespace {
 
-constexpr int kForwardedSignals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                                     SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH};
+// These are about the launcher itself, or stop and continue the whole job.
+constexpr int kOwnSignals[] = {SIGABRT, SIGBUS, SIGCHLD, SIGCONT, SIGFPE,  SIGILL,  SIGPIPE,
+                               SIGSEGV, SIGSYS, SIGTRAP, SIGTSTP, SIGTTIN, SIGTTOU, SIGXFSZ};
 
 std::atomic<int> init_socket = -1;
 
-void Forward(int signal, siginfo_t* info, void* /*context*/) {
-  // The program shares the launcher's process group, so it has had what the terminal sends.
-  if (info->si_code == SI_KERNEL && signal != SIGHUP && signal != SIGALRM) return;
+void Forward(int signal) {
   const int saved = errno;
   Send(init_socket, {Message::Kind::kSignal, static_cast<uint64_t>(signal)});
   errno = saved;
@@ -49,9 +48,11 @@ void Forward(int signal, siginfo_t* info, void* /*context*/) {
 void ForwardSignals(int socket) {
   init_socket = socket;
   struct sigaction action = {};
-  action.sa_sigaction = Forward;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
-  for (const int signal : kForwardedSignals) sigaction(signal, &action, nullptr);
+  action.sa_handler = Forward;
+  action.sa_flags = SA_RESTART;
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (std::ranges::count(kOwnSignals, signal) == 0) sigaction(signal, &action, nullptr);
+  }
 }
 
 // Empty, with errno set, if there is no such file.
@@ -60,13 +61,15 @@ std::string RealPath(const std::string& path) {
   return realpath(path.c_str(), buffer.data()) != nullptr ? buffer.data() : "";
 }
 
-// Empty if there is none; exec then says why.
+// The folder is resolved, and not the name. Empty if there is none; exec then says why.
 std::string FindProgram(const std::string& name) {
-  if (name.find('/') != std::string::npos) return RealPath(name);
+  if (const size_t slash = name.rfind('/'); slash != std::string::npos) {
+    return RealPath(name.substr(0, slash + 1)) + name.substr(slash);
+  }
   const char* search = std::getenv("PATH");
   for (const auto folder : absl::StrSplit(search != nullptr ? search : "/bin:/usr/bin", ':')) {
     const std::string path = absl::StrCat(folder.empty() ? "." : folder, "/", name);
-    if (access(path.c_str(), X_OK) == 0) return RealPath(path);
+    if (access(path.c_str(), X_OK) == 0) return FindProgram(path);
   }
   return "";
 }
@@ -89,9 +92,10 @@ absl::StatusOr<MountPlan> PlanMounts(const Options& options) {
     }
     plan.binds.push_back(path);
   }
+  const std::string program = FindProgram(options.command.front());
   // systemd-resolved keeps the resolver's file in /run.
-  for (const std::string& path : {FindProgram(options.command.front()),
-                                  options.host_network ? RealPath("/etc/resolv.conf") : ""}) {
+  for (const std::string& path :
+       {RealPath(program), program, options.host_network ? RealPath("/etc/resolv.conf") : ""}) {
     if (IsPlainFile(path)) plan.keep_visible.push_back(path);
   }
   return plan;
@@ -178,6 +182,15 @@ absl::StatusOr<int> Attend(pid_t init, const Descriptor& socket, const Options& 
 }
 
 }  // namespace
+
+absl::Status Check(const Options& options) {
+  if (const std::string& name = options.command.front(); !IsPlainFile(FindProgram(name))) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot run '", name, "': there is no such file"));
+  }
+  const absl::Status streams = CheckStandardStreams();
+  return streams.ok() ? PlanMounts(options).status() : streams;
+}
 
 absl::StatusOr<int> Run(const Options& options, std::shared_ptr<broker::Device> device) {
   if (absl::Status status = CheckStandardStreams(); !status.ok()) return status;

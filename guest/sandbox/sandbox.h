@@ -19,6 +19,9 @@ namespace gpukit::sandbox {
 // Only a call that hangs in `device` can keep that alive afterwards.
 absl::StatusOr<int> Run(const Options& options, std::shared_ptr<broker::Device> device);
 
+// Why Run would refuse `options`, or not find the program. It changes nothing.
+absl::Status Check(const Options& options);
+
 }  // namespace gpukit::sandbox
 
 #endif  // GPUKIT_GUEST_SANDBOX_SANDBOX_H_

@@ -2,9 +2,11 @@
 
 import os
 import pty
+import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -158,6 +160,57 @@ def test_signals_are_forwarded():
         assert launcher.stdout.readline() == b"ready\n"
         launcher.terminate()
         assert launcher.wait(60) == 7
+
+
+def test_each_signal_arrives_once_whether_sent_to_the_launcher_or_its_group():
+    code = """if True:
+        import signal
+        wanted = {signal.SIGRTMIN, signal.SIGRTMIN + 1}
+        signal.pthread_sigmask(signal.SIG_BLOCK, wanted)
+        while True:
+            print("waiting", flush=True)
+            print(signal.sigwait(wanted) - signal.SIGRTMIN, flush=True)
+    """
+    flags = (*SIM, "--bind", sys.prefix)
+    command = guest_command(sys.executable, "-ISc", code, flags=flags)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as launcher:
+        try:
+            for send, number in (os.killpg, 0), (os.kill, 1), (os.kill, 0), (os.kill, 1):
+                assert launcher.stdout.readline() == b"waiting\n"
+                send(launcher.pid, signal.SIGRTMIN + number)
+                assert int(launcher.stdout.readline()) == number
+        finally:
+            launcher.kill()
+
+
+def test_signals_do_not_interrupt_calls_on_files():
+    code = """
+        import ctypes, signal
+        libc = ctypes.CDLL(None)
+        signal.signal(signal.SIGALRM, lambda *_: None)
+        signal.setitimer(signal.ITIMER_REAL, 1e-4, 1e-4)
+        for path in "/dev/null", "/dev/nvidiactl":
+            print(*{attempt(lambda: os.stat(path)) for _ in range(3000)})
+            print(*{libc.close(libc.open(path.encode(), os.O_RDWR)) for _ in range(300)})
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    """
+    assert python_guest(code) == ["ok", "0", "ok", "0"]
+
+
+def test_shared_memory_of_a_program_with_no_gpu_holds_no_descriptor():
+    code = """
+        import mmap
+        kept = [mmap.mmap(-1, 4096) for _ in range(50)]
+        print(len(os.listdir("/proc/self/fd")))
+    """
+    assert python_guest(code) == ["4"]
+
+
+def test_a_program_in_a_private_folder_runs_by_a_link():
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        shutil.copy("/bin/echo", folder)
+        Path(folder, "link").symlink_to("echo")
+        assert guest("./link", "hello", cwd=folder).stdout == "hello\n"
 
 
 def test_signal_to_the_process_group_stays_inside():

@@ -115,6 +115,8 @@ def test_capture_passes_on_the_exit_status_and_keeps_an_existing_file(tmp_path):
     path.write_text("precious")
     refused = trace("capture", *SIM, "--output", path, "--", CLIENT, "list", status=1)
     assert "--force" in refused.stderr and refused.stdout == ""
+    for mistake in ("--bind", "/no/such", "--", CLIENT), ("--", "no-such-program"):
+        trace("capture", *SIM, "--output", path, "--force", *mistake, status=2)
     assert path.read_text() == "precious"
     assert (
         "GPU 0" in trace("capture", *SIM, "--output", path, "--force", "--", CLIENT, "list").stdout

@@ -17,6 +17,11 @@ namespace gpukit::sandbox {
 inline constexpr uint64_t kLenderMark = 0x646e656c6b757067;
 inline constexpr int kWantsPages = ENOLINK;
 
+// As the sixth argument of an open or a stat, it says that the path is no GPU's, and the filter
+// does not trap the call. A false claim gains nothing: the launcher lets all other paths through
+// too.
+inline constexpr uint32_t kPlainPathMark = 0x6b757067;
+
 struct Lending {
   gpukit_range range;
   uint64_t run_count;

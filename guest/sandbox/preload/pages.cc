@@ -37,6 +37,7 @@ Owned owned[kMostOwned];
 std::atomic<size_t> owned_count = 0;
 std::atomic<bool> locked = false;
 int fork_pipe[2];
+bool forked = false;  // Whether this process has had a part in a fork.
 
 void Lock() {
   while (locked.exchange(true, std::memory_order_acquire)) SystemCall(SYS_sched_yield);
@@ -156,6 +157,11 @@ int LendPart(const Area& area, uint64_t start, uint64_t end, gpukit_run& run) {
           EOPNOTSUPP);
     }
     run.offset = area.offset + (start - area.start);
+  } else if (area.shared && forked) {
+    return Refuse(
+        "gpukit: cannot pin anonymous memory that was mapped before the first call to the GPU, and "
+        "that another process may share\n",
+        EOPNOTSUPP);
   } else {
     // Our own frames change between the copy and the mapping.
     const auto stack = reinterpret_cast<uint64_t>(&fd);
@@ -230,6 +236,7 @@ void NoteUnmapped(uint64_t address, uint64_t length) {
 
 void BeforeFork() {
   Lock();
+  forked = true;
   if (!AnyWasPrivate() || SystemCall(SYS_pipe2, fork_pipe, O_CLOEXEC) != 0) fork_pipe[0] = -1;
 }
 

@@ -1,8 +1,9 @@
-// The functions of the C library that the preloaded library stands in for.
+// The C library's functions for ioctls and mappings, which the preloaded library stands in for.
 
 #include <asm/mman.h>
 #include <linux/mman.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdint>
 
@@ -21,11 +22,8 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] int pthread_atfork(Handler*
 namespace gpukit::sandbox {
 namespace {
 
-long SetErrno(long result) {
-  if (!Failed(result)) return result;
-  errno = static_cast<int>(-result);
-  return -1;
-}
+// Whether the program has called NVIDIA's driver, and so may come to pin pages.
+std::atomic<bool> uses_gpu = false;
 
 [[gnu::constructor]] void WatchForks() {
   if (__register_atfork != nullptr) {
@@ -41,13 +39,16 @@ long SetErrno(long result) {
 
 // On x86-64 the callers of the variadic original pass these in the same registers.
 extern "C" int ioctl(int fd, unsigned long request, void* argument) {
+  const auto type = static_cast<char>(request >> 8);
+  if (type == 'T') return static_cast<int>(SetErrno(SystemCall(SYS_ioctl, fd, request, argument)));
   Lending lending;
   lending.range = {};
   lending.run_count = 0;
-  long result = SystemCall(SYS_ioctl, fd, request, argument, kLenderMark, &lending);
+  long result = TrappedCall(SYS_ioctl, fd, request, argument, kLenderMark, &lending);
+  if (result == 0 && type == 'F') uses_gpu = true;
   if (result == -kWantsPages && lending.range.length != 0) {
     result = Lend(lending);
-    if (result == 0) result = SystemCall(SYS_ioctl, fd, request, argument, kLenderMark, &lending);
+    if (result == 0) result = TrappedCall(SYS_ioctl, fd, request, argument, kLenderMark, &lending);
     for (uint64_t i = 0; i < lending.run_count; ++i)
       SystemCall(SYS_close, lending.runs[i].descriptor);
   }
@@ -56,11 +57,12 @@ extern "C" int ioctl(int fd, unsigned long request, void* argument) {
 
 extern "C" long mmap(uint64_t address, uint64_t length, int protection, int flags, int fd,
                      int64_t offset) {
-  if ((flags & (MAP_TYPE | MAP_ANONYMOUS | MAP_HUGETLB)) == (MAP_SHARED | MAP_ANONYMOUS)) {
+  if (uses_gpu &&
+      (flags & (MAP_TYPE | MAP_ANONYMOUS | MAP_HUGETLB)) == (MAP_SHARED | MAP_ANONYMOUS)) {
     if (const long result = MapShared(address, length, protection, flags); !Failed(result))
       return result;
   }
-  return SetErrno(SystemCall(SYS_mmap, address, length, protection, flags, fd, offset));
+  return SetErrno(TrappedCall(SYS_mmap, address, length, protection, flags, fd, offset));
 }
 
 extern "C" [[gnu::alias("mmap")]] long mmap64(uint64_t, uint64_t, int, int, int, int64_t);
@@ -70,6 +72,9 @@ extern "C" int munmap(uint64_t address, uint64_t length) {
   if (result == 0) NoteUnmapped(address, length);
   return static_cast<int>(SetErrno(result));
 }
+
+// gcc's AddressSanitizer would not start behind a preloaded library.
+extern "C" const char* __asan_default_options() { return "verify_asan_link_order=0"; }
 
 #pragma GCC visibility pop
 
