@@ -1,5 +1,7 @@
 #include "app/broker/command.h"
 
+#include <unistd.h>
+
 #include <memory>
 #include <span>
 #include <string>
@@ -87,6 +89,15 @@ std::string Describe(const broker::Plan& plan) {
   return text;
 }
 
+// No error, since a service manager may make the folder only at the start.
+void WarnOfMissingFolder(const std::optional<broker::SocketPlan>& socket) {
+  if (!socket) return;
+  const std::string folder = socket->path.substr(0, socket->path.rfind('/') + 1);
+  if (!folder.empty() && access(folder.c_str(), F_OK) != 0) {
+    Log(absl::StrCat(socket->origin, "the folder ", folder, " must exist when the broker starts"));
+  }
+}
+
 absl::Status RunBroker(const BrokerOptions& options) {
   if (absl::Status status = CheckUsage(options); !status.ok()) return status;
   const auto driver = OpenDriver(options.driver);
@@ -97,7 +108,13 @@ absl::Status RunBroker(const BrokerOptions& options) {
   const auto read_plan = [&, gpus = (*driver)->Gpus()] { return ReadPlan(options, gpus); };
   if (!options.check) return broker::Supervise(**driver, **abi, read_plan, NotifyReady);
   const absl::StatusOr<broker::Plan> plan = read_plan();
-  return plan.ok() ? WriteOutput(Describe(*plan)) : plan.status();
+  if (!plan.ok()) return plan.status();
+  WarnOfMissingFolder(plan->status_socket);
+  for (const broker::Plan::Entry& entry : plan->tenants) {
+    WarnOfMissingFolder(entry.socket);
+    WarnOfMissingFolder(entry.vm_socket);
+  }
+  return WriteOutput(Describe(*plan));
 }
 
 }  // namespace

@@ -233,6 +233,8 @@ Verdict ProcessInfo(Exchange& exchange, const Object& subdevice) {
     return Denial{"pidInfoListCount is out of range", rm::NV_ERR_INVALID_ARGUMENT};
   }
   for (uint32_t i = 0; i < count; ++i) {
+    params.Set("pidInfoList[].smcSubscription.computeInstanceId", UINT32_MAX, i);  // No MIG.
+    params.Set("pidInfoList[].smcSubscription.gpuInstanceId", UINT32_MAX, i);
     if (params.Get("pidInfoList[].index", i) != 0) {  // Only VIDEO_MEMORY_USAGE is defined.
       params.Set("pidInfoList[].result", rm::NV_ERR_INVALID_ARGUMENT, i);
       continue;

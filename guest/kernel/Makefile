@@ -11,6 +11,8 @@ modules clean:
 
 install: modules
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules_install
+# Without a System.map, which packaged headers lack, that leaves out depmod.
+	$(if $(INSTALL_MOD_PATH),,depmod $(KVER))
 
 source:
 	$(if $(DESTDIR),,$(error name the folder with DESTDIR=FOLDER))

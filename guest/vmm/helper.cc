@@ -20,6 +20,7 @@ namespace gpukit::vmm {
 namespace {
 
 constexpr useconds_t kRetryMicros = 200'000;
+constexpr int kQuietTries = 10;  // The broker may be starting.
 
 Setting setting;
 
@@ -116,12 +117,13 @@ int Place(char* window, const gpukit_place& place, int pages) {
   return -error;
 }
 
-void Obey(int broker, char* window) {
+// Returns whether the broker took the window.
+bool Obey(int broker, char* window) {
   gpukit_reply reply = {};
   int pages = -1;
   if (!Send(broker, GPUKIT_ATTACH, setting.attach, setting.ram) ||
       !Receive(broker, GPUKIT_REPLY, reply, pages)) {
-    return;
+    return false;
   }
   for (gpukit_place place; Receive(broker, GPUKIT_PLACE, place, pages);) {
     reply.result = static_cast<uint32_t>(Place(window, place, pages));
@@ -129,16 +131,23 @@ void Obey(int broker, char* window) {
     if (!Send(broker, GPUKIT_REPLY, reply, -1)) break;
   }
   Empty(window + GPUKIT_PAGE_SIZE, setting.attach.window_bytes - GPUKIT_PAGE_SIZE);
+  return true;
 }
 
 void* Run(void* /*nothing*/) {
   char* window = nullptr;
   while ((window = FindWindow()) == nullptr) usleep(kRetryMicros);
-  while (true) {
+  for (int failures = 0;;) {
     const int broker = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (connect(broker, reinterpret_cast<const sockaddr*>(&setting.broker),
-                sizeof(setting.broker)) == 0) {
-      Obey(broker, window);
+    const bool connected = connect(broker, reinterpret_cast<const sockaddr*>(&setting.broker),
+                                   sizeof(setting.broker)) == 0;
+    const char* const why = connected ? "it refuses, and its log says why" : strerror(errno);
+    if (connected && Obey(broker, window)) {
+      failures = 0;
+    } else if (failures < kQuietTries && ++failures == kQuietTries) {
+      fprintf(stderr,
+              "gpukit: the guest gets no GPU memory until the broker at %s is reached: %s\n",
+              setting.broker.sun_path, why);
     }
     close(broker);
     usleep(kRetryMicros);
