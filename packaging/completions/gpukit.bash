@@ -22,7 +22,7 @@ _gpukit() {
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     case "$command $word" in
-      'gpukit' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit run' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
+      'gpukit' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit run' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
     esac
   done
   COMPREPLY=()
@@ -37,7 +37,7 @@ _gpukit() {
     'gpukit:--replay') _gpukit_paths -f ;;
     'gpukit:--tenants') _gpukit_paths -f ;;
     'gpukit:--timeout') _gpukit_words '' ;;
-    'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version top serve pmda record doctor broker run trace' ;;
+    'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version top serve pmda record doctor broker run vmm trace' ;;
     'gpukit top:--interval') _gpukit_words '' ;;
     'gpukit top:--host') _gpukit_words '' ;;
     'gpukit top:--gpu') _gpukit_words '' ;;
@@ -88,9 +88,10 @@ _gpukit() {
     'gpukit doctor:'*) _gpukit_words '--help --bundle --root --demo --timeout' ;;
     'gpukit broker:--config') _gpukit_paths -f ;;
     'gpukit broker:--socket') _gpukit_paths -f ;;
+    'gpukit broker:--vm-socket') _gpukit_paths -f ;;
     'gpukit broker:--status-socket') _gpukit_paths -f ;;
     'gpukit broker:--sim-driver') _gpukit_words '' ;;
-    'gpukit broker:'*) _gpukit_words '--help --config --socket --status-socket --check --sim --sim-driver' ;;
+    'gpukit broker:'*) _gpukit_words '--help --config --socket --vm-socket --status-socket --check --sim --sim-driver' ;;
     'gpukit run:--broker') _gpukit_paths -f ;;
     'gpukit run:--sim-driver') _gpukit_words '' ;;
     'gpukit run:--memory') _gpukit_words '' ;;
@@ -98,6 +99,10 @@ _gpukit() {
     'gpukit run:--bind') _gpukit_paths -d ;;
     'gpukit run:--network') _gpukit_words 'host none' ;;
     'gpukit run:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --gpu --bind --network'; else _gpukit_paths -c; fi ;;
+    'gpukit vmm:--broker') _gpukit_paths -f ;;
+    'gpukit vmm:--ram') _gpukit_words '' ;;
+    'gpukit vmm:--window') _gpukit_words '' ;;
+    'gpukit vmm:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --ram --window'; else _gpukit_paths -c; fi ;;
     'gpukit trace:'*) _gpukit_words '--help capture show replay diff' ;;
     'gpukit trace capture:--output') _gpukit_paths -f ;;
     'gpukit trace capture:--broker') _gpukit_paths -f ;;

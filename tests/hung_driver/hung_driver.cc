@@ -7,11 +7,23 @@
 
 #include <cstring>
 
-extern "C" __attribute__((visibility("default"))) ssize_t read(int fd, void* buffer, size_t size) {
-  const ssize_t count = syscall(SYS_read, fd, buffer, size);
+namespace {
+
+ssize_t HangIfTold(int fd, const void* buffer, ssize_t count) {
   if (count == 5 && std::memcmp(buffer, "hang\n", 5) == 0) {
     struct stat about = {};
     while (fstat(fd, &about) == 0 && about.st_nlink > 0) usleep(20'000);
   }
   return count;
+}
+
+}  // namespace
+
+extern "C" __attribute__((visibility("default"))) ssize_t read(int fd, void* buffer, size_t size) {
+  return HangIfTold(fd, buffer, syscall(SYS_read, fd, buffer, size));
+}
+
+extern "C" __attribute__((visibility("default"))) ssize_t pread(int fd, void* buffer, size_t size,
+                                                                off_t offset) {
+  return HangIfTold(fd, buffer, syscall(SYS_pread64, fd, buffer, size, offset));
 }

@@ -282,7 +282,7 @@ def test_an_empty_trace_a_later_format_and_another_driver_are_refused(tmp_path):
 
 def test_a_profile_takes_replies_from_a_trace(tmp_path, session):
     reply = struct.pack("<2I", 0x03FC007F, 0)
-    lines = [*session[0], control(session, SUBDEVICE, 0x20809001, bytes(8), reply)]
+    lines = [*session[0], control(session, SUBDEVICE, 0x208090F1, bytes(8), reply)]
     assert word(replayed(tmp_path, lines, "--sim", status=1)[-1]["arg_after_hex"], 28) == 0x56
     save(tmp_path, lines, "hardware.jsonl")
     profile = tmp_path / "profile"
