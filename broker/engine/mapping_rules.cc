@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -52,7 +53,8 @@ Denial NoMapping() { return {"nothing is mapped at that address", rm::NV_ERR_OBJ
 int MapBlank(uint64_t offset, uint64_t length, rm::Pages& pages) {
   constexpr uint64_t kMostBytes = 16 * kPageBytes;
   if (offset != 0 || length > kMostBytes) return -EINVAL;
-  pages.descriptor = Descriptor(memfd_create("gpukit-blank", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  pages.descriptor = Descriptor(
+      static_cast<int>(syscall(SYS_memfd_create, "gpukit-blank", MFD_CLOEXEC | MFD_ALLOW_SEALING)));
   if (const int error = pages.descriptor.error()) return -error;
   pages.in_use = [] { return false; };
   const int file = pages.descriptor.get();

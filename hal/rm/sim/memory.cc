@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -44,7 +45,8 @@ void CopyData(const PageFile& file, uint64_t offset, uint64_t length, const uint
 }  // namespace
 
 std::shared_ptr<PageFile> PageFile::Create(uint64_t size) {
-  Descriptor file(memfd_create("gpukit-sim", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  Descriptor file(
+      static_cast<int>(syscall(SYS_memfd_create, "gpukit-sim", MFD_CLOEXEC | MFD_ALLOW_SEALING)));
   if (file.get() < 0 || ftruncate(file.get(), static_cast<off_t>(size)) != 0 ||
       fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
     return nullptr;
