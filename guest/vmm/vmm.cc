@@ -1,6 +1,5 @@
 #include "guest/vmm/vmm.h"
 
-#include <sys/random.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
