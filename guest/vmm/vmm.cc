@@ -80,7 +80,8 @@ absl::Status Exec(const Options& options) {
     return absl::InvalidArgumentError(absl::StrCat("--broker: ", broker.status().message()));
 
   gpukit_window first_page = {GPUKIT_WINDOW_MAGIC};
-  if (getrandom(&first_page.token, sizeof(first_page.token), 0) != sizeof(first_page.token)) {
+  if (syscall(SYS_getrandom, &first_page.token, sizeof(first_page.token), 0) !=
+      sizeof(first_page.token)) {
     return absl::UnknownError("cannot get random bytes: " + ErrorText(errno));
   }
   const Descriptor ram = MemoryFile("gpukit-ram", options.ram_bytes, "");
