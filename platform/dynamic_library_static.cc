@@ -10,6 +10,7 @@ absl::StatusOr<DynamicLibrary> DynamicLibrary::Open(const std::string& name) {
                              "; use the default build of gpukit");
 }
 
-void* DynamicLibrary::Address(const char* /*symbol*/) const { return nullptr; }
+// Never called, since none is ever opened.
+void* DynamicLibrary::Address(const char* /*symbol*/) const { return handle_; }
 
 }  // namespace gpukit
