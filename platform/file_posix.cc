@@ -1,4 +1,3 @@
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -9,6 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "platform/entries.h"
 #include "platform/file.h"
 
 namespace gpukit {
@@ -86,19 +86,9 @@ std::string Directory::ReadLink(const std::string& name) const {
 }
 
 std::vector<Directory::Entry> Directory::List() const {
-  std::vector<Entry> entries;
-  const int copy = fcntl(fd(), F_DUPFD_CLOEXEC, 0);
-  DIR* stream = copy < 0 ? nullptr : fdopendir(copy);
-  if (stream == nullptr) {
-    if (copy >= 0) close(copy);
-    return entries;
-  }
-  rewinddir(stream);
-  while (const dirent* entry = readdir(stream)) {
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") entries.push_back({std::string(name), entry->d_ino});
-  }
-  closedir(stream);
+  std::vector<Entry> entries = error() == 0 ? ReadEntries(fd()) : std::vector<Entry>();
+  std::erase_if(entries,
+                [](const Entry& entry) { return entry.name == "." || entry.name == ".."; });
   std::ranges::sort(entries, {}, [](const Entry& entry) {
     return std::pair<size_t, std::string_view>(entry.name.size(), entry.name);
   });

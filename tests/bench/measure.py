@@ -5,6 +5,7 @@ import os
 import re
 import statistics
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def in_turns(rounds, *measures):
 def describe(samples, unit):
     """The median, and half the range between the quartiles as a share of it."""
     middle = statistics.median(samples)
-    text = f"{middle / UNITS[unit]:.3g} {unit}"
+    text = f"{float(f'{middle / UNITS[unit]:.3g}'):g} {unit}"
     if len(samples) == 1:
         return text
     low, _, high = statistics.quantiles(samples, method="inclusive")
@@ -29,7 +30,7 @@ def describe(samples, unit):
 def row(work, ours, beside, theirs, unit, at_most=None):
     """One line of the table. The goal is a ratio of ours to theirs."""
     ratio = statistics.median(ours) / statistics.median(theirs)
-    as_text = lambda r: f"{r:.2f}x" if r > 0.5 else f"1/{1 / r:.1f}"  # noqa: E731
+    as_text = lambda r: f"{r:.2f}x" if r > 0.5 else f"1/{1 / r:.3g}"  # noqa: E731
     goal = f"{as_text(at_most)}: {verdict(ratio <= at_most)}" if at_most else ""
     line(work, describe(ours, unit), f"{beside}: {describe(theirs, unit)}", as_text(ratio), goal)
 
@@ -61,7 +62,7 @@ def memory_bytes(pid, kind="Rss"):
 
 def wall_seconds(command, expect=b"", times=0, env=None):
     """From exec to exit. The program must succeed, and print `expect` that many times."""
-    with open(os.memfd_create("output"), "rb") as output:
+    with tempfile.TemporaryFile(dir="/dev/shm") as output:
         actions = [(os.POSIX_SPAWN_DUP2, output.fileno(), 1)]
         words, environment = list(map(str, command)), os.environ | (env or {})
         start = time.perf_counter()

@@ -96,7 +96,7 @@ uint32_t AssignHandle(Client& client, uint32_t& handle) {
 }
 
 void Insert(Client& client, uint32_t handle, Object object) {
-  client.Find(object.parent)->children.push_back(handle);
+  client.Find(object.parent)->children.insert(handle);
   client.objects.emplace(handle, std::move(object));
 }
 
@@ -481,7 +481,7 @@ void Machine::Free(Client& client, uint32_t handle) {
   }
   const Object* object = client.Find(handle);
   if (object == nullptr) return;
-  std::erase(client.Find(object->parent)->children, handle);
+  client.Find(object->parent)->children.erase(handle);
   for (std::vector<uint32_t> doomed = {handle}; !doomed.empty();) {
     const auto node = client.objects.extract(doomed.back());
     doomed.pop_back();

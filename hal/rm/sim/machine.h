@@ -72,7 +72,7 @@ struct Object {
   std::shared_ptr<Memory> memory;
   bool duplicate = false;
   std::optional<std::vector<Share>> shares;  // The parent's if unset.
-  std::vector<uint32_t> children;
+  std::set<uint32_t> children;
 
   // Each class has some of these. Duplicates share the first three.
   std::shared_ptr<AddressSpace> space;
