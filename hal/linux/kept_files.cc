@@ -41,7 +41,8 @@ void KeptFiles::Use(const Directory& folder) {
   struct stat status = {};
   fstat(folder.fd(), &status);
   const std::pair<uint64_t, uint64_t> identity(status.st_dev, status.st_ino);
-  if (std::exchange(identity_, identity) != identity) Forget();
+  seen_before_ = std::exchange(identity_, identity) == identity;
+  if (!seen_before_) Forget();
 }
 
 FileText KeptFiles::Read(std::string_view name) {
@@ -49,7 +50,7 @@ FileText KeptFiles::Read(std::string_view name) {
     if (std::optional<FileText> text = ReadWhole(kept->second)) return *std::move(text);
     files_.erase(kept);
     ++Room();
-  } else if (Room() > 0) {
+  } else if (seen_before_ && Room() > 0) {
     Descriptor file = folder_->OpenFile(std::string(name));
     if (file.error() != 0) return {.error = file.error()};
     if (std::optional<FileText> text = ReadWhole(file)) {

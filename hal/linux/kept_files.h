@@ -34,6 +34,7 @@ class KeptFiles {
  private:
   const Directory* folder_ = nullptr;
   std::pair<uint64_t, uint64_t> identity_;  // The folder's device and inode.
+  bool seen_before_ = false;  // A single snapshot keeps nothing: a large descriptor table is dear.
   absl::flat_hash_map<std::string, Descriptor> files_;
 };
 

@@ -52,9 +52,13 @@ def amd_machine(root, cards):
         link(chip / "device", f"../../../{address}")
         link(system / f"class/hwmon/hwmon{n}", f"../../{chip.relative_to(system)}")
         link(device / "driver", "../../../bus/pci/drivers/amdgpu")
-        properties = f"cpu_cores_count 0\nsimd_count 160\nlocation_id {(n + 1) << 8}\ndomain 0"
+        properties = f"location_id {(n + 1) << 8}\ndomain 0\nhive_id 0\ncpu_cores_count 0\n"
+        properties += (
+            "simd_count 160\narray_count 8\nsimd_arrays_per_engine 2\ncu_per_simd_array 10"
+        )
         node = {"gpu_id": 1000 + n, "name": "sienna_cichlid", "properties": properties}
         write(system / f"class/kfd/kfd/topology/nodes/{n}", node)
+        (system / f"class/kfd/kfd/topology/nodes/{n}/io_links").mkdir()
         chips.append(chip)
     return tree, chips
 

@@ -95,6 +95,7 @@ def snapshot(folder):
 
     (folder / "nvidia").mkdir()
     machine = Machine(folder / "nvidia")
+    machine.FAKE = Path("tests/bench/libmore_nvml.so")
     cards = [f"0000:{n + 1:02x}:00.0" for n in range(8)]
     for card in cards:
         machine.add_card(card)
@@ -114,7 +115,7 @@ def snapshot(folder):
 class Screen:
     """A program on a terminal of 200x100."""
 
-    def __init__(self, stack, command, env=None):
+    def __init__(self, stack, command, env=None, notice=None):
         ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 100, 200, 0, 0))
         env = os.environ | {"TERM": "xterm", "LANG": "C.UTF-8"} | (env or {})
@@ -122,6 +123,9 @@ class Screen:
         os.close(theirs)
         self.shown = b""
         threading.Thread(target=self.read, args=[ours], daemon=True).start()
+        if notice:
+            wait_for(lambda: notice in self.shown)
+            os.write(ours, b"\n")
         wait_for(lambda: b"job1100" in self.shown)
 
     def read(self, terminal):
@@ -156,7 +160,9 @@ def top(folder):
     with contextlib.ExitStack() as stack:
         ours = Screen(stack, [BINARY, "top", "--root", tree.root])
         fewer = Screen(stack, [BINARY, "top", "--root", small.root])
-        theirs = Screen(stack, with_mounts(mounts, peer("nvtop")[0] / "usr/bin/nvtop"), libraries)
+        theirs = Screen(
+            stack, with_mounts(mounts, peer("nvtop")[0] / "usr/bin/nvtop"), libraries, b"<Ok>"
+        )
         our_cpu, fewer_cpu, their_cpu = cpu_per_second(ours, fewer, theirs)
         row("`top`, 5,000 processes, CPU a second", our_cpu, "nvtop", their_cpu, "ms", 1 / 5)
         row("The same", our_cpu, "500 processes", fewer_cpu, "ms", 10)
