@@ -140,20 +140,25 @@ std::optional<Card> FromPci(const Directory& root, const std::string& address) {
 
 }  // namespace
 
-std::vector<Card> ScanCards(const Directory& root) {
+std::vector<Card> ScanCards(const Directory& root, std::optional<uint16_t> vendor) {
   std::vector<Card> cards;
+  const auto is_anothers = [&](const std::string& device_path) {
+    return vendor && SysfsFile(root, device_path + "/vendor").Hex().value_or(*vendor) != *vendor;
+  };
   const auto known = [&](const std::string& id) {
     return std::ranges::count(cards, id, &Card::id) > 0;
   };
   for (const Directory::Entry& entry : root.Open(kDrmPath).List()) {
-    if (!NumberAfter(entry.name, "card")) continue;
+    if (!NumberAfter(entry.name, "card") || is_anothers(kDrmPath + entry.name + "/device"))
+      continue;
     std::optional<Card> card = FromDrm(root, entry.name);
     if (card && !known(card->id)) cards.push_back(*std::move(card));
   }
   for (const Directory::Entry& entry : root.Open(kPciPath).List()) {
-    if (known(entry.name)) continue;
+    if (known(entry.name) || is_anothers(kPciPath + entry.name)) continue;
     if (std::optional<Card> card = FromPci(root, entry.name)) cards.push_back(*std::move(card));
   }
+  std::erase_if(cards, [&](const Card& card) { return vendor && card.vendor_id != *vendor; });
   return cards;
 }
 

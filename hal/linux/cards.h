@@ -27,8 +27,8 @@ struct Card {
   bool operator==(const Card&) const = default;
 };
 
-// Every GPU that DRM or the PCI bus shows, each once.
-std::vector<Card> ScanCards(const Directory& root);
+// Every GPU that DRM or the PCI bus shows, each once; or only one PCI vendor's.
+std::vector<Card> ScanCards(const Directory& root, std::optional<uint16_t> vendor = {});
 
 // Changes whenever a device appears, leaves, or gains or loses its DRM driver. Far cheaper than
 // ScanCards.

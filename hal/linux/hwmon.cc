@@ -19,6 +19,9 @@ namespace {
 // A driver may add files a moment after their folder.
 constexpr int64_t kPlanLifetimeNs = 10'000'000'000;
 
+// The files of a channel that are of any use here.
+constexpr std::string_view kItems[] = {"input", "label", "average", "max", "cap", ""};
+
 struct Rule {
   Metric metric;
   std::string_view type;
@@ -77,17 +80,17 @@ std::vector<Hwmon::Channel> Hwmon::ListChannels(const Directory& hwmon) {
     const std::string tile(LineAfter(chip_name.text(), "i915_"));
     const size_t first = channels.size();
     for (const Directory::Entry& file : chip.List()) {
-      const std::pair<std::string, std::string> parts =
+      const std::pair<std::string_view, std::string_view> parts =
           absl::StrSplit(file.name, absl::MaxSplits('_', 1));
       const auto& [name, item] = parts;
       const size_t digits = name.find_first_of("0123456789");
-      if (digits == std::string::npos) continue;
+      if (digits == std::string::npos || std::ranges::count(kItems, item) == 0) continue;
       const std::string stem = absl::StrCat(chip_entry.name, "/", name);
       auto channel = std::ranges::find(channels, stem, &Channel::stem);
       if (channel == channels.end()) {
-        channel = channels.insert(channel, {stem, name.substr(0, digits), tile});
+        channel = channels.insert(channel, {stem, std::string(name.substr(0, digits)), tile});
       }
-      channel->items.push_back(item);
+      channel->items.emplace_back(item);
       if (item != "label") continue;
       const SysfsFile label(chip, file.name);
       channel->label = absl::AsciiStrToLower(label.text().substr(0, 64));

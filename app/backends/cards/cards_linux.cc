@@ -56,8 +56,7 @@ class SysfsCards {
         last && last->fingerprint == next.fingerprint && next.time_ns - last->time_ns < kRescanNs) {
       return last;
     }
-    next.cards = ScanCards(root);
-    std::erase_if(next.cards, [&](const Card& card) { return card.vendor_id != vendor_; });
+    next.cards = ScanCards(root, vendor_);
     const std::lock_guard lock(mutex_);
     return scan_ = std::make_shared<const Scan>(std::move(next));
   }
