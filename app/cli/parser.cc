@@ -83,7 +83,8 @@ struct Level {
   std::string path;
 };
 
-void Declare(const Command& command, CLI::App& app) {
+// Only the subcommands that `arguments` name: all of them would be a tenth of a snapshot's time.
+void Declare(const Command& command, const std::vector<std::string>& arguments, CLI::App& app) {
   app.allow_extras();
   app.allow_windows_style_options(false);
   app.require_subcommand(0, 1);
@@ -101,7 +102,8 @@ void Declare(const Command& command, CLI::App& app) {
     }
   }
   for (const Command& subcommand : command.subcommands) {
-    Declare(subcommand, *app.add_subcommand(subcommand.name));
+    if (std::ranges::count(arguments, subcommand.name) == 0) continue;
+    Declare(subcommand, arguments, *app.add_subcommand(subcommand.name));
   }
 }
 
@@ -118,7 +120,7 @@ std::vector<Level> ChosenLevels(const Command& root, CLI::App& app) {
 }
 
 absl::Status Split(const Command& root, std::vector<std::string> arguments, CLI::App& app) {
-  Declare(root, app);
+  Declare(root, arguments, app);
   // CLI11 would take the argument after "--root=" as its value, and wants them last to first.
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (arguments[i].starts_with("--") && arguments[i].find('=') == arguments[i].size() - 1) {

@@ -53,7 +53,10 @@ class Keys {
 
   Bytes Hex(const char* key) {
     std::string bytes;
-    if (!absl::HexStringToBytes(Text(key), &bytes)) {
+    const std::string_view digits = Text(key);
+    // Abseil reads out of bounds for a byte above 127.
+    if (!std::ranges::all_of(digits, absl::ascii_isxdigit) ||
+        !absl::HexStringToBytes(digits, &bytes)) {
       Fail(key, "must be pairs of hexadecimal digits");
       return {};
     }
