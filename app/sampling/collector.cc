@@ -23,6 +23,9 @@ using Clock = std::chrono::steady_clock;
 // How long tasks may wait behind a slow one.
 constexpr auto kPatience = std::chrono::milliseconds(20);
 
+// Somebody waits for the first sample, and it is the dearest, so a second thread soon helps.
+constexpr auto kFirstPatience = std::chrono::microseconds(700);
+
 struct ProbeSlot {
   std::shared_ptr<Probe> probe;
   bool busy = false;
@@ -64,7 +67,8 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
     }
   }
 
-  void Open() {
+  // Returns whether this is the first round.
+  bool Open() {
     const std::lock_guard lock(mutex_);
     open_ = true;
     for (BackendSlot& slot : slots_) {
@@ -73,6 +77,7 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
         if (!probe->busy) PostRead(probe);
       }
     }
+    return round_ == 0;
   }
 
   bool AwaitAnswers(Clock::time_point until) {
@@ -195,8 +200,9 @@ Collector::Collector(const Backends& backends, std::chrono::nanoseconds timeout)
 
 Round Collector::Collect() {
   const Clock::time_point deadline = Clock::now() + timeout_;
-  board_->Open();
+  const bool first = board_->Open();
   pool_.Start();
+  if (first && !board_->AwaitAnswers(Clock::now() + kFirstPatience)) pool_.Start();
   while (!board_->AwaitAnswers(std::min<Clock::time_point>(deadline, Clock::now() + kPatience)) &&
          Clock::now() < deadline) {
     pool_.Widen();
