@@ -155,6 +155,9 @@ absl::Status FilterSystemCalls() {
   filter.AllowIf(SYS_mprotect, 2, PROT_EXEC, BPF_JEQ, 0);
   filter.AllowIf(SYS_open, 1, kChangesFiles, BPF_JEQ, 0);
   filter.AllowIf(SYS_openat, 2, kChangesFiles, BPF_JEQ, 0);
+#if __has_feature(address_sanitizer)
+  filter.Allow(SYS_fcntl);  // The runtime probes memory through a pipe that it makes non-blocking.
+#endif
   filter.AllowAny(SYS_fcntl, 1,
                   {F_SETFD, F_DUPFD_CLOEXEC, F_OFD_GETLK, F_OFD_SETLK, kAddSeals, kGetSeals});
   filter.AllowAny(SYS_newfstatat, 3, {AT_EMPTY_PATH});  // A newer C library's fstat.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.gpukit import BINARY, run, snapshot
+from tests.support.gpukit import BINARY, SANITIZED, run, snapshot
 from tests.support.guest import SIM, guest, guest_command
 
 STATIC = Path("tests/client/plane").resolve()
@@ -16,9 +16,14 @@ PLANE = Path("tests/client/plane_dynamic").resolve()
 FLAGS = (*SIM, "--memory", "64MiB")
 
 
-@pytest.mark.parametrize("command", ["round_trip", "event", "quota", "fork", "pins", "managed"])
+@pytest.mark.parametrize("command", ["round_trip", "event", "quota", "fork", "pins"])
 def test_plane_suite(command):
     assert guest(PLANE, command, flags=FLAGS).stdout == "ok\n"
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer has taken the addresses that it maps")
+def test_managed_memory():
+    assert guest(PLANE, "managed", flags=FLAGS).stdout == "ok\n"
 
 
 def test_1500_mappings():
@@ -33,6 +38,7 @@ def test_a_real_descriptor_is_no_way_round_the_broker():
     assert guest(STATIC, "detours").stderr.count("refused NV_ESC_") == 5
 
 
+@pytest.mark.skipif(SANITIZED, reason="no program is static under a sanitizer")
 def test_a_static_program_maps_memory_and_is_told_why_it_cannot_pin():
     assert guest(STATIC, "event", env={}).stdout == "ok\n"
     assert "it is linked statically" in guest(STATIC, "round_trip", status=1).stderr
