@@ -3,13 +3,13 @@
 import json
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
 
 from tests.support.gpukit import BINARY, SANITIZED, run, snapshot
 from tests.support.guest import SIM, guest, guest_command
+from tests.support.peers import wait_for
 
 STATIC = Path("tests/client/plane").resolve()
 PLANE = Path("tests/client/plane_dynamic").resolve()
@@ -50,13 +50,6 @@ def test_a_trace_has_each_pin_once():
     assert [call["result"] for call in pins] == [0, 0]
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def test_transfers_make_no_calls_and_a_killed_guest_returns_everything():
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         path, status = Path(folder, "tenant"), Path(folder, "status")
@@ -68,7 +61,7 @@ def test_transfers_make_no_calls_and_a_killed_guest_returns_everything():
             [BINARY, "broker", *SIM, "--socket", path, "--status-socket", status]
         )
         try:
-            until(lambda: path.exists() and status.exists())
+            wait_for(lambda: path.exists() and status.exists())
             command = guest_command(PLANE, "steady", flags=("--broker", path))
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
             with subprocess.Popen(command, text=True, **pipes) as program:
@@ -82,7 +75,7 @@ def test_transfers_make_no_calls_and_a_killed_guest_returns_everything():
                 assert tenant() == before
                 program.kill()
             held = ("memory_used_bytes", "pinned_used_bytes", "objects", "descriptors")
-            until(lambda: not any(map(tenant().__getitem__, held)))
+            wait_for(lambda: not any(map(tenant().__getitem__, held)))
         finally:
             broker.terminate()
             broker.wait()
