@@ -65,10 +65,9 @@ CardProbe::CardProbe(std::string root, const Directory::Observer* observer, Card
     : root_(std::move(root)),
       observer_(observer),
       card_(std::move(card)),
-      identity_{.id = card_.id,
-                .vendor = Vendor(card_),
-                .name = std::move(name),
-                .driver = card_.driver} {
+      identity_{
+          .id = card_.id, .vendor = Vendor(card_), .name = std::move(name), .driver = card_.driver},
+      files_(root_, observer_, card_.device_path) {
   if (card_.vendor_id != 0)
     identity_.properties["pci_id"] = PciId(card_.vendor_id, card_.device_id);
 }
@@ -106,9 +105,8 @@ std::vector<DeviceReport> CardProbe::Read() {
   std::vector<DeviceReport> reports(1);
   DeviceReport& report = reports.front();
   report.readings.reserve(48);
-  const Directory root(root_, observer_);
-  const Directory device = root.Open(card_.device_path);
-  files_.Use(device);
+  files_.BeginSample();
+  const Directory& device = files_.folder();
 
   if (device.error() != 0) {
     report.state = DeviceState::kLost;
@@ -119,7 +117,7 @@ std::vector<DeviceReport> CardProbe::Read() {
   } else if (card_.driver.find("vfio") != std::string::npos || card_.driver == "pci-stub") {
     report.reason = "bound to " + card_.driver + ", for a virtual machine";
   } else if (card_.driver == "i915" || card_.driver == "xe") {
-    ReadIntel(root, device, report);
+    ReadIntel(Directory(root_, observer_), device, report);
   } else if (card_.driver == "amdgpu" || card_.vendor_id == kAmdVendorId) {
     ReadAmdgpu(files_, report);
   }
@@ -129,7 +127,7 @@ std::vector<DeviceReport> CardProbe::Read() {
       ReadIdentityDetails(device, identity_);
       link_folder_ = LinkFolder(device, card_);
     }
-    hwmon_.Read(device, report);
+    hwmon_.Read(files_, report);
     if (link_folder_) ReadLink(files_, *link_folder_, report);
   }
   report.identity = identity_;

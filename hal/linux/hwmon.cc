@@ -71,9 +71,13 @@ std::string BaseName(const std::string& path) { return path.substr(path.rfind('/
 
 }  // namespace
 
-std::vector<Hwmon::Channel> Hwmon::ListChannels(const Directory& hwmon) {
+std::vector<Hwmon::Channel> Hwmon::ListChannels(KeptFiles& device) {
+  device.Watch("hwmon");
+  const Directory hwmon = device.folder().Open("hwmon");
   std::vector<Channel> channels;
   for (const Directory::Entry& chip_entry : hwmon.List()) {
+    const std::string chip_path = "hwmon/" + chip_entry.name;
+    device.Watch(chip_path);
     const Directory chip = hwmon.Open(chip_entry.name);
     // i915 adds a chip for each tile, whose sensors cover only that.
     const SysfsFile chip_name(chip, "name");
@@ -85,7 +89,7 @@ std::vector<Hwmon::Channel> Hwmon::ListChannels(const Directory& hwmon) {
       const auto& [name, item] = parts;
       const size_t digits = name.find_first_of("0123456789");
       if (digits == std::string::npos || std::ranges::count(kItems, item) == 0) continue;
-      const std::string stem = absl::StrCat(chip_entry.name, "/", name);
+      const std::string stem = absl::StrCat(chip_path, "/", name);
       auto channel = std::ranges::find(channels, stem, &Channel::stem);
       if (channel == channels.end()) {
         channel = channels.insert(channel, {stem, std::string(name.substr(0, digits)), tile});
@@ -103,8 +107,8 @@ std::vector<Hwmon::Channel> Hwmon::ListChannels(const Directory& hwmon) {
   return channels;
 }
 
-void Hwmon::Plan(const Directory& hwmon) {
-  const std::vector<Channel> channels = ListChannels(hwmon);
+void Hwmon::Plan(KeptFiles& device) {
+  const std::vector<Channel> channels = ListChannels(device);
   const auto has = [](const Channel& channel, std::string_view item) {
     return std::ranges::count(channel.items, item) > 0;
   };
@@ -148,17 +152,17 @@ void Hwmon::Plan(const Directory& hwmon) {
     if (channel.type == "fan" && has(channel, "input")) {
       fans_.push_back({Metric::kFanRpm, channel.stem + "_input", 1, BaseName(channel.stem)});
     } else if (channel.type == "pwm" && has(channel, "")) {
-      const uint64_t full = SysfsFile(hwmon, channel.stem + "_max").Count().value_or(255);
+      const uint64_t full = SysfsFile(device.folder(), channel.stem + "_max").Count().value_or(255);
       taps_.push_back({Metric::kFanPercent, channel.stem, static_cast<double>(full) / 100});
     }
   }
 }
 
-void Hwmon::ReadFans(DeviceReport& report) {
+void Hwmon::ReadFans(KeptFiles& device, DeviceReport& report) const {
   const ReadingSink sink(Source::kHwmon, report);
   std::vector<RawValue> speeds;
   for (const Tap& fan : fans_) {
-    speeds.push_back(SysfsFile(files_, fan.path).Number());
+    speeds.push_back(SysfsFile(device, fan.path).Number());
     if (fans_.size() > 1) sink.Add(Metric::kFanRpm, speeds.back(), fan.channel);
   }
   // Headers with no fan on them read 0, so the fastest goes first.
@@ -168,10 +172,10 @@ void Hwmon::ReadFans(DeviceReport& report) {
   for (RawValue& speed : speeds) sink.Add(Metric::kFanRpm, std::move(speed));
 }
 
-void Hwmon::ReadEnergy(DeviceReport& report) {
+void Hwmon::ReadEnergy(KeptFiles& device, DeviceReport& report) const {
   const ReadingSink sink(Source::kHwmon, report);
   for (const Tap& tap : energy_) {
-    const SysfsFile file(files_, tap.path);
+    const SysfsFile file(device, tap.path);
     const std::optional<uint64_t> microjoules = file.Count();
     // Some xe cards have a "card" counter that stays at 0.
     if (microjoules == 0 && &tap != &energy_.back()) continue;
@@ -188,23 +192,19 @@ void Hwmon::ReadEnergy(DeviceReport& report) {
   }
 }
 
-void Hwmon::Read(const Directory& device, DeviceReport& report) {
-  const Directory hwmon = device.Open("hwmon");
-  std::vector<Directory::Entry> chips = hwmon.List();
+void Hwmon::Read(KeptFiles& device, DeviceReport& report) {
   const int64_t now_ns = MonotonicNanos();
-  files_.Use(hwmon);
-  if (chips != planned_for_) files_.Forget();
-  if (chips != planned_for_ || now_ns - planned_at_ns_ > kPlanLifetimeNs) {
-    Plan(hwmon);
-    planned_for_ = std::move(chips);
+  if (device.generation() != planned_for_ || now_ns - planned_at_ns_ > kPlanLifetimeNs) {
+    Plan(device);
+    planned_for_ = device.generation();
     planned_at_ns_ = now_ns;
   }
   const ReadingSink sink(Source::kHwmon, report);
   for (const Tap& tap : taps_) {
-    sink.Add(tap.metric, SysfsFile(files_, tap.path), tap.divisor, tap.channel);
+    sink.Add(tap.metric, SysfsFile(device, tap.path), tap.divisor, tap.channel);
   }
-  ReadFans(report);
-  ReadEnergy(report);
+  ReadFans(device, report);
+  ReadEnergy(device, report);
 }
 
 }  // namespace gpukit

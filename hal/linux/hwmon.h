@@ -15,11 +15,11 @@ namespace gpukit {
 class Hwmon {
  public:
   // `device` is the device's folder in sysfs.
-  void Read(const Directory& device, DeviceReport& report);
+  void Read(KeptFiles& device, DeviceReport& report);
 
  private:
   struct Channel {
-    std::string stem;                // "hwmon3/temp1".
+    std::string stem;                // "hwmon/hwmon3/temp1".
     std::string type;                // "temp".
     std::string label;               // In lower case; may be empty.
     std::vector<std::string> items;  // Of its files: "input", "cap".
@@ -33,17 +33,16 @@ class Hwmon {
     std::string channel;
   };
 
-  static std::vector<Channel> ListChannels(const Directory& hwmon);
-  void Plan(const Directory& hwmon);
-  void ReadFans(DeviceReport& report);
-  void ReadEnergy(DeviceReport& report);
+  static std::vector<Channel> ListChannels(KeptFiles& device);
+  void Plan(KeptFiles& device);
+  void ReadFans(KeptFiles& device, DeviceReport& report) const;
+  void ReadEnergy(KeptFiles& device, DeviceReport& report) const;
 
-  std::vector<Directory::Entry> planned_for_;
+  uint64_t planned_for_ = 0;  // A generation of the device's files.
   int64_t planned_at_ns_ = 0;
   std::vector<Tap> taps_;
   std::vector<Tap> fans_;
   std::vector<Tap> energy_;
-  KeptFiles files_;
 };
 
 }  // namespace gpukit

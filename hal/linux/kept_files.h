@@ -2,6 +2,7 @@
 #define GPUKIT_HAL_LINUX_KEPT_FILES_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,30 +12,47 @@
 
 namespace gpukit {
 
-// Files that are read at every sample. They stay open, since finding a file costs several times as
-// much as reading it; each read still asks the kernel anew. A file that is replaced, removed or
-// fails is opened again. Not thread-safe.
+// The files below one folder that are read at every sample. They stay open, since finding a file
+// costs several times as much as reading it; each read still asks the kernel anew. They are opened
+// again when a folder's stamp changes, or when a read fails, as in sysfs it does once the file is
+// removed. Not thread-safe.
 class KeptFiles {
  public:
-  KeptFiles() = default;
+  // The folder is `path` below `root`. `observer` may be null.
+  KeptFiles(std::string root, const Directory::Observer* observer, const std::string& path);
   KeptFiles(const KeptFiles&) = delete;
   KeptFiles& operator=(const KeptFiles&) = delete;
   ~KeptFiles() { Forget(); }
 
-  // Reads are from `folder` until the next call. It must last as long as they do.
-  void Use(const Directory& folder);
+  // Comes before the other calls of each sample.
+  void BeginSample();
 
   const Directory& folder() const { return *folder_; }
 
   // As Directory::Read.
   FileText Read(std::string_view name);
 
-  void Forget();
+  // Goes up, from 1, whenever the folder, one that is watched or one that was read from may have
+  // other entries. Nothing is watched after that.
+  uint64_t generation() const { return generation_; }
+  void Watch(std::string_view subfolder);
 
  private:
-  const Directory* folder_ = nullptr;
-  std::pair<uint64_t, uint64_t> identity_;  // The folder's device and inode.
-  bool seen_before_ = false;  // A single snapshot keeps nothing: a large descriptor table is dear.
+  bool Unchanged() const;
+  std::optional<FileText> Keep(const std::string& name);
+  void Forget();
+
+  // A single snapshot keeps nothing: a large descriptor table is dear.
+  bool keeping() const { return generation_ > 1; }
+
+  const std::string root_;
+  const Directory::Observer* const observer_;
+  const std::string path_;
+  const std::string whole_path_;
+  uint64_t generation_ = 0;
+  std::optional<Directory> folder_;
+  std::optional<uint64_t> stamp_;
+  absl::flat_hash_map<std::string, std::optional<uint64_t>> subfolder_stamps_;
   absl::flat_hash_map<std::string, Descriptor> files_;
 };
 

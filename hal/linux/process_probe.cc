@@ -14,6 +14,7 @@
 #include "absl/strings/strip.h"
 #include "hal/linux/attribute.h"
 #include "hal/linux/fdinfo.h"
+#include "hal/linux/process_stamps.h"
 #include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/kernel.h"
@@ -52,8 +53,11 @@ class Scan {
  public:
   Scan(const Directory& root, const std::vector<Card>& cards, const ProcessLookup& lookup,
        ProcessRota& rota)
-      : proc_(root.Open("proc")), cards_(cards), lookup_(lookup) {
-    for (const Card& card : cards) asleep_.push_back(IsSuspended(root, card));
+      : root_(root),
+        proc_(root.Open("proc")),
+        cards_(cards),
+        lookup_(lookup),
+        asleep_(cards.size()) {
     // gpukit itself holds a render node for a moment, when it queries an Intel card.
     const std::string self = proc_.ReadLink("self");
     std::vector<int64_t> pids;
@@ -61,9 +65,11 @@ class Scan {
       const auto pid = NumberAfter(entry.name, "");
       if (pid && entry.name != self) pids.push_back(*pid);
     }
-    for (auto& [pid, result] : rota.Plan(pids, MonotonicNanos())) {
-      if (result == Result::kDue) result = Visit(pid);
-      denied_ |= result == Result::kDenied;
+    const ProcessStamps stamps(proc_);
+    for (ProcessRota::Process& process :
+         rota.Plan(pids, MonotonicNanos(), [&](int64_t pid) { return stamps.Of(pid); })) {
+      if (process.result == Result::kDue) process.result = Visit(process.pid);
+      denied_ |= process.result == Result::kDenied;
     }
   }
 
@@ -100,6 +106,11 @@ class Scan {
     return std::ranges::find_if(cards_, predicate) - cards_.begin();
   }
 
+  bool Asleep(size_t card) {
+    if (!asleep_[card]) asleep_[card] = IsSuspended(root_, cards_[card]);
+    return *asleep_[card];
+  }
+
   Result Visit(int64_t pid) {
     const Directory fds = proc_.Open(absl::StrCat(pid, "/fd"));
     if (fds.error() == EACCES || fds.error() == EPERM) return Result::kDenied;
@@ -118,7 +129,7 @@ class Scan {
         FindCard([&](const Card& c) { return std::ranges::count(c.nodes, node) > 0; });
     std::optional<DrmClient> drm;
     // Reading xe's fdinfo wakes the card.
-    if (!card || !asleep_[*card]) {
+    if (!card || !Asleep(*card)) {
       const FileText fdinfo = proc_.Read(fdinfo_path);
       if (fdinfo.error == ENOENT || fdinfo.error == ESRCH) return;
       if (fdinfo.error == 0) drm = ParseFdinfo(fdinfo.text, MonotonicNanos());
@@ -171,10 +182,11 @@ class Scan {
     return best;
   }
 
+  const Directory& root_;
   const Directory proc_;
   const std::vector<Card>& cards_;
   const ProcessLookup& lookup_;
-  std::vector<bool> asleep_;
+  std::vector<std::optional<bool>> asleep_;
   bool denied_ = false;
   std::map<std::pair<size_t, uint64_t>, Seen> clients_;  // By card and client id.
   std::map<int64_t, std::optional<ProcessInfo>> processes_;

@@ -11,10 +11,24 @@ namespace {
 constexpr double kRoundNs = 3.9e9;
 constexpr size_t kLeastShare = 500;
 
+// A stamp misses a descriptor that another process puts in, and a run too short for a coarse clock.
+constexpr int kMostPasses = 16;
+
+void TakeTurn(ProcessRota::Process& process, const ProcessRota::Stamps& stamps) {
+  if (process.result == ProcessRota::Result::kDue) return;
+  const std::optional<uint64_t> stamp = stamps(process.pid);
+  if (stamp && stamp == process.stamp && process.passes_left-- > 0) return;
+  // The first time, the searches are spread over the rounds.
+  process.passes_left =
+      process.stamp ? kMostPasses : 1 + static_cast<int>(process.pid % kMostPasses);
+  process.stamp = stamp;
+  process.result = ProcessRota::Result::kDue;
+}
+
 }  // namespace
 
 std::vector<ProcessRota::Process>& ProcessRota::Plan(const std::vector<int64_t>& pids,
-                                                     int64_t now_ns) {
+                                                     int64_t now_ns, const Stamps& stamps) {
   const std::vector<Process> before = std::exchange(processes_, {});
   processes_.reserve(pids.size());
   auto known = before.begin();
@@ -22,7 +36,7 @@ std::vector<ProcessRota::Process>& ProcessRota::Plan(const std::vector<int64_t>&
     while (known != before.end() && known->pid < pid) ++known;
     const bool waits =
         known != before.end() && known->pid == pid && known->result != Result::kFound;
-    processes_.push_back({pid, waits ? known->result : Result::kDue});
+    processes_.push_back(waits ? *known : Process{pid});
   }
 
   const size_t count = processes_.size();
@@ -32,7 +46,7 @@ std::vector<ProcessRota::Process>& ProcessRota::Plan(const std::vector<int64_t>&
   const size_t first = std::ranges::upper_bound(pids, last_pid_) - pids.begin();
   for (size_t i = 0; i < std::min(count, std::max(share, kLeastShare)); ++i) {
     Process& process = processes_[(first + i) % count];
-    process.result = Result::kDue;
+    TakeTurn(process, stamps);
     last_pid_ = process.pid;
   }
   return processes_;

@@ -2,7 +2,9 @@
 
 import ctypes
 import os
+import shutil
 import struct
+import time
 
 import pytest
 
@@ -69,6 +71,39 @@ def test_gpus_appear_sleep_and_vanish_while_running(tree):
         assert values(watch.until(lambda gpus: gpus[0]["state"] == "suspended")[0]) == {}
         write(second, {"power/runtime_status": "active"})
         watch.until(lambda gpus: values(gpus[0]).get("power_watts") == 36)
+
+
+def test_files_that_stay_open_follow_every_kind_of_change(tree):
+    device = tree.add_amd()
+    write(tree.root, {"elsewhere": 3})
+    link(device / "mem_busy_percent", tree.root / "elsewhere")
+    chip = device / "hwmon/hwmon3"
+
+    def swap(folder, files):
+        shutil.copytree(folder, tree.root / "new", symlinks=True)
+        write(tree.root / "new", files)
+        folder.rename(tree.root / f"old_{folder.name}")
+        (tree.root / "new").rename(folder)
+
+    changes = [
+        ("utilization_percent", 1, lambda: (device / "gpu_busy_percent").write_text("1\n")),
+        ("utilization_percent", 2, lambda: write(device, {"gpu_busy_percent": 2})),
+        ("memory_utilization_percent", 4, lambda: write(tree.root, {"elsewhere": 4})),
+        ("temperature_celsius", 41, lambda: write(chip, {"temp1_input": 41000})),
+        ("temperature_celsius", 42, lambda: swap(chip, {"temp1_input": 42000})),
+        ("temperature_celsius", 43, lambda: swap(device, {"hwmon/hwmon3/temp1_input": 43000})),
+        ("temperature_celsius", None, (chip / "temp1_input").unlink),
+        ("temperature_celsius", 44, lambda: write(device, {"hwmon/hwmon4/temp1_input": 44000})),
+    ]
+    with stream(tree.root) as watch:
+        for metric, value, change in changes:
+            for _ in range(5):  # Long enough for the folders to count as settled.
+                watch.next()
+            change()
+            changed = time.time()
+            while watch.seconds(-2) <= changed:
+                watch.next()
+            assert values(watch.seen[-1]["gpus"][0]).get(metric) == value
 
 
 def test_gpus_that_only_the_pci_bus_shows(tree):

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 
 import pytest
 
@@ -121,6 +122,31 @@ def test_real_proc_with_processes_coming_and_going(tree):
         listed = watch.until(lambda gpus: len(gpus[0]["processes"]) == 1)[0]["processes"]
     os.close(node)
     assert (listed[0]["pid"], listed[0]["uid"]) == (os.getpid(), os.getuid())
+
+
+@pytest.mark.parametrize("real", [True, False])
+def test_an_idle_process_shows_as_soon_as_it_opens_a_gpu(tree, real):
+    write(tree.root, {"dev/dri/renderD128": b""})
+    script = 'read -r _; exec 5<"$0"; echo; read -r _'
+    command = ["sh", "-c", script, tree.root / "dev/dri/renderD128"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as shell:
+        if real:
+            (tree.root / "proc").rmdir()
+            link(tree.root / "proc", "/proc")
+        else:
+            folder = tree.add_process(shell.pid, "sh")
+        with stream(tree.root) as watch:
+            for _ in range(20):
+                assert watch.next()["gpus"][0]["processes"] == []
+            os.write(shell.stdin.fileno(), b"\n")
+            shell.stdout.readline()
+            if not real:
+                link(folder / "fd/5", "/dev/dri/renderD128")
+                write(folder, {"fdinfo/5": CLIENT})
+            opened = time.time()
+            while watch.seconds(-2) <= opened:
+                watch.next()
+    assert [process["pid"] for process in watch.seen[-1]["gpus"][0]["processes"]] == [shell.pid]
 
 
 def test_missing_proc_is_not_taken_for_no_processes(tree):
