@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "broker/server/inbox.h"
 #include "broker/server/requests.h"
 #include "broker/server/thread.h"
 #include "broker/server/turns.h"
@@ -32,9 +33,12 @@ constexpr size_t kMostKeptBytes = 64 << 10;
 class Guest : public std::enable_shared_from_this<Guest> {
  public:
   Guest(Descriptor socket, Service& service, Origin origin)
-      : socket_(std::move(socket)), service_(service), origin_(origin), turns_(service, [this] {
-          return StartThread([self = shared_from_this()] { self->Work(); });
-        }) {}
+      : socket_(std::move(socket)),
+        service_(service),
+        origin_(origin),
+        inbox_(socket_.get(), origin == Origin::kHost),
+        turns_(service,
+               [this] { return StartThread([self = shared_from_this()] { self->Work(); }); }) {}
 
   ~Guest() {
     if (window_ != nullptr) {
@@ -53,8 +57,12 @@ class Guest : public std::enable_shared_from_this<Guest> {
   bool Greet() {
     const Deadline deadline = DeadlineIn(kHelloTime);
     Frame frame;
-    const gpukit_header& header = frame.header;
-    if (!ReadHeader(frame, deadline)) return false;
+    gpukit_header& header = frame.header;
+    auto* const descriptors = origin_ == Origin::kHost ? &frame.descriptors : nullptr;
+    if (ReceiveAll(socket_.get(), &header, sizeof(header), deadline, descriptors) != 0 ||
+        !Check(header)) {
+      return false;
+    }
     if (header.type == GPUKIT_STATUS) {
       return HangUp(header.id, GPUKIT_ERROR_NOT_GRANTED,
                     "this is a tenant's socket, not the status socket");
@@ -128,12 +136,7 @@ class Guest : public std::enable_shared_from_this<Guest> {
     return turns_.Resume();
   }
 
-  bool ReadHeader(Frame& frame, Deadline deadline) {
-    gpukit_header& header = frame.header;
-    frame.descriptors.clear();
-    auto* const descriptors = origin_ == Origin::kHost ? &frame.descriptors : nullptr;
-    if (ReceiveAll(socket_.get(), &header, sizeof(header), deadline, descriptors) != 0)
-      return false;
+  bool Check(const gpukit_header& header) {
     const absl::Status status = CheckHeader(header, "the guest", "the broker");
     if (status.ok()) return true;
     const bool version = absl::IsFailedPrecondition(status);
@@ -143,12 +146,12 @@ class Guest : public std::enable_shared_from_this<Guest> {
 
   // False at the end of the connection. A frame past the limit is answered here.
   bool ReadRequest(Frame& frame) {
-    while (ReadHeader(frame, std::nullopt)) {
+    while (inbox_.ReadHeader(frame) && Check(frame.header)) {
       const size_t size = sizeof(frame.header) + frame.header.size;
       const uint32_t limit = service_.allowance().limits.frame_bytes;
       if (size <= limit) {
         frame.payload.resize(frame.header.size);
-        return ReceiveAll(socket_.get(), frame.payload.data(), frame.payload.size()) == 0;
+        return inbox_.Read(frame.payload.data(), frame.payload.size());
       }
       service_.Refuse(absl::StrCat("a frame of ", size, " bytes"),
                       absl::StrCat("frame_size is ", limit));
@@ -161,7 +164,7 @@ class Guest : public std::enable_shared_from_this<Guest> {
     std::array<uint8_t, 16 << 10> scrap;
     for (size_t piece = 0; size > 0; size -= piece) {
       piece = std::min(size, scrap.size());
-      if (ReceiveAll(socket_.get(), scrap.data(), piece) != 0) return false;
+      if (!inbox_.Read(scrap.data(), piece)) return false;
     }
     return true;
   }
@@ -188,6 +191,7 @@ class Guest : public std::enable_shared_from_this<Guest> {
   const Descriptor socket_;
   Service& service_;
   const Origin origin_;
+  Inbox inbox_;  // From the first request on: what follows ATTACH is the window's to read.
   std::mutex send_mutex_;
   std::optional<Requests> requests_;
   std::shared_ptr<Window> window_;

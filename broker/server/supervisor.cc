@@ -12,18 +12,17 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <iterator>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "broker/server/confine.h"
 #include "broker/server/keeper.h"
+#include "broker/server/poller.h"
 #include "broker/server/status_door.h"
 #include "broker/server/vsock_door.h"
 #include "broker/server/worker.h"
@@ -110,18 +109,6 @@ absl::Status CheckFileLimit(const Plan& plan) {
 
 Deadline Earlier(Deadline a, Deadline b) { return !a || (b && b < a) ? b : a; }
 
-// poll refuses more entries than the process may have descriptors, even if they are unused.
-bool Poll(std::span<pollfd> interests, Deadline deadline) {
-  std::vector<pollfd> used;
-  std::ranges::copy_if(interests, std::back_inserter(used), [](pollfd one) { return one.fd >= 0; });
-  if (poll(used.data(), used.size(), MillisUntil(deadline)) < 0) return false;
-  auto result = used.begin();
-  for (pollfd& interest : interests) {
-    if (interest.fd >= 0) interest = *result++;
-  }
-  return true;
-}
-
 class Supervisor {
  public:
   Supervisor(rm::Driver& driver, const rm::Abi& abi, Descriptor signals)
@@ -181,8 +168,10 @@ class Supervisor {
 
   // Returns the first signal that is not SIGCHLD.
   int ServeUntilSignal() {
+    Poller poller(2 * keepers_.size());
+    std::vector<pollfd> interests;
     while (true) {
-      std::vector<pollfd> interests;
+      interests.clear();
       Deadline alarm = Earlier(vsock_.alarm(), status_.alarm());
       for (const auto& keeper : keepers_) {
         for (const pollfd& interest : keeper->Interests()) interests.push_back(interest);
@@ -192,7 +181,7 @@ class Supervisor {
       interests.insert(interests.end(), readers.begin(), readers.end());
       interests.push_back(vsock_.Interest());
       interests.push_back({.fd = signals_.get(), .events = POLLIN});
-      if (!Poll(interests, alarm)) continue;
+      if (!poller.Wait(interests, alarm)) continue;
 
       const pollfd* next = interests.data();
       for (const auto& keeper : keepers_) {

@@ -11,7 +11,7 @@ constexpr int kOwnThreads = 2;
 constexpr std::chrono::seconds kIdleTime{1};
 
 // A slow call holds up the next for between one and two of these.
-constexpr std::chrono::microseconds kPatience{500};
+constexpr std::chrono::milliseconds kPatience{1};
 
 }  // namespace
 

@@ -117,6 +117,13 @@ int SendAll(int socket, std::span<const uint8_t> bytes, std::span<const int> des
   return 0;
 }
 
+size_t ReceiveAny(int socket, std::span<uint8_t> room, std::vector<Descriptor>* received) {
+  while (true) {
+    const ssize_t count = ReceiveSome(socket, room, received);
+    if (count >= 0 || errno != EINTR) return std::max<ssize_t>(count, 0);
+  }
+}
+
 int ReceiveAll(int socket, void* data, size_t size, Deadline deadline,
                std::vector<Descriptor>* received) {
   std::span bytes(static_cast<uint8_t*>(data), size);

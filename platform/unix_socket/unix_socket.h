@@ -40,6 +40,9 @@ int SendAll(int socket, std::span<const uint8_t> bytes, std::span<const int> des
 int ReceiveAll(int socket, void* data, size_t size, Deadline deadline = std::nullopt,
                std::vector<Descriptor>* received = nullptr);
 
+// Waits for some bytes, and gives their number; 0 once no more can come. `received` is empty.
+size_t ReceiveAny(int socket, std::span<uint8_t> room, std::vector<Descriptor>* received);
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_PLATFORM_UNIX_SOCKET_UNIX_SOCKET_H_
