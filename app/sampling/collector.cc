@@ -142,7 +142,7 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
     const auto found = slot.backend->Discover();
     // Released after the lock, since a probe's destructor may call into a driver.
     std::vector<std::shared_ptr<ProbeSlot>> before;
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     slot.busy = false;
     before.swap(slot.probes);
     for (const std::shared_ptr<ProbeSlot>& probe : before) probe->gone = true;
@@ -151,7 +151,7 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
         slot.probes.push_back(Adopt(probe, before));
     }
     if (open_) slot.answer = found.status();
-    Finish(round);
+    Finish(round, lock);
   }
 
   std::shared_ptr<ProbeSlot> Adopt(const std::shared_ptr<Probe>& probe,
@@ -179,11 +179,13 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
       if (round == round_) slot.answer = std::move(reports);
     }
     slot.busy = false;
-    Finish(round);
+    Finish(round, lock);
   }
 
-  void Finish(uint64_t round) {
-    if (round == round_ && --pending_ == 0) answered_.notify_one();
+  void Finish(uint64_t round, std::unique_lock<std::mutex>& lock) {
+    if (round != round_ || --pending_ != 0) return;
+    lock.unlock();
+    answered_.notify_one();
   }
 
   const WorkerPool::Poster post_;

@@ -62,8 +62,9 @@ WorkerPool::Poster WorkerPool::poster() const {
 }
 
 void WorkerPool::Start() {
-  const std::lock_guard lock(queue_->mutex);
+  std::unique_lock lock(queue_->mutex);
   if (queue_->busy == threads_.size()) AddThread();
+  lock.unlock();  // Or the thread would wake only to wait for it.
   queue_->work.notify_one();
 }
 

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "absl/strings/str_cat.h"
 #include "app/version.h"
 #include "exporters/json/writer.h"
 #include "exporters/prometheus/exposition.h"
@@ -22,14 +23,15 @@ double Seconds(std::chrono::duration<double> duration) { return duration.count()
 
 }  // namespace
 
-std::string Routes::Rendered::Of(uint64_t sample_number,
-                                 const std::function<std::string()>& render) {
+std::string Routes::Rendered::Of(uint64_t sample_number, const std::function<std::string()>& render,
+                                 std::string_view tail) {
   const std::lock_guard lock(mutex_);
   if (sample_number != sample_number_) {
+    std::string().swap(text_);  // The new text can then have its memory.
     text_ = render();
     sample_number_ = sample_number;
   }
-  return text_;
+  return absl::StrCat(text_, tail);
 }
 
 HttpReply Routes::Answer(std::string_view path) {
@@ -65,7 +67,7 @@ std::string Routes::Metrics(const SnapshotCache::Sample& sample) {
             Labels().With("reason", reason), static_cast<double>(count));
   }
   const auto render = [&] { return ToPrometheus(*sample.snapshot, {.processes = processes_}); };
-  return metrics_.Of(sample.number, render) + own.Text();
+  return metrics_.Of(sample.number, render, own.Text());
 }
 
 std::string Routes::Json(const SnapshotCache::Sample& sample) {

@@ -26,7 +26,8 @@ class Routes {
   // A sample is written out once in each format, however many ask for it.
   class Rendered {
    public:
-    std::string Of(uint64_t sample_number, const std::function<std::string()>& render);
+    std::string Of(uint64_t sample_number, const std::function<std::string()>& render,
+                   std::string_view tail = "");
 
    private:
     std::mutex mutex_;

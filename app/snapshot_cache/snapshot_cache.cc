@@ -50,13 +50,14 @@ absl::StatusOr<SnapshotCache::Sample> SnapshotCache::Get() {
   };
   // No snapshot of a recording is skipped.
   while (latest_.number == 0 || ((live_ || seen_) && !will_do(latest_.began, latest_.ended))) {
+    if (!options_.patience) {
+      // A caller who waits in any case spares two switches of thread.
+      busy_since_ || wanted_ ? sampled_.wait(lock) : Refresh(lock);
+      continue;
+    }
     if (!busy_since_ || (live_ && !will_do(*busy_since_, asked))) {
       wanted_ = true;
       wake_worker_.notify_one();
-    }
-    if (!options_.patience) {
-      sampled_.wait(lock);
-      continue;
     }
     // Counted from the start of a sample under way, so that a hung one is waited for only once.
     const Clock::time_point deadline =
@@ -87,22 +88,26 @@ absl::StatusOr<Snapshot> SnapshotCache::Take(std::unique_lock<std::mutex>& lock)
   return next();
 }
 
+void SnapshotCache::Refresh(std::unique_lock<std::mutex>& lock) {
+  busy_since_ = Clock::now();
+  absl::StatusOr<Snapshot> snapshot = Take(lock);
+  const bool recording_ended = absl::IsOutOfRange(snapshot.status()) && latest_.number > 0;
+  if (!recording_ended) status_ = snapshot.status();
+  if (snapshot.ok()) latest_.snapshot = std::make_shared<const Snapshot>(*std::move(snapshot));
+  ++latest_.number;
+  latest_.began = *std::exchange(busy_since_, std::nullopt);
+  latest_.ended = Clock::now();
+  seen_ = false;
+  sampled_.notify_all();
+}
+
 void SnapshotCache::Work() {
   std::unique_lock lock(mutex_);
   while (true) {
     wake_worker_.wait(lock, [&] { return wanted_ || stopping_; });
     if (stopping_) return;
     wanted_ = false;
-    busy_since_ = Clock::now();
-    absl::StatusOr<Snapshot> snapshot = Take(lock);
-    const bool recording_ended = absl::IsOutOfRange(snapshot.status()) && latest_.number > 0;
-    if (!recording_ended) status_ = snapshot.status();
-    if (snapshot.ok()) latest_.snapshot = std::make_shared<const Snapshot>(*std::move(snapshot));
-    ++latest_.number;
-    latest_.began = *std::exchange(busy_since_, std::nullopt);
-    latest_.ended = Clock::now();
-    seen_ = false;
-    sampled_.notify_all();
+    Refresh(lock);
   }
 }
 

@@ -54,6 +54,7 @@ class SnapshotCache {
 
  private:
   void Work();
+  void Refresh(std::unique_lock<std::mutex>& lock);
   absl::StatusOr<Snapshot> Take(std::unique_lock<std::mutex>& lock);
 
   const std::unique_ptr<SnapshotSource> source_;

@@ -107,9 +107,9 @@ class BoundedServer : public HttpServer, private httplib::Server {
     set_socket_options([](socket_t socket) { net::PrepareListener(socket); });
     set_keep_alive_timeout(kIdleTime.count());
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
-      const HttpReply reply = Route(request);
+      HttpReply reply = Route(request);
       response.status = reply.status;
-      response.set_content(reply.body, reply.content_type);
+      response.set_content(std::move(reply.body), reply.content_type);
       return HandlerResponse::Handled;
     });
     set_post_routing_handler([this](const httplib::Request&, httplib::Response& response) {
