@@ -92,8 +92,21 @@ def peer(repository):
     return root, {"LD_LIBRARY_PATH": ":".join(map(str, folders))}
 
 
-def with_mounts(mounts, *command):
-    """`command`, with each folder bound on a path in a mount namespace of its own."""
+def with_mounts(mounts, *command, as_self=False):
+    """`command`, with each folder bound on a path in a mount namespace of its own.
+
+    `as_self` takes root. Without it, the user namespace hides other processes' descriptors.
+    """
     script = 'while [ "$1" != -- ]; do mount -nB "$1" "$2" || exit; shift 2; done; shift; exec "$@"'
     pairs = [word for target, source in mounts.items() for word in (source, target)]
-    return ["/usr/bin/unshare", "-rm", "sh", "-c", script, "sh", *pairs, "--", *command]
+    return [
+        "/usr/bin/unshare",
+        "-m" if as_self else "-rm",
+        "sh",
+        "-c",
+        script,
+        "sh",
+        *pairs,
+        "--",
+        *command,
+    ]

@@ -115,7 +115,7 @@ def snapshot(folder):
 class Screen:
     """A program on a terminal of 200x100."""
 
-    def __init__(self, stack, command, env=None, notice=None):
+    def __init__(self, stack, command, env=None, notice=None, ready=b"job1100"):
         ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 100, 200, 0, 0))
         env = os.environ | {"TERM": "xterm", "LANG": "C.UTF-8"} | (env or {})
@@ -126,7 +126,7 @@ class Screen:
         if notice:
             wait_for(lambda: notice in self.shown)
             os.write(ours, b"\n")
-        wait_for(lambda: b"job1100" in self.shown)
+        wait_for(lambda: ready in self.shown)
 
     def read(self, terminal):
         with contextlib.suppress(OSError):
@@ -145,6 +145,18 @@ def cpu_per_second(*screens):
     return [[(b - a) / 4 for a, b in itertools.pairwise(series)] for series in each]
 
 
+@contextlib.contextmanager
+def sleepers(count):
+    """Processes of 8 descriptors each, which end when their input does."""
+    script = (
+        f"exec 3<&0 4<&0 5<&0 6<&0 7<&0; for _ in $(seq {count}); do cat <&3 & done; echo; wait"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["sh", "-c", script], **pipes) as shell:
+        shell.stdout.readline()
+        yield
+
+
 def top(folder):
     tree, small = busy_machine(folder / "large", 5000), busy_machine(folder / "small", 500)
     (folder / "dev/dri").mkdir(parents=True)
@@ -153,6 +165,7 @@ def top(folder):
     os.mknod(folder / "dev/null", stat.S_IFCHR | 0o666, os.makedev(1, 3))
     mounts = {f"/{name}": tree.root / name for name in ("sys", "run")}
     mounts |= {"/dev": folder / "dev", "/proc": tree.root / "proc"}
+    nvtop = peer("nvtop")[0] / "usr/bin/nvtop"
     libraries = peer("nvtop_libraries")[1] | {
         "SYSTEMD_DEVICE_VERIFY_SYSFS": "0",
         "HOME": str(folder),
@@ -160,9 +173,7 @@ def top(folder):
     with contextlib.ExitStack() as stack:
         ours = Screen(stack, [BINARY, "top", "--root", tree.root])
         fewer = Screen(stack, [BINARY, "top", "--root", small.root])
-        theirs = Screen(
-            stack, with_mounts(mounts, peer("nvtop")[0] / "usr/bin/nvtop"), libraries, b"<Ok>"
-        )
+        theirs = Screen(stack, with_mounts(mounts, nvtop), libraries, b"<Ok>")
         our_cpu, fewer_cpu, their_cpu = cpu_per_second(ours, fewer, theirs)
         row("`top`, 5,000 processes, CPU a second", our_cpu, "nvtop", their_cpu, "ms", 1 / 5)
         row("The same", our_cpu, "500 processes", fewer_cpu, "ms", 10)
@@ -172,6 +183,18 @@ def top(folder):
             add_client(tree.root / f"proc/{pid}", pid)
         wait_for(lambda: all(b"job%d" % pid in ours.shown for pid in pids))
         bound("Until ten old processes show as new clients", [time.monotonic() - start], "s", 5)
+
+    del mounts["/proc"]
+    (small.root / "proc").rename(small.root / "unused")
+    (small.root / "proc").symlink_to("/proc")
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(sleepers(5000))
+        ours = Screen(stack, [BINARY, "top", "--root", small.root], ready=b"MHz")
+        theirs = Screen(
+            stack, with_mounts(mounts, nvtop, as_self=True), libraries, b"<Ok>", ready=b"MHz"
+        )
+        our_cpu, their_cpu = cpu_per_second(ours, theirs)
+        row("`top`, 5,000 real sleeping processes", our_cpu, "nvtop", their_cpu, "ms", 1 / 5)
 
 
 def gpus(folder):
