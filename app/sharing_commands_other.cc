@@ -11,7 +11,8 @@ void AddSharingCommands(std::vector<Command>& commands) {
         "'" + std::string(name) + "' is not in this build: sharing a GPU needs x86-64 Linux";
     commands.push_back({.name = name,
                         .summary = "Not in this build: needs x86-64 Linux",
-                        .run = [message] { return absl::UnimplementedError(message); }});
+                        .run = [message] { return absl::UnimplementedError(message); },
+                        .unavailable = true});
   }
 }
 

@@ -56,6 +56,7 @@ struct Command {
   // The message of an error is shown as it is. InvalidArgument is wrong usage and exits with 2,
   // any other error with 1; ExitWith chooses another status.
   std::function<absl::Status()> run;
+  bool unavailable = false;  // Then `run` only says why, whatever the arguments are.
 };
 
 }  // namespace gpukit

@@ -228,6 +228,7 @@ absl::Status ParseAndRun(const Command& root, std::vector<std::string> arguments
   for (const Level& level : levels) {
     if (level.app->count("--help") > 0) return WriteOutput(HelpText(*last.command, last.path));
   }
+  if (last.command->unavailable) return last.command->run();
   for (const Level& level : levels) {
     if (absl::Status status = RejectLeftovers(level); !status.ok()) return status;
     if (absl::Status status = StoreFlags(level, last); !status.ok()) return status;
