@@ -10,10 +10,10 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "app/pmda/tool_output.h"
 #include "platform/installing/installing.h"
 
 namespace gpukit::pmda {
@@ -29,22 +29,10 @@ absl::StatusOr<std::string> RunTool(const std::vector<std::string>& command) {
   return installing::Run(command, {"PCP_DERIVED_CONFIG="});
 }
 
-std::vector<std::string_view> Words(std::string_view text) {
-  return absl::StrSplit(text, absl::ByAnyChar(" \t\n"), absl::SkipEmpty());
-}
-
 absl::StatusOr<pcp::Names> ListNames(const Installation& pcp, const std::string& file) {
   const absl::StatusOr<std::string> listing = RunTool({pcp.bin_dir + "/pminfo", "-m", "-n", file});
   if (!listing.ok()) return listing.status();
-  pcp::Names names;
-  for (const std::string_view line : absl::StrSplit(*listing, '\n')) {
-    const std::vector<std::string_view> words = Words(line);
-    // libpcp itself adds two metrics of domain 511 to any name space.
-    if (words.size() == 3 && words[1] == "PMID:" && !words[2].starts_with("511.")) {
-      names.emplace(words[0], words[2]);
-    }
-  }
-  return names;
+  return NamesInListing(*listing);
 }
 
 std::string_view FirstPart(std::string_view dotted) { return dotted.substr(0, dotted.find('.')); }
@@ -172,11 +160,7 @@ absl::StatusOr<std::string> Installation::EditNames(const std::string& text,
 std::optional<int64_t> Installation::PmcdPid() const {
   const std::string answer =
       RunTool({bin_dir + "/pmprobe", "-h", "unix:" + pmcd_socket, "-v", "pmcd.pid"}).value_or("");
-  const std::vector<std::string_view> words = Words(answer);
-  int64_t pid = 0;
-  if (words.size() != 3 || words[1] != "1" || !absl::SimpleAtoi(words[2], &pid))
-    return std::nullopt;
-  return pid;
+  return PidInProbe(answer);
 }
 
 bool Installation::AgentAnswers() const {

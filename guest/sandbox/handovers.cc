@@ -12,13 +12,13 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
+#include "guest/sandbox/proc_text.h"
 
 namespace gpukit::sandbox {
 namespace {
 
 constexpr long kSweepNanos = 500'000'000;
-constexpr size_t kMostMapsBytes = size_t{64} << 20;
+constexpr size_t kMostListBytes = size_t{64} << 20;
 
 bool IsSameFile(const Descriptor& ours, pid_t process, int fd) {
   constexpr int kCompareFiles = 0;  // KCMP_FILE.
@@ -30,10 +30,8 @@ std::vector<pid_t> Descendants(pid_t ancestor) {
   for (size_t i = 0; i < found.size(); ++i) {
     const Directory threads(absl::StrCat("/proc/", found[i], "/task"));
     for (const Directory::Entry& thread : threads.List()) {
-      const std::string children = threads.Read(thread.name + "/children").text;
-      for (const std::string_view word : absl::StrSplit(children, ' ')) {
-        if (pid_t child = 0; absl::SimpleAtoi(word, &child)) found.push_back(child);
-      }
+      const FileText children = threads.Read(thread.name + "/children", kMostListBytes);
+      for (const pid_t child : PidsInChildren(children.text)) found.push_back(child);
     }
   }
   return found;
@@ -125,22 +123,9 @@ bool Handovers::StillMapped(Mapping& mapping, pid_t thread) {
       absl::StrCat(process, "/map_files/", absl::Hex(mapping.start), "-", absl::Hex(mapping.end));
   if (struct stat link = {}; lstat(whole.c_str(), &link) == 0) return true;
 
-  const FileText maps = Directory(process).Read("maps", kMostMapsBytes);
+  const FileText maps = Directory(process).Read("maps", kMostListBytes);
   if (maps.error == EACCES || maps.error == EFBIG) return true;
-  for (const std::string_view line : absl::StrSplit(maps.text, '\n')) {
-    // "START-END PERMISSIONS OFFSET DEVICE INODE PATH"
-    const std::vector<std::string_view> words =
-        absl::StrSplit(line, absl::MaxSplits(absl::ByAnyChar("- "), 1));
-    uint64_t start = 0;
-    uint64_t end = 0;
-    if (words.size() == 2 && absl::SimpleHexAtoi(words[0], &start) &&
-        absl::SimpleHexAtoi(words[1].substr(0, words[1].find(' ')), &end) && start < mapping.end &&
-        mapping.start < end &&
-        line.find(absl::StrCat(" ", mapping.inode, " ")) != std::string_view::npos) {
-      return true;
-    }
-  }
-  return false;
+  return MapsHaveFile(maps.text, mapping.start, mapping.end, mapping.inode);
 }
 
 void Handovers::Sweep(pid_t thread) {

@@ -9,13 +9,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdlib>
 #include <utility>
-#include <vector>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "platform/kernel.h"
 
 namespace gpukit::sandbox {
@@ -30,19 +26,7 @@ std::string Trap::ProcPath(std::string_view rest) const {
   return absl::StrCat("/proc/", call_.pid, "/", rest);
 }
 
-Trap::Pids Trap::ProcessIds() const {
-  constexpr std::string_view kKey = "\nNStgid:";
-  const std::string status = Directory(ProcPath("")).Read("status").text;
-  const size_t key = status.find(kKey);
-  if (key == std::string::npos) return {};
-  const std::string_view rest = std::string_view(status).substr(key + kKey.size());
-  const std::vector<std::string_view> ids =
-      absl::StrSplit(rest.substr(0, rest.find('\n')), '\t', absl::SkipEmpty());
-  Pids pids;
-  const bool read = !ids.empty() && absl::SimpleAtoi(ids.front(), &pids.outer) &&
-                    absl::SimpleAtoi(ids.back(), &pids.inner);
-  return read ? pids : Pids{};
-}
+Pids Trap::ProcessIds() const { return PidsInStatus(Directory(ProcPath("")).Read("status").text); }
 
 bool Trap::StillWaits() const {
   uint64_t id = call_.id;
@@ -91,13 +75,10 @@ Descriptor Trap::Borrow(int fd) const {
 }
 
 bool Trap::Replace(int fd, const Descriptor& file) const {
-  constexpr std::string_view kKey = "flags:";
-  const std::string info = Directory(ProcPath("fdinfo")).Read(absl::StrCat(fd)).text;
-  const size_t key = info.find(kKey);
-  if (key == std::string::npos) return false;
-  const auto flags = static_cast<uint32_t>(std::strtoul(&info[key + kKey.size()], nullptr, 8));
+  const auto flags = FlagsInFdinfo(Directory(ProcPath("fdinfo")).Read(absl::StrCat(fd)).text);
+  if (!flags) return false;
   abi::AddFd request = {call_.id, abi::kAddFdAtNumber, static_cast<uint32_t>(file.get()),
-                        static_cast<uint32_t>(fd), flags & O_CLOEXEC};
+                        static_cast<uint32_t>(fd), *flags & O_CLOEXEC};
   int result = 0;
   do {
     result = ioctl(listener_->get(), abi::kNotifAddFd, &request);

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "guest/sandbox/linux_abi.h"
+#include "guest/sandbox/proc_text.h"
 #include "platform/file.h"
 
 namespace gpukit::sandbox {
@@ -30,11 +31,7 @@ class Trap {
   // "/proc/TID/" and `rest`.
   std::string ProcPath(std::string_view rest) const;
 
-  // The caller's process id, as the launcher and as the guest number it; 0 if it has gone.
-  struct Pids {
-    uint32_t outer = 0;
-    uint32_t inner = 0;
-  };
+  // Zeros if the caller has gone.
   Pids ProcessIds() const;
 
   // Whether the caller still waits. If it does, whatever was learnt through its id is about it, and

@@ -15,7 +15,6 @@ import struct
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
@@ -23,6 +22,7 @@ import pytest
 from tests.broker import wire
 from tests.broker.wire import Guest, HungUp
 from tests.support.gpukit import BINARY, run
+from tests.support.peers import wait_for
 
 ROOT = Path.cwd()
 MIB = 1 << 20
@@ -46,14 +46,6 @@ def tenant(name, more="", path=None, access=""):
 
 def configure(*lines):
     Path("conf").write_text("\n".join(["version: 1", 'status_socket { path: "status" }', *lines]))
-
-
-def until(condition):
-    deadline = time.monotonic() + wire.PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return value
 
 
 def status(name):
@@ -87,7 +79,7 @@ class Broker:
             assert self.process.poll() is None, self.log()
             return re.findall(pattern, self.log())[count - 1 :]
 
-        return until(seen)[0]
+        return wait_for(seen)[0]
 
     def reload(self):
         before = len(re.findall("reloaded: ", self.log()))
@@ -170,7 +162,7 @@ def test_a_worker_is_confined_and_dies_with_the_broker(start):
         assert int(facts.get("Seccomp_filters", own_filters + 1)) == own_filters + 1
     guest = Guest("alice")
     broker.process.kill()
-    until(lambda: all(map(has_ended, workers.values())))
+    wait_for(lambda: all(map(has_ended, workers.values())))
     with pytest.raises(HungUp):
         guest.open()
 
@@ -190,7 +182,7 @@ def test_a_killed_guest_gives_everything_back(start):
         assert status("alice")["memory"] == 64 * MIB
         process.kill()
     held = ("guests", "memory", "objects", "descriptors")
-    until(lambda: not any(map(status("alice").get, held)))
+    wait_for(lambda: not any(map(status("alice").get, held)))
     assert Guest("alice").attach().allocate(64 * MIB) == 0
 
 
@@ -201,7 +193,9 @@ def test_a_stalled_call_holds_up_neither_its_guest_nor_another_tenant(start):
     alice.send(stall * 2)
     # Four calls to attach, two that stall, and those that are answered meanwhile.
     answered = itertools.count(1)
-    until(lambda: alice.control(HARMLESS) == 0 and status("alice")["calls"] == 6 + next(answered))
+    wait_for(
+        lambda: alice.control(HARMLESS) == 0 and status("alice")["calls"] == 6 + next(answered)
+    )
     assert Guest("bob").attach().allocate(MIB * 2) == 0
 
 
@@ -241,7 +235,7 @@ def test_a_guest_that_reads_no_replies_holds_up_nobody_and_has_few_threads(start
     assert int(process_status(worker)["Threads"]) <= before + 4
     assert Guest("alice").attach().allocate(2 * MIB) == 0
     deaf.close()
-    until(lambda: status("alice")["guests"] == 0)
+    wait_for(lambda: status("alice")["guests"] == 0)
 
 
 def test_a_crashed_worker_is_replaced_and_its_counters_go_on(start):
@@ -274,7 +268,7 @@ def test_refusals_are_all_counted_and_the_log_is_rate_limited(start):
     def counted():
         return sum(map(int, re.findall(r"alice: (\d+) more refusals", broker.log())))
 
-    until(lambda: logged() + counted() == 300)
+    wait_for(lambda: logged() + counted() == 300)
     assert 20 <= logged() < 300
 
 
@@ -330,7 +324,7 @@ def test_guests_past_the_limit_are_turned_away(start):
         Guest("alice")
     assert Guest("bob").open() > 0
     guests.pop().close()
-    until(lambda: status("alice")["guests"] == 1)
+    wait_for(lambda: status("alice")["guests"] == 1)
     assert Guest("alice").open() > 0
 
 
@@ -350,12 +344,12 @@ def test_a_reload_adds_removes_moves_and_limits_without_disturbing_guests(start)
     assert [alice.allocate(8 * MIB), alice.allocate(8 * MIB)] == [0, NO_MEMORY]
     assert bob.allocate(2 * MIB) == 0
     with pytest.raises(HungUp):
-        until(lambda: carol.open() == 0)
+        wait_for(lambda: carol.open() == 0)
     assert not os.path.lexists("bob")
     assert not os.path.lexists("carol")
     assert stat.S_IMODE(os.stat("alice").st_mode) == 0o660
     assert list(wire.tenants("status")) == ["dave", "alice", "bob"]
-    until(lambda: broker.workers().keys() == {"alice", "bob", "dave"})
+    wait_for(lambda: broker.workers().keys() == {"alice", "bob", "dave"})
     assert broker.workers()["alice"] == workers["alice"]
 
 
@@ -399,7 +393,7 @@ def test_a_bad_reload_names_its_line_and_changes_nothing(start, line, problem):
     configure(tenant("alice", 'memory: "1GiB"', access='mode: "666"'), tenant("bob"), line)
     assert re.match(f"not reloaded: conf:5: .*{problem}", broker.reload())
     # To find a socket in use, the broker connects to it, and is briefly a guest.
-    until(lambda: wire.tenants("status") == before[0])
+    wait_for(lambda: wire.tenants("status") == before[0])
     assert (broker.workers(), os.stat("alice").st_mode, os.listdir()) == before[1:]
     assert alice.allocate(16 * MIB) == NO_MEMORY
 

@@ -8,6 +8,7 @@
 //   quota       Needs a quota of 64 MiB. Freed memory counts while anything reaches it.
 //   fork        A child shares mapped memory, and has its own copy of pinned private pages.
 //   pins        Pins each kind of its own memory, and a new buffer at an old address.
+//   pin_limits  For the sandbox: reaches and passes each of its limits on pins.
 //   managed     Uses managed memory and a semaphore pool. Needs both quotas at most 64 MiB.
 //   fault       Copies to a bad address.
 //   speed       Prints the nanoseconds of a copy of 64 MiB, and then of a control call.
@@ -15,6 +16,7 @@
 
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -214,6 +216,37 @@ void Pins(Gpu& gpu) {
           "refusing to let the GPU write read-only pages");
 }
 
+void PinLimits(Gpu& gpu) {
+  uint32_t handle = 0;
+  const auto pin_mappings = [&](size_t count) {
+    const Bytes all = Anonymous(count * kPage);
+    for (size_t i = 0; i < count; ++i) Anonymous(kPage, MAP_SHARED | MAP_FIXED, &all[i * kPage]);
+    const int64_t result = gpu.Pin(++handle, all);
+    munmap(all.data(), all.size());
+    return result;
+  };
+  Require(pin_mappings(64) == 0, "pinning 64 mappings");
+  Require(pin_mappings(65) == -EOPNOTSUPP && pin_mappings(200) == -EOPNOTSUPP, "refusing more");
+
+  rlimit files = {};
+  getrlimit(RLIMIT_NOFILE, &files);
+  const rlimit none_to_spare = {3, files.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &none_to_spare);
+  const Bytes unprepared = Anonymous(kPage, MAP_SHARED);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+  if (fork() == 0) _exit(0);
+  wait(nullptr);
+  Require(gpu.Pin(++handle, unprepared) == -EOPNOTSUPP, "refusing what a child may share");
+
+  // Shared mappings are the quick way to use up some of them.
+  uint64_t ranges = std::min<uint64_t>(files.rlim_max / 4, 8000);
+  for (uint64_t i = 0; i < ranges; ++i) Anonymous(kPage, MAP_SHARED);
+  for (; ranges < 9000 && gpu.Pin(++handle, Anonymous(kPage)) == 0; ++ranges) {
+  }
+  Require(ranges == 8192, "keeping 8192 ranges, which needs as many descriptors");
+}
+
 void Managed(Gpu& gpu) {
   gpu.StartChannel();
   const auto map = [&](uint64_t length, bool pool) -> Buffer {
@@ -286,9 +319,9 @@ void Detours(Gpu& gpu) {
 
 int Main(std::string_view command) {
   const std::map<std::string_view, void (*)(Gpu&)> commands = {
-      {"round_trip", RoundTrip}, {"steady", Steady}, {"event", Event},    {"mappings", Mappings},
-      {"quota", Quota},          {"fork", Fork},     {"pins", Pins},      {"managed", Managed},
-      {"fault", Fault},          {"speed", Speed},   {"detours", Detours}};
+      {"round_trip", RoundTrip}, {"steady", Steady}, {"event", Event}, {"mappings", Mappings},
+      {"quota", Quota},          {"fork", Fork},     {"pins", Pins},   {"managed", Managed},
+      {"pin_limits", PinLimits}, {"fault", Fault},   {"speed", Speed}, {"detours", Detours}};
   if (!commands.contains(command)) return 2;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   Gpu gpu;

@@ -52,6 +52,12 @@ inline constexpr std::pair<std::string_view, std::string_view> kLinuxFiles[] = {
     {"sys/class/drm/card2/device/tile0/gt0/freq0/act_freq", "400\n"},
     {"sys/class/drm/card2/device/tile0/gt0/gtidle/name", "gt0-rc\n"},
     {"sys/class/drm/card2/device/tile0/gt0/gtidle/idle_residency_ms", "1000\n"},
+    // The kernel's software clock stands in for an engine's counter.
+    {"sys/bus/event_source/devices/i915_0000_04_00.0/type", "1\n"},
+    {"sys/bus/event_source/devices/i915_0000_04_00.0/cpumask", "0-1\n"},
+    {"sys/bus/event_source/devices/i915_0000_04_00.0/events/rcs0-busy", "config=0x0\n"},
+    {"sys/bus/event_source/devices/xe_0000_05_00.0/events/engine-active-ticks", "event=0x02\n"},
+    {"sys/bus/event_source/devices/xe_0000_05_00.0/events/engine-total-ticks", "event=0x03\n"},
 };
 
 }  // namespace gpukit::fuzz

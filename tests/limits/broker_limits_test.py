@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import errno
+import itertools
 import json
 import os
 import resource
@@ -41,8 +42,8 @@ def configure(names, more=""):
 @contextlib.contextmanager
 def one_tenant(more="", **limits):
     configure(["a"], more)
-    with started(*FLAGS, says="serving", **limits):
-        yield
+    with started(*FLAGS, says="serving", **limits) as (broker, _):
+        yield broker
 
 
 def test_the_most_tenants_with_the_most_gpus_under_a_soft_limit_of_1024_descriptors():
@@ -160,7 +161,7 @@ def test_buffers_of_a_call():
 
 def test_pinned_pieces():
     with (
-        one_tenant('frame_size: "16MiB"'),
+        one_tenant('frame_size: "16MiB"') as broker,
         open(ctypes.CDLL(None).memfd_create(b"page", 0), "wb") as page,
     ):
         page.truncate(4096)
@@ -169,17 +170,45 @@ def test_pinned_pieces():
         register = wire.ioctl(gpu, REGISTER_FD, struct.pack("<I", guest.file))
         assert guest.call(wire.IOCTL, register)[0] == 0
 
-        def pin(pieces):
+        def pin_frame(pieces):
             """Each piece is the same page."""
             guest.handle += 1
             names = guest.client, guest.device, guest.handle, OS_DESCRIPTOR, 0x40001010
             argument = struct.pack("<5I4xQQI4xi4x", *names, GIB, pieces * 4096 - 1, 0, -1)
             runs = struct.pack("<QII", 0, pieces, 0) + struct.pack("<QQII", 0, 4096, 0, 0) * pieces
-            frame = wire.frame(IOCTL_PINNED, runs + wire.ioctl(gpu, ALLOC_MEMORY, argument))
-            socket.send_fds(guest.socket, [frame[:16]], [page.fileno()])
-            guest.send(frame[16:])
+            return wire.frame(IOCTL_PINNED, runs + wire.ioctl(gpu, ALLOC_MEMORY, argument))
+
+        def send(frame, first=16):
+            socket.send_fds(guest.socket, [frame[:first]], [page.fileno()])
+            guest.send(frame[first:])
+
+        def pin(pieces):
+            send(pin_frame(pieces))
             _, result, reply = guest.reply()
             return result == 0 and reply[40:44] == bytes(4)
 
-        assert [pin(600_000), pin(50_001), pin(49_999), pin(1), pin(1)] == [0, 0, 1, 1, 0]
+        # The broker reads ahead. Wherever a read ends, the page belongs to the pin.
+        (worker,) = Path(f"/proc/{broker.pid}/task/{broker.pid}/children").read_text().split()
+        control = wire.frame(wire.IOCTL, guest.control_payload(HARMLESS), ident=2)
+        for earlier, first in itertools.product([0, 1, 12, 13, 40], [1, 16, 1000]):
+            os.kill(int(worker), signal.SIGSTOP)
+            guest.send(control * earlier)
+            send(pin_frame(1) + control, first)
+            os.kill(int(worker), signal.SIGCONT)
+            replies = [guest.reply() for _ in range(earlier + 2)]
+            assert {result for _, result, _ in replies} == {0}
+            assert [reply[40:44] for ident, _, reply in replies if ident == 1] == [bytes(4)]
+
+        assert [pin(600_000), pin(50_001), pin(49_984), pin(1), pin(1)] == [0, 0, 1, 1, 0]
         assert wire.tenants("status")["a"]["pinned"] == 50_000 * 4096
+
+
+def test_a_guest_that_never_greets_is_hung_up_on():
+    with one_tenant():
+        silent, halting = wire.Connection("a"), wire.Connection("a")
+        halting.send(wire.frame(wire.HELLO, wire.hello())[:20])
+        greeted = Guest("a")
+        for connection in silent, halting:
+            with pytest.raises(HungUp):
+                connection.receive()
+        assert greeted.attach().control(HARMLESS) == 0

@@ -214,6 +214,12 @@ def test_a_list_that_never_fits_is_given_up_and_said_to_be_missing(machine):
     assert "error 7" in gpu["processes_reason"]
 
 
+@pytest.mark.parametrize(("count", "listed"), [(65_536, 1), (65_537, 0), (200_000, 0)])
+def test_the_longest_list(machine, count, listed):
+    gpu = read(machine, {"compute": [{"pid": 900}] * count})
+    assert (len(gpu["processes"]), "processes_reason" in gpu) == (listed, not listed)
+
+
 def test_a_process_gets_its_newest_sample_of_the_last_second(machine):
     samples = [
         {"pid": 1, "sm": 40, "encoder": 70},

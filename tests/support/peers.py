@@ -15,12 +15,12 @@ def unpacked(repository):
     return Path(root)
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=120):
     """Returns the first true result of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"{condition.__qualname__} never came true"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return result
 
 

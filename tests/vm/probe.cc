@@ -6,11 +6,15 @@
 //   stall       Allocates 1 GiB, prints "ready", and makes a control that the profile stalls.
 //   outlive     The same. Once that has failed, it waits for a new broker and tries the old files.
 //   pointers    Passes bad addresses and descriptors.
+//   crowd N     Connects N times to the loopback CID, and prints how many are told to go away.
 //   unserved    Tries mmap and poll.
 
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <unistd.h>
+// It needs sys/socket.h first.
+#include <linux/vm_sockets.h>
 
 #include <array>
 #include <string_view>
@@ -132,6 +136,20 @@ void Unserved(const Rm& rm) {
   Require(poll(&events, 1, 10) == 0, "polling in vain");
 }
 
+void Crowd(int count) {
+  const sockaddr_vm broker = {.svm_family = AF_VSOCK, .svm_port = 9999, .svm_cid = 1};
+  std::vector<pollfd> crowd;
+  for (int i = 0; i < count; ++i) {
+    crowd.push_back({socket(AF_VSOCK, SOCK_STREAM, 0), POLLIN});
+    const auto* address = reinterpret_cast<const sockaddr*>(&broker);
+    Require(connect(crowd.back().fd, address, sizeof(broker)) == 0, "connect");
+  }
+  // They are taken in order, so the last one's refusal is the last.
+  std::array<uint8_t, 20> error = {};
+  Require(read(crowd.back().fd, error.data(), error.size()) == 20 && error[16] == 4, "ERROR 4");
+  std::printf("%d\n", poll(crowd.data(), crowd.size(), 0));
+}
+
 int Main(int argc, char** argv) {
   const std::string_view command = argc > 1 ? argv[1] : "";
   if (command == "open" && argc == 3) {
@@ -146,6 +164,8 @@ int Main(int argc, char** argv) {
     Outlive(Start());
   } else if (command == "pointers") {
     Pointers(Start());
+  } else if (command == "crowd" && argc == 3) {
+    Crowd(std::atoi(argv[2]));
   } else if (command == "unserved") {
     Unserved(Start());
   } else {

@@ -13,7 +13,7 @@ import pytest
 from tests.broker import wire
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
-from tests.vm.host import GIB, PAGES, PLANE, Broker, tenant
+from tests.vm.host import GIB, PAGES, PLANE, PROBE, Broker, tenant
 from tests.vm.machine import Machine, until
 
 PROFILE = 'gpu { name: "Shared" } gpu { name: "Private" }'
@@ -78,7 +78,7 @@ def test_a_guest_that_outlives_its_vmm_is_hung_up_on():
 
 def test_native_vsock_names_tenants_by_cid():
     """The broker runs in the guest, whose loopback transport has the CID 1."""
-    with Machine(programs=[BINARY, CLIENT], drivers=["vsock_loopback"]) as vm:
+    with Machine(programs=[BINARY, CLIENT, PROBE], drivers=["vsock_loopback"]) as vm:
 
         def configure(alice, bob, port=9999):
             text = f"""version: 1 vsock_port: {port}
@@ -102,6 +102,12 @@ def test_native_vsock_names_tenants_by_cid():
         vm.load("cid=1")
         assert vm.run("client fill").stdout == "1 GiB\n"
         assert vm.run("client threads").stdout == "ok\n"
+
+        # 64 wait for a stopped worker, and a few more lie in its socket.
+        workers = "$(pidof gpukit:alice)"
+        vm.run(f"kill -STOP {workers}")
+        assert 200 - 64 - 4 <= int(vm.run("probe crowd 200").stdout) <= 200 - 64
+        vm.run(f"kill -CONT {workers}")
 
         reload(7, [8, 1])
         vm.load("cid=1")

@@ -28,7 +28,8 @@ struct Area {
 // Only one may exist at a time.
 class Maps {
  public:
-  Maps() : fd_(SystemCall(SYS_open, "/proc/self/maps", O_RDONLY | O_CLOEXEC)) {}
+  explicit Maps(const char* path = "/proc/self/maps")
+      : fd_(SystemCall(SYS_open, path, O_RDONLY | O_CLOEXEC)) {}
   Maps(const Maps&) = delete;
   Maps& operator=(const Maps&) = delete;
   ~Maps() {
@@ -42,6 +43,7 @@ class Maps {
     const char* at = line_;
     area.start = Number(at, 16);
     area.end = Number(at, 16);
+    if (strnlen(at, 5) < 5) return false;
     area.protection = (at[0] == 'r' ? PROT_READ : 0) | (at[1] == 'w' ? PROT_WRITE : 0) |
                       (at[2] == 'x' ? PROT_EXEC : 0);
     area.shared = at[3] == 's';

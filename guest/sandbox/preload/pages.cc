@@ -33,7 +33,7 @@ struct Owned {
 };
 
 constexpr size_t kMostOwned = 8192;
-Owned owned[kMostOwned];
+Owned owned[kMostOwned];  // In the order of their inodes.
 std::atomic<size_t> owned_count = 0;
 std::atomic<bool> locked = false;
 int fork_pipe[2];
@@ -63,12 +63,15 @@ bool IsFileOf(long fd, const Area& area) {
          status.st_dev == area.device;
 }
 
+Owned* PlaceOf(uint64_t inode) {
+  return std::partition_point(owned, owned + owned_count,
+                              [&](const Owned& file) { return file.inode < inode; });
+}
+
 Owned* OwnerOf(const Area& area) {
   if (!area.shared || strncmp(area.path, "/memfd:gpukit-pages ", 20) != 0) return nullptr;
-  Owned* const end = owned + owned_count;
-  Owned* const found =
-      std::find_if(owned, end, [&](const Owned& file) { return file.inode == area.inode; });
-  return found == end ? nullptr : found;
+  Owned* const found = PlaceOf(area.inode);
+  return found != owned + owned_count && found->inode == area.inode ? found : nullptr;
 }
 
 void CloseUnmapped() {
@@ -94,7 +97,7 @@ void CloseUnmapped() {
 
 // Maps a new file. With `moves`, it first gets the bytes that are at `address` now.
 long MapNewFile(uint64_t address, uint64_t length, int protection, int flags, bool moves,
-                bool was_private) {
+                bool was_private, long* file = nullptr) {
   if (owned_count == kMostOwned) return -ENOMEM;
   const long fd = SystemCall(SYS_memfd_create, "gpukit-pages", kCloseOnExecAndSealable);
   if (fd < 0) return fd;
@@ -113,7 +116,10 @@ long MapNewFile(uint64_t address, uint64_t length, int protection, int flags, bo
     return result;
   }
   const auto start = static_cast<uint64_t>(result);
-  owned[owned_count] = {fd, status.st_ino, start, start + length, was_private, false};
+  Owned* const place = PlaceOf(status.st_ino);
+  std::copy_backward(place, owned + owned_count, owned + owned_count + 1);
+  if (file != nullptr) *file = fd;
+  *place = {fd, status.st_ino, start, start + length, was_private, false};
   ++owned_count;
   return result;
 }
@@ -159,8 +165,8 @@ int LendPart(const Area& area, uint64_t start, uint64_t end, gpukit_run& run) {
     run.offset = area.offset + (start - area.start);
   } else if (area.shared && forked) {
     return Refuse(
-        "gpukit: cannot pin anonymous memory that was mapped before the first call to the GPU, and "
-        "that another process may share\n",
+        "gpukit: cannot pin anonymous memory that another process may share: it was mapped before "
+        "the first call to the GPU, or when gpukit held a quarter of the limit on descriptors\n",
         EOPNOTSUPP);
   } else {
     // Our own frames change between the copy and the mapping.
@@ -168,10 +174,13 @@ int LendPart(const Area& area, uint64_t start, uint64_t end, gpukit_run& run) {
     if (stack + 2048 >= start && stack - 1024 < end) {
       return Refuse("gpukit: cannot pin the top of the calling thread's stack\n", EOPNOTSUPP);
     }
-    const long moved =
-        MapNewFile(start, end - start, area.protection, MAP_SHARED | MAP_FIXED, true, !area.shared);
+    if (owned_count == kMostOwned) {
+      return Refuse("gpukit: cannot keep more than 8192 ranges ready to pin\n", ENOMEM);
+    }
+    const long moved = MapNewFile(start, end - start, area.protection, MAP_SHARED | MAP_FIXED, true,
+                                  !area.shared, &fd);
     if (Failed(moved)) return static_cast<int>(moved);
-    fd = SystemCall(SYS_fcntl, owned[owned_count - 1].fd, F_DUPFD_CLOEXEC, 0);
+    fd = SystemCall(SYS_fcntl, fd, F_DUPFD_CLOEXEC, 0);
     if (fd < 0) return static_cast<int>(fd);
     run.offset = 0;
   }

@@ -21,15 +21,12 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "hal/pci.h"
 #include "hal/rm/abi.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/driver.h"
+#include "hal/rm/real/information.h"
 #include "platform/file.h"
 
 namespace gpukit::rm {
@@ -136,31 +133,6 @@ absl::Status OpenError(const std::string& root, int error) {
                    : "; NVIDIA's driver is not loaded"));
 }
 
-// The rest of the line that starts with `key`.
-std::string_view ValueOf(std::string_view text, std::string_view key) {
-  for (std::string_view line : absl::StrSplit(text, '\n')) {
-    if (absl::ConsumePrefix(&line, key)) return absl::StripAsciiWhitespace(line);
-  }
-  return {};
-}
-
-// Fills in what /proc/driver/nvidia/gpus knows. It goes by the minor, because NV_ESC_CARD_INFO
-// leaves out the PCI function.
-void Describe(const std::string& root, std::span<GpuInfo> gpus) {
-  const Directory folder(root + "/proc/driver/nvidia/gpus");
-  for (const Directory::Entry& entry : folder.List()) {
-    const std::string text = folder.Read(entry.name + "/information").text;
-    for (GpuInfo& gpu : gpus) {
-      if (ValueOf(text, "Device Minor:") != absl::StrCat(gpu.minor)) continue;
-      gpu.pci_address = ParsePciAddress(entry.name).value_or(gpu.pci_address);
-      const std::string_view uuid = ValueOf(text, "GPU UUID:");
-      if (!absl::StrContains(uuid, '?')) gpu.uuid = uuid;
-      const std::string_view name = ValueOf(text, "Model:");
-      if (name != "Unknown") gpu.name = name;
-    }
-  }
-}
-
 absl::StatusOr<std::vector<GpuInfo>> ListCards(int control, const Abi& abi) {
   const Layout& layout = *abi.Find(CallKind::kEscape, NV_ESC_CARD_INFO)->params;
   std::vector<std::byte> cards(kMaxCards * layout.size);
@@ -203,11 +175,11 @@ absl::StatusOr<std::unique_ptr<Driver>> OpenRealDriver(const RealDriverOptions& 
 
   absl::StatusOr<std::vector<GpuInfo>> gpus = ListCards(control.get(), **abi);
   if (!gpus.ok()) return gpus.status();
-  Describe(root, *gpus);
+  ReadInformation(root, *gpus);
   for (GpuInfo& gpu : *gpus) {
     if (!options.wake || (!gpu.uuid.empty() && !gpu.name.empty())) continue;
     const Descriptor awake(OpenNode(root, {Node::Kind::kGpu, gpu.minor}));
-    if (awake.get() >= 0) Describe(root, {&gpu, 1});
+    if (awake.get() >= 0) ReadInformation(root, {&gpu, 1});
   }
   return std::make_unique<RealDriver>(root, std::move(version), *std::move(gpus));
 }

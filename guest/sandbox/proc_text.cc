@@ -1,0 +1,53 @@
+#include "guest/sandbox/proc_text.h"
+
+#include <charconv>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "platform/keyed_line/keyed_line.h"
+
+namespace gpukit::sandbox {
+
+Pids PidsInStatus(std::string_view status) {
+  const std::string_view ids = ValueOf(status, "NStgid:");
+  Pids pids;
+  const bool read = absl::SimpleAtoi(ids.substr(0, ids.find('\t')), &pids.outer) &&
+                    absl::SimpleAtoi(ids.substr(ids.rfind('\t') + 1), &pids.inner);
+  return read ? pids : Pids{};
+}
+
+std::optional<uint32_t> FlagsInFdinfo(std::string_view fdinfo) {
+  const std::string_view octal = ValueOf(fdinfo, "flags:");
+  uint32_t flags = 0;
+  const auto read = std::from_chars(octal.data(), octal.data() + octal.size(), flags, 8);
+  return read.ec == std::errc() ? std::optional(flags) : std::nullopt;
+}
+
+std::vector<pid_t> PidsInChildren(std::string_view children) {
+  std::vector<pid_t> pids;
+  for (const std::string_view word : absl::StrSplit(children, ' ')) {
+    if (pid_t child = 0; absl::SimpleAtoi(word, &child)) pids.push_back(child);
+  }
+  return pids;
+}
+
+bool MapsHaveFile(std::string_view maps, uint64_t start, uint64_t end, uint64_t inode) {
+  for (const std::string_view line : absl::StrSplit(maps, '\n')) {
+    // "START-END PERMISSIONS OFFSET DEVICE INODE PATH"
+    const std::vector<std::string_view> words = absl::StrSplit(line, absl::MaxSplits(' ', 5));
+    if (uint64_t its = 0; words.size() < 5 || !absl::SimpleAtoi(words[4], &its) || its != inode) {
+      continue;
+    }
+    const std::pair<std::string_view, std::string_view> range = absl::StrSplit(words[0], '-');
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (absl::SimpleHexAtoi(range.first, &first) && absl::SimpleHexAtoi(range.second, &last) &&
+        first < end && start < last) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace gpukit::sandbox

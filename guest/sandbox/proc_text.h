@@ -1,0 +1,33 @@
+// What the launcher reads of a guest in /proc. The guest chooses the names and paths in it.
+
+#ifndef GPUKIT_GUEST_SANDBOX_PROC_TEXT_H_
+#define GPUKIT_GUEST_SANDBOX_PROC_TEXT_H_
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace gpukit::sandbox {
+
+// A process's id, as the launcher and as the guest number it.
+struct Pids {
+  uint32_t outer = 0;
+  uint32_t inner = 0;
+};
+
+// Zeros if `status` does not say.
+Pids PidsInStatus(std::string_view status);
+
+std::optional<uint32_t> FlagsInFdinfo(std::string_view fdinfo);
+
+std::vector<pid_t> PidsInChildren(std::string_view children);
+
+// Whether some of the addresses from `start` to `end` map that inode.
+bool MapsHaveFile(std::string_view maps, uint64_t start, uint64_t end, uint64_t inode);
+
+}  // namespace gpukit::sandbox
+
+#endif  // GPUKIT_GUEST_SANDBOX_PROC_TEXT_H_

@@ -1,0 +1,81 @@
+// The parsers of what the kernel and PCP's tools print for the sandbox, the broker and the agent.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "app/pmda/tool_output.h"
+#include "guest/sandbox/preload/maps.h"
+#include "guest/sandbox/proc_text.h"
+#include "hal/rm/real/information.h"
+#include "tests/fuzz/parsers.h"
+
+namespace gpukit::fuzz {
+namespace {
+
+// The kernel escapes a line feed in a name or a path.
+std::string OneLine(std::string_view text) {
+  std::string line(text);
+  std::erase(line, '\n');
+  return line;
+}
+
+bool Status(std::string_view text) {
+  const sandbox::Pids pids = sandbox::PidsInStatus("Name:\t" + OneLine(text) + "\nNStgid:\t9\t2\n");
+  Require(pids.outer == 9 && pids.inner == 2, "no name passes for another process");
+  return sandbox::PidsInStatus(text).outer != 0;
+}
+
+bool Fdinfo(std::string_view text) { return sandbox::FlagsInFdinfo(text).has_value(); }
+
+bool Children(std::string_view text) { return !sandbox::PidsInChildren(text).empty(); }
+
+bool Maps(std::string_view text) {
+  const std::string line = "1000-3000 rw-s 00000000 00:01 5     /" + OneLine(text) + "\n";
+  Require(sandbox::MapsHaveFile(line, 0x2000, 0x4000, 5) &&
+              !sandbox::MapsHaveFile(line, 0x3000, 0x4000, 5) &&
+              !sandbox::MapsHaveFile(line, 0x2000, 0x4000, 77),
+          "no path passes for another mapping");
+  sandbox::Area area;
+  sandbox::Maps maps(WriteScratch("maps", line + std::string(text)).c_str());
+  Require(maps.Next(area) && area.end == 0x3000 && area.shared && area.inode == 5,
+          "the preloaded library reads the same");
+  while (maps.Next(area)) Require(std::strlen(area.path) <= text.size(), "a path ends");
+  return sandbox::MapsHaveFile(text, 0, UINT64_MAX, 77);
+}
+
+bool Information(std::string_view text) {
+  WriteScratch("proc/driver/nvidia/gpus/0000:01:00.1/information", text);
+  std::array<rm::GpuInfo, 2> gpus = {{{.minor = 0}, {.minor = 1}}};
+  rm::ReadInformation(ScratchFolder(), gpus);
+  Require(gpus[0].pci_address.empty() || gpus[1].pci_address.empty(), "a file is of one GPU");
+  Require(gpus[0].uuid.find('?') == std::string::npos, "an unknown UUID is none");
+  return !gpus[0].uuid.empty() && !gpus[0].name.empty();
+}
+
+bool Names(std::string_view text) {
+  const pcp::Names names = pmda::NamesInListing(text);
+  for (const auto& [name, pmid] : names) {
+    Require(!name.empty() && !pmid.empty() && !pmid.starts_with("511."), "a name is an agent's");
+  }
+  return !names.empty();
+}
+
+bool Probe(std::string_view text) {
+  const auto pid = pmda::PidInProbe(text);
+  Require(!pid || (*pid > 0 && *pid <= INT32_MAX), "a signal would go to one process");
+  return pid.has_value();
+}
+
+constexpr Parser kParsers[] = {{'c', Children}, {'f', Fdinfo}, {'i', Information}, {'m', Maps},
+                               {'n', Names},    {'p', Probe},  {'s', Status}};
+
+}  // namespace
+}  // namespace gpukit::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return gpukit::fuzz::RunOne(gpukit::fuzz::kParsers, data, size);
+}
