@@ -136,7 +136,9 @@ class MarkingDriver : public rm::Driver {
     strict_ = row != nullptr && !helping && !(selected && IsClient(*selected));
     Visit(call->params, bytes, selected, how);
 
-    params.Set("fbInfoList[].data", 1 << 20);
+    constexpr uint32_t kDatum = 1 << 20;
+    params.Set("fbInfoList[].data", kDatum);
+    pointers.erase(kDatum);  // A sanitizer's heap has such round addresses.
     if (selected != nullptr && IsClient(*selected)) top.Set("hObjectNew", ++last_client_);
     if (row == nullptr && made >> 16 == kRenamedMark) object_ = made;
     for (const char* name : {"status", "params.status", "rmStatus"}) {

@@ -68,6 +68,7 @@ def test_deb_holds_a_working_program_where_its_units_look(dist, machine, tmp_pat
         assert list(root.glob(f"usr/share/{pattern}"))
 
 
+@pytest.mark.skipif(gpukit.SANITIZED, reason="a sanitizer needs further libraries")
 def test_image_is_the_daemonsets_and_holds_all_that_gpukit_loads(dist, machine, tmp_path):
     output("tar", "-xf", dist / IMAGE, "-C", tmp_path)
 

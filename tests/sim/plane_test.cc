@@ -260,6 +260,8 @@ class Plane : public testing::TestWithParam<std::string_view>, public Rig {
   // Returns the Xid, or 0.
   uint32_t Finish() {
     Await([&] { return Done() || Load(errors_, 12) != 0; });
+    // The fence orders the copies, but TSan does not see that two mappings are one page.
+    sim->Usage();
     return Load(errors_, 8);
   }
   uint32_t Run(const Words& work) {
@@ -462,7 +464,8 @@ TEST_P(Plane, PagesMayGoAsSoonAsTheirFreeReturns) {
   // One line, written four billion times.
   Queue(Method(4, 0x41c, {UINT32_MAX}) + Copy(kAAt, kRingAt + kScratch, kPage, 0x382));
   Ring();
-  Await([&] { return Load(own, 0) == 5; });
+  const volatile uint8_t* const first = own.data();
+  Await([&]() __attribute__((no_sanitize("thread"))) { return *first == 5; });  // Amid the copy.
   ASSERT_EQ(UvmFree(kAAt, kMib), NV_OK);
   ASSERT_EQ(mprotect(own.data(), kMib, PROT_NONE), 0);
   EXPECT_EQ(Finish(), 31U);
