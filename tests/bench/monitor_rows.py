@@ -81,16 +81,18 @@ def snapshot(folder):
     root, libraries = peer("rocm_smi")
     program = next(root.glob("usr/**/rocm_smi.py"))
     rocm_smi = with_mounts({"/sys": tree.root / "sys"}, sys.executable, "-W", "ignore", program)
-    ours, floor, theirs, mounting = in_turns(
-        15,
+    ours, floor, start, theirs, mounting = in_turns(
+        25,
         lambda: wall_seconds([BINARY, "--root", tree.root], b"56 C  36/289 W", 8),
         lambda: wall_seconds(["/bin/true"]),
+        lambda: wall_seconds([BINARY, "--version"]),
         lambda: wall_seconds(rocm_smi, b"56.0c", 8, libraries),
         lambda: wall_seconds(with_mounts({"/sys": tree.root / "sys"}, "true")),
     )
     theirs = [whole - part for whole, part in zip(theirs, mounting, strict=True)]
     row("Snapshot of 8 AMD cards, exec to exit", ours, "rocm-smi", theirs, "ms", 1 / 100)
     row("The same", ours, "`true`", floor, "ms")
+    row("The same", ours, "`gpukit --version`", start, "ms")
     bound("The same", ours, "ms", 5)
 
     (folder / "nvidia").mkdir()
