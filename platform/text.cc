@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 
 namespace gpukit {
@@ -92,6 +93,14 @@ std::string_view NearestName(std::string_view typed, std::span<const std::string
     return std::pair(std::min({whole, as_prefix, as_part}), whole);
   };
   return *std::ranges::min_element(names, {}, distance);
+}
+
+bool Resembles(std::string_view typed, std::string_view name) {
+  const std::string lower = absl::AsciiStrToLower(typed.substr(0, 64));
+  const std::string_view beginning = name.substr(0, lower.size());
+  return absl::StrContains(name, lower) || std::ranges::is_permutation(lower, beginning) ||
+         std::min(EditDistance(lower, name), EditDistance(lower, beginning)) <=
+             (lower.size() + 2) / 5;
 }
 
 }  // namespace gpukit

@@ -19,6 +19,9 @@ std::string Printable(std::string_view text);
 // The name that `typed` most likely stands for. `names` is not empty.
 std::string_view NearestName(std::string_view typed, std::span<const std::string> names);
 
+// Whether `typed` is part of `name`, or a slip of the fingers away from it or its beginning.
+bool Resembles(std::string_view typed, std::string_view name);
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_PLATFORM_TEXT_H_

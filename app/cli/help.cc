@@ -12,7 +12,8 @@ constexpr int kWidth = 80;
 
 std::string Entry(std::string_view term, std::string_view text) {
   constexpr int kIndent = 22;
-  return Wrap(absl::StrFormat("  %-*s ", kIndent - 3, term), text, kIndent, kWidth);
+  if (term.size() > kIndent - 4) return absl::StrCat("  ", term, "\n", Entry("", text));
+  return Wrap(absl::StrFormat("  %-*s", kIndent - 2, term), text, kIndent, kWidth);
 }
 
 }  // namespace

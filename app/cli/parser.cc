@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -22,6 +23,17 @@ namespace {
 
 // Stands for the value of a flag that was given none. No argument can hold it.
 constexpr std::string_view kNoValue("\0", 1);
+
+std::string_view WithoutDashes(std::string_view word) {
+  return word.substr(std::min(word.find_first_not_of('-'), word.size()));
+}
+
+// The end of a message, if one of the names is near enough.
+std::optional<std::string> Guess(std::string_view typed, const std::vector<std::string>& names) {
+  const std::string_view nearest = NearestName(typed, names);
+  if (!Resembles(WithoutDashes(typed), WithoutDashes(nearest))) return std::nullopt;
+  return absl::StrCat("; did you mean '", nearest, "'?");
+}
 
 // Puts one typed value into a flag's target, or says what is wrong with it.
 struct Store {
@@ -55,8 +67,8 @@ struct Store {
     if (text.empty()) return absl::StrCat("is empty; give a ", flag.value_name);
     *target = flag.choices.empty() ? text : absl::AsciiStrToLower(text);
     if (flag.choices.empty() || std::ranges::count(flag.choices, *target) > 0) return "";
-    return absl::StrCat("is not one of ", absl::StrJoin(flag.choices, ", "), "; did you mean '",
-                        NearestName(text, flag.choices), "'?");
+    return absl::StrCat("is not one of ", absl::StrJoin(flag.choices, ", "),
+                        Guess(text, flag.choices).value_or(""));
   }
 
   std::string operator()(std::vector<std::string>* target) const {
@@ -82,6 +94,8 @@ struct Level {
   CLI::App* app;
   std::string path;
 };
+
+std::string SeeHelp(const Level& level) { return absl::StrCat("; see '", level.path, " --help'"); }
 
 // Only the subcommands that `arguments` name: all of them would be a tenth of a snapshot's time.
 void Declare(const Command& command, const std::vector<std::string>& arguments, CLI::App& app) {
@@ -152,6 +166,21 @@ void TakeTheRest(const Command& root, std::vector<std::string>& arguments) {
   }
 }
 
+absl::Status Unexpected(const Level& level, std::string_view word) {
+  const std::vector<Flag>& flags = level.command->flags;
+  std::string text = absl::StrCat("unexpected argument '", word, "'");
+  for (const Flag& flag : flags) {
+    if (!flag.value_is_optional()) continue;
+    if (std::ranges::count(level.app->get_option(flag.name)->results(), kNoValue) == 0) continue;
+    absl::StrAppend(&text, "; ", flag.name, " takes a value only as ", flag.name, "=",
+                    flag.value_name);
+  }
+  text += std::ranges::any_of(flags, &Flag::takes_the_rest)
+              ? "; usage: " + Synopsis(*level.command, level.path)
+              : SeeHelp(level);
+  return absl::InvalidArgumentError(text);
+}
+
 absl::Status RejectLeftovers(const Level& level) {
   std::vector<std::string> leftovers = level.app->remaining();
   std::erase(leftovers, "--");
@@ -168,25 +197,19 @@ absl::Status RejectLeftovers(const Level& level) {
   } else {
     for (const Command& subcommand : level.command->subcommands) names.push_back(subcommand.name);
   }
-  if (names.empty() || std::ranges::count(names, typed) > 0) {
-    const bool takes_the_rest = std::ranges::any_of(level.command->flags, &Flag::takes_the_rest);
-    return absl::InvalidArgumentError(
-        absl::StrCat("unexpected argument '", typed, "'; ",
-                     takes_the_rest ? "usage: " + Synopsis(*level.command, level.path)
-                                    : absl::StrCat("see '", level.path, " --help'")));
-  }
+  if (names.empty() || std::ranges::count(names, typed) > 0) return Unexpected(level, typed);
+  const std::string unknown =
+      absl::StrCat("unknown ", is_flag ? "flag" : "command", " '", typed, "'");
+  const std::string_view word = WithoutDashes(typed);
   for (const Flag& flag : level.command->flags) {
-    const std::string word = typed.substr(std::min(typed.find_first_not_of('-'), typed.size()));
-    if (std::ranges::count(flag.choices, word) == 0) continue;
-    return absl::InvalidArgumentError(absl::StrCat("unknown ", is_flag ? "flag" : "command", " '",
-                                                   typed, "'; did you mean '", flag.name, " ", word,
-                                                   "'?"));
+    const bool is_choice = std::ranges::count(flag.choices, word) > 0;
+    if (!is_choice && flag.name != absl::StrCat("--", word)) continue;
+    return absl::InvalidArgumentError(absl::StrCat(unknown, "; did you mean '", flag.name,
+                                                   is_choice ? absl::StrCat(" ", word) : "", "'?"));
   }
   // "-v" is nearer to "--verbose" once it has both dashes.
-  const std::string probe = is_flag && !typed.starts_with("--") ? "-" + typed : typed;
-  return absl::InvalidArgumentError(absl::StrCat("unknown ", is_flag ? "flag" : "command", " '",
-                                                 typed, "'; did you mean '",
-                                                 NearestName(probe, names), "'?"));
+  const std::string probe = is_flag ? absl::StrCat("--", word) : typed;
+  return absl::InvalidArgumentError(unknown + Guess(probe, names).value_or(SeeHelp(level)));
 }
 
 absl::Status StoreFlags(const Level& level, const Level& last) {
@@ -198,8 +221,7 @@ absl::Status StoreFlags(const Level& level, const Level& last) {
     }
     const std::vector<std::string>& values = level.app->get_option(flag.name)->results();
     if (values.empty() && !flag.name.starts_with('-')) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("missing ", flag.value_name, "; see '", level.path, " --help'"));
+      return absl::InvalidArgumentError(absl::StrCat("missing ", flag.value_name, SeeHelp(level)));
     }
     if (!values.empty() &&
         std::ranges::count(last.command->flags, flag.target, &Flag::target) == 0) {

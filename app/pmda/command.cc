@@ -53,7 +53,7 @@ Flag DarwinNamesFlag(PmdaOptions& options) {
 std::vector<Flag> SamplingFlags(PmdaOptions& options, ReadOptions& read) {
   std::vector<Flag> flags = {
       {"--max-age", "TIME",
-       "Share a sample among fetches for this long (default 1s; 0 reads afresh for each)",
+       "Share a sample among fetches for up to this long (default 1s; 0 reads afresh for each)",
        &options.cache.max_age}};
   AddReadFlags(read, flags);
   return flags;
@@ -177,8 +177,8 @@ void AddPmdaCommand(ReadOptions& read, std::vector<Command>& commands) {
        .flags = with_sampling_flags(
            {DomainFlag(*options),
             {"--log", "FILE", "Write messages here, not to standard error", &options->log}}),
-       .examples = {{"gpukit pmda install",
-                     "Have this machine's pmcd start the agent; needs root"}},
+       .examples = {{"gpukit pmda install --max-age 5s",
+                     "Have this machine's pmcd start the agent, with this flag; needs root"}},
        .subcommands = {std::move(install), std::move(remove), std::move(pmns)},
        .run = [options, &read] { return RunAgent(*options, read); }});
 }

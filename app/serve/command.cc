@@ -55,8 +55,8 @@ void AddServeCommand(ReadOptions& read, std::vector<Command>& commands) {
                  "Where to listen (default 127.0.0.1:9835); port 0 takes a free one",
                  &options->listen},
                 {"--max-age", "TIME",
-                 "Share a sample among requests for this long (default 1s; 0 reads afresh for "
-                 "each)",
+                 "Share a sample among requests for up to this long (default 1s; 0 reads afresh "
+                 "for each)",
                  &options->cache.max_age},
                 {"--processes", "",
                  "Add series for each process to /metrics, and command lines to /snapshot",

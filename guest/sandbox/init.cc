@@ -88,6 +88,15 @@ void DropCapabilities(const InitPlan& plan) {
   Require(plan, syscall(SYS_capset, &header, none.data()) == 0, "drop capabilities");
 }
 
+// exec says ENOENT also of a program that is there.
+std::string WhyNotRun(const std::string& program, int error) {
+  if (error != ENOENT || program.find('/') == std::string::npos) return ErrorText(error);
+  const std::string start = Directory(program.starts_with('/') ? "/" : ".").Read(program, 256).text;
+  if (start.empty()) return ErrorText(error);
+  if (!start.starts_with("#!")) return "its dynamic loader is missing";
+  return absl::StrCat("the interpreter of '", start.substr(0, start.find('\n')), "' is missing");
+}
+
 [[noreturn]] void StartProgram(const InitPlan& plan) {
   std::vector<std::string> words = plan.options.command;
   std::vector<char*> argv;
@@ -107,7 +116,7 @@ void DropCapabilities(const InitPlan& plan) {
   sigprocmask(SIG_SETMASK, &plan.signal_mask, nullptr);
   execvp(argv.front(), argv.data());
   const int error = errno;
-  Log(absl::StrCat("cannot run '", words.front(), "': ", ErrorText(error)));
+  Log(absl::StrCat("cannot run '", words.front(), "': ", WhyNotRun(words.front(), error)));
   _exit(error == ENOENT ? 127 : 126);
 }
 

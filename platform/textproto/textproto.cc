@@ -34,11 +34,25 @@ absl::Status ErrorAt(std::string_view name, int line, std::string_view problem) 
   return absl::InvalidArgumentError(Printable(absl::StrCat(place, ": ", text)));
 }
 
+// The parser's words, and for the usual slips what to do.
+std::string WithAdvice(std::string_view problem) {
+  if (problem.starts_with("Need space between number and identifier")) {
+    return "a value with a unit goes in quotes, as in \"8GiB\"";
+  }
+  if (problem.starts_with("Interpreting non ascii")) {
+    return "a character outside quotes is not ASCII; only straight quotes count";
+  }
+  if (problem.starts_with("Expected") && problem.ends_with("got: ")) {
+    return absl::StrCat(problem, "the end of the file; is a value or a } missing?");
+  }
+  return absl::StrCat(problem, problem.starts_with("Expected string") ? "; put it in quotes" : "");
+}
+
 struct FirstError : google::protobuf::io::ErrorCollector {
   void AddError(int at_line, int /*column*/, const std::string& message) override {
     if (!problem.empty()) return;
     line = at_line;
-    problem = absl::StripSuffix(message, ".");
+    problem = WithAdvice(absl::StripSuffix(message, "."));
   }
 
   int line = -1;

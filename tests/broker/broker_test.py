@@ -572,7 +572,7 @@ def test_an_unknown_driver_version_is_refused_at_start():
         ("--sim --config conf --socket gpu", "give either"),
         ("--sim --vm-socket v.sock", "such as v.sock_9999"),
         ("--sim --socket gpu --check", "--check needs --config"),
-        ("--sim profile --socket gpu", "unexpected argument 'profile'"),
+        ("--sim profile --socket gpu", "'profile'; --sim takes a value only as --sim=PROFILE"),
         ("--sim-driver 1 --socket gpu", "--sim-driver needs --sim"),
     ],
 )

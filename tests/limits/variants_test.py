@@ -63,14 +63,17 @@ def test_a_trace_reads_the_same(variant):
     [
         ("config.txtpb", lambda text: text.decode().encode("utf-16"), ":1: this is UTF-16"),
         ("config.txtpb", lambda text: text.replace(b"1.5", b"1,5"), "'1,5GiB' is not a size"),
-        ("config.txtpb", lambda text: text[: text.rindex(b"}")], r":\d+: Expected"),
+        ("config.txtpb", lambda text: text[: text.rindex(b"}")], r":\d+: Expected.*} missing"),
+        ("config.txtpb", lambda text: text.replace(b'"1.5GiB"', b"2GiB"), "unit goes in quotes"),
+        ("config.txtpb", lambda text: text.replace(b'"1.5GiB"', b"4096"), "4096; put it in quotes"),
+        ("config.txtpb", lambda text: text.replace(b'"', "\u201c".encode()), "straight quotes"),
         ("profile.txtpb", lambda text: b"\x1b[0m" + text, ":1: Invalid control characters"),
         ("trace.jsonl", TEXT_FORMAT["CR"], ":1: the line ends in CR alone"),
         ("trace.jsonl", lambda text: text.decode().encode("utf-16"), ":1: .*UTF-16"),
         ("trace.jsonl", lambda text: text.replace(b"}", b",}"), ":1: .*trailing comma"),
         ("trace.jsonl", lambda text: text[:20], ":1: .*unexpected end"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_refusal_names_the_cause(name, how, cause):
     change(name, how)

@@ -154,6 +154,13 @@ def test_exit_status_and_streams_pass_through():
     guest("/etc/passwd", status=126)
 
 
+def test_a_missing_interpreter_is_named(tmp_path):
+    script = tmp_path / "script"
+    script.write_bytes(b"#!/bin/sh\r\necho hello\r\n")
+    script.chmod(0o755)
+    assert r"interpreter of '#!/bin/sh\x0d' is missing" in guest(script, status=127).stderr
+
+
 def test_signals_are_forwarded():
     script = "trap 'exit 7' TERM; echo ready; while sleep 0.05; do :; done"
     with subprocess.Popen(guest_command("sh", "-c", script), stdout=subprocess.PIPE) as launcher:
