@@ -21,6 +21,9 @@ struct VsockAddress {
 };
 static_assert(sizeof(VsockAddress) == sizeof(sockaddr));
 
+// vsock resets a connection past this. Older C libraries' SOMAXCONN is only 128.
+constexpr int kBacklog = 4096;
+
 absl::Status Cannot(uint32_t port, int error) {
   return absl::UnavailableError(
       absl::StrCat("cannot listen on vsock port ", port, ": ", ErrorText(error),
@@ -34,7 +37,7 @@ absl::StatusOr<std::unique_ptr<VsockListener>> VsockListener::Create(uint32_t po
   if (socket.get() < 0) return Cannot(port, socket.error());
   const VsockAddress address = {.port = port};
   if (bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0 ||
-      listen(socket.get(), SOMAXCONN) != 0) {
+      listen(socket.get(), kBacklog) != 0) {
     return Cannot(port, errno);
   }
   return std::unique_ptr<VsockListener>(new VsockListener(std::move(socket), port));

@@ -80,3 +80,10 @@ uint32_t AllocMemory(const Rm& rm, uint32_t object, uint64_t bytes, bool video) 
 }
 
 }  // namespace client
+
+// A sanitizer's configuration links its runtime into these programs too. They free nothing, and
+// some tests expect them to die of a fault.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __asan_default_options() { return "detect_leaks=0:handle_sigbus=0"; }
+extern "C" const char* __tsan_default_options() { return "handle_sigbus=0"; }
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

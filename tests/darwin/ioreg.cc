@@ -78,7 +78,8 @@ class ValueParser {
     Property data = {.type = Type::kData};
     if (strings) {
       data.bytes = absl::StrReplaceAll(*text, {{"\",\"", std::string_view("\0", 1)}}) + '\0';
-    } else if (!absl::HexStringToBytes(*text, &data.bytes)) {
+    } else if (!std::ranges::all_of(*text, absl::ascii_isxdigit) ||  // Abseil overruns on others.
+               !absl::HexStringToBytes(*text, &data.bytes)) {
       return std::nullopt;
     }
     return data;

@@ -11,13 +11,15 @@ import time
 from pathlib import Path
 
 from tests.broker import wire
-from tests.support.gpukit import BINARY
+from tests.support.gpukit import BINARY, SANITIZED
 from tests.vm.machine import PATIENCE, bound_to_us, until
 
 PROBE = Path("tests/vm/probe").absolute()
 PAGES = Path("tests/vm/pages").absolute()
 PLANE = Path("tests/client/plane").absolute()
 GIB = 1 << 30
+# For a guest that holds gpukit itself.
+RAM_MIB = 1536 if SANITIZED else 512
 # The control that `probe stall` makes.
 STALLING = 'fault { call: "NV0000_CTRL_CMD_SYSTEM_GET_BUILD_VERSION_V2" stall_ms: 3600000 }'
 

@@ -16,6 +16,7 @@ from tests.vm.host import (
     GIB,
     PAGES,
     PROBE,
+    RAM_MIB,
     STALLING,
     Broker,
     Relay,
@@ -43,7 +44,10 @@ LARGEST = (16 << 20) - CONTROL_START
 @pytest.fixture(scope="module", params=kit.KERNELS)
 def machine(request):
     with Machine(
-        request.param, programs=[BINARY, CLIENT, PAGES, PROBE], cpus=kit.CPUS[request.param]
+        request.param,
+        programs=[BINARY, CLIENT, PAGES, PROBE],
+        cpus=kit.CPUS[request.param],
+        memory_mib=RAM_MIB,
     ) as machine:
         assert machine.run("uname -r").stdout.startswith(request.param.replace("_", ".") + ".")
         yield machine

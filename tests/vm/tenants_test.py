@@ -13,7 +13,7 @@ import pytest
 from tests.broker import wire
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
-from tests.vm.host import GIB, PAGES, PLANE, PROBE, Broker, tenant
+from tests.vm.host import GIB, PAGES, PLANE, PROBE, RAM_MIB, Broker, tenant
 from tests.vm.machine import Machine, until
 
 PROFILE = 'gpu { name: "Shared" } gpu { name: "Private" }'
@@ -32,7 +32,7 @@ def look(vm):
 
 
 def test_two_at_once_are_kept_apart_and_a_killed_one_returns_its_quota():
-    options = {"programs": [BINARY, CLIENT, PAGES, PLANE], "gpukit": BINARY}
+    options = {"programs": [BINARY, CLIENT, PAGES, PLANE], "gpukit": BINARY, "memory_mib": RAM_MIB}
     with Machine("6_1", **options) as alice, Machine("6_12", **options) as bob:
         tenants = [
             tenant("alice", alice.socket, 'memory: "2GiB"', alice.vmm_socket),
@@ -78,7 +78,9 @@ def test_a_guest_that_outlives_its_vmm_is_hung_up_on():
 
 def test_native_vsock_names_tenants_by_cid():
     """The broker runs in the guest, whose loopback transport has the CID 1."""
-    with Machine(programs=[BINARY, CLIENT, PROBE], drivers=["vsock_loopback"]) as vm:
+    with Machine(
+        programs=[BINARY, CLIENT, PROBE], drivers=["vsock_loopback"], memory_mib=RAM_MIB
+    ) as vm:
 
         def configure(alice, bob, port=9999):
             text = f"""version: 1 vsock_port: {port}
