@@ -95,6 +95,15 @@ bool HasWord(std::span<const uint8_t> bytes, const auto& matches) {
   return false;
 }
 
+constexpr uint32_t kDatum = 1 << 20;  // The largest plain number in a reply.
+
+// The half by which a leaked pointer is known. In a sanitizer's heap the low one can be a plain
+// number, even 0.
+uint32_t TellingHalf(uint64_t pointer) {
+  const auto low = static_cast<uint32_t>(pointer);
+  return low > kDatum ? low : static_cast<uint32_t>(pointer >> 32);
+}
+
 enum class Reply { kOwn, kForeign, kStatus, kErrno };
 
 class MarkingDriver : public rm::Driver {
@@ -136,9 +145,7 @@ class MarkingDriver : public rm::Driver {
     strict_ = row != nullptr && !helping && !(selected && IsClient(*selected));
     Visit(call->params, bytes, selected, how);
 
-    constexpr uint32_t kDatum = 1 << 20;
     params.Set("fbInfoList[].data", kDatum);
-    pointers.erase(kDatum);  // A sanitizer's heap has such round addresses.
     if (selected != nullptr && IsClient(*selected)) top.Set("hObjectNew", ++last_client_);
     if (row == nullptr && made >> 16 == kRenamedMark) object_ = made;
     for (const char* name : {"status", "params.status", "rmStatus"}) {
@@ -153,7 +160,7 @@ class MarkingDriver : public rm::Driver {
   uint32_t guest_client = kGuestObject;
   Reply reply = Reply::kOwn;
   std::set<const rm::Call*> reached;
-  std::set<uint32_t> pointers;  // The low halves.
+  std::set<uint32_t> pointers;  // The telling halves.
   size_t values = 0;
   uint64_t address = 0;  // What a field that holds one must have.
 
@@ -170,7 +177,7 @@ class MarkingDriver : public rm::Driver {
     ForEachValue(layout, bytes, [&](const rm::Field& field, uint8_t* base, uint8_t* at) {
       const uint64_t value = Load(at, field.size);
       if (field.role == Role::kPointer && value != 0 && value != kGuestPointer) {
-        pointers.insert(static_cast<uint32_t>(value));
+        pointers.insert(TellingHalf(value));
         const rm::Layout* target = field.element_size == 0 ? selected->params : field.target;
         size_t size = field.element_size;
         if (field.length_offset != rm::kNoOffset) {
