@@ -18,6 +18,7 @@ absl::Status WriteOutput(std::string_view data) {
 void Log(std::string_view message) {
   const std::string line = "gpukit: " + Printable(message) + "\n";
   std::fwrite(line.data(), 1, line.size(), stderr);
+  std::fflush(stderr);  // Windows buffers it when it is a file or a pipe.
 }
 
 }  // namespace gpukit

@@ -10,6 +10,7 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -116,6 +117,19 @@ def states(snapshot):
 
 def intel_gpus(snapshot):
     return [gpu for gpu in snapshot["gpus"] if gpu["vendor"] == "intel"]
+
+
+def test_a_server_logs_to_a_file_while_it_runs(wine, install, tmp_path):
+    log = tmp_path / "log"
+    command = ["wine", install("gpukit.exe"), "serve", "--demo", "--listen", "127.0.0.1:0"]
+    with log.open("wb") as file, subprocess.Popen(command, stderr=file, env=wine.env) as server:
+        try:
+            deadline = time.monotonic() + 60
+            while b"listening on" not in log.read_bytes():
+                assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
+                time.sleep(0.1)
+        finally:
+            server.kill()
 
 
 def test_wines_own_wmi_gives_the_baseline(wine, install):
