@@ -95,7 +95,7 @@ def test_image_is_the_daemonsets_and_holds_all_that_gpukit_loads(dist, machine, 
 def test_dkms_source_is_what_bazel_builds_the_module_from(dist):
     with tarfile.open(dist / "nvidia-shim-1-dkms.tar.gz") as archive:
         packed = {entry.name for entry in archive if entry.isfile()}
-    names = [file.name for file in Path("guest/kernel").iterdir()] + ["protocol.h"]
+    names = [file.name for file in Path("guest/kernel").iterdir()] + ["protocol.h", "LICENSE"]
     assert packed == {f"nvidia-shim-1/{name}" for name in names}
 
 
@@ -105,7 +105,7 @@ def test_notices_cover_every_linked_library(tmp_path):
     assert linked <= set(notices.TITLES)
     release(tmp_path, {}, "notices")
     text = (tmp_path / "dist/THIRD-PARTY-NOTICES.txt").read_text()
-    for holder in ("Rich Felker", "Zig contributors", "LLVM Exceptions", "YaoYuan"):
+    for holder in ("Rich Felker", "Zig contributors", "LLVM Exceptions", "YaoYuan", "NVIDIA CORP"):
         assert holder in text
 
 

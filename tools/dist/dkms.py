@@ -1,6 +1,6 @@
 """The guest module's source, as a tree that stands alone."""
 
-from tools.dist import archive, source
+from tools.dist import archive, mit, source
 
 CONFIG = "guest/kernel/dkms.conf"
 
@@ -16,4 +16,6 @@ def tarball(time: int) -> bytes:
     paths += [module / "Kbuild", module / "Makefile", source.ROOT / CONFIG]
     paths.append(source.ROOT / "broker/wire/protocol.h")
     files = {f"{folder()}/{path.name}": path.read_bytes() for path in paths}
+    # Each file offers this licence or another.
+    files[f"{folder()}/LICENSE"] = mit.license_of("2026 The gpukit authors")
     return archive.compress(archive.tar(files, time))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tools.dist import mit
 from tools.dist.source import ReleaseError
 
 # By the name of its file in @licenses.
@@ -25,8 +26,12 @@ TITLES = {
 def notices(licenses: Path) -> bytes:
     if odd := {file.name for file in licenses.iterdir()} ^ set(TITLES):
         raise ReleaseError(f"notices.py and inputs.bzl disagree on {', '.join(sorted(odd))}")
+    texts = {title: (licenses / name).read_bytes() for name, title in TITLES.items()}
+    texts["NVIDIA's open GPU kernel modules, from whose headers the ABI table is made"] = (
+        mit.license_of("NVIDIA CORPORATION & AFFILIATES. All rights reserved.")
+    )
     parts = [b"gpukit's programs contain the following software.\n"]
-    for name, title in TITLES.items():
+    for title, text in texts.items():
         heading = f"\n{'=' * 79}\n{title}\n{'=' * 79}\n\n"
-        parts += [heading.encode(), (licenses / name).read_bytes().strip(b"\n"), b"\n"]
+        parts += [heading.encode(), text.strip(b"\n"), b"\n"]
     return b"".join(parts)
