@@ -184,7 +184,8 @@ def top(folder):
         for pid in pids:
             add_client(tree.root / f"proc/{pid}", pid)
         wait_for(lambda: all(b"job%d" % pid in ours.shown for pid in pids))
-        bound("Until ten old processes show as new clients", [time.monotonic() - start], "s", 5)
+        taken = time.monotonic() - start
+        bound("Until `top` shows ten processes that begin to use the GPU", [taken], "s", 5)
 
     del mounts["/proc"]
     (small.root / "proc").rename(small.root / "unused")

@@ -39,6 +39,8 @@ Of the sources of a value, the first fresh one wins and is named; what is unknow
 as 0.
 A suspended GPU is listed and left asleep.
 .PP
+The commands broker, run, vmm and trace need x86\-64 Linux.
+.PP
 Support for Intel's Level Zero Sysman is off by default, and is built in with
 .BR \-\-config=level_zero .
 Where it is, a fresh Sysman value comes before those of the operating system, except that on Linux
@@ -49,6 +51,14 @@ constexpr std::string_view kEnding = R"(.SH ENVIRONMENT
 .TP
 .B NO_COLOR
 If set and not empty, output has no colour.
+.SH FILES
+.TP
+.I /etc/default/gpukit
+Flags for gpukit.service.
+.TP
+.I /etc/gpukit/broker.txtpb
+The configuration that gpukit\-broker.service reads.
+The Debian package has an example in /usr/share/doc/gpukit/examples.
 .SH EXIT STATUS
 0 on success, also with no GPU; 1 on failure; 2 on wrong usage.
 .SH SEE ALSO
