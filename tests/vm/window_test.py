@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.gpukit import BINARY
+from tests.support.gpukit import BINARY, SANITIZED
 from tests.vm import kit
 from tests.vm.host import PAGES, PLANE, Broker, Relay, hold_one, kind_of, put, resize, tenant
 from tests.vm.machine import PATIENCE, Machine, until
@@ -91,12 +91,18 @@ def relay(vm):
 
 
 def test_the_plane_suite(vm, broker):
-    for command in ["round_trip", "event", "quota", "fork", "pins", "managed", "fault"]:
+    for command in ["round_trip", "event", "quota", "fork", "pins", "fault"]:
         assert vm.run(f"plane {command}").stdout == "ok\n"
         check_all_is_returned(vm, broker)
     for command in ["pieces", "latch"]:
         vm.run(f"pages {command}")
         check_all_is_returned(vm, broker)
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer has taken the addresses that it maps")
+def test_managed_memory(vm, broker):
+    assert vm.run("plane managed").stdout == "ok\n"
+    check_all_is_returned(vm, broker)
 
 
 @pytest.mark.parametrize("machine", kit.KERNELS[:1], indirect=True)
