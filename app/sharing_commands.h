@@ -4,11 +4,15 @@
 #include <vector>
 
 #include "app/cli/command.h"
+#include "hal/backend.h"
 
 namespace gpukit {
 
 // `broker`, `run`, `vmm` and `trace`. They work on x86-64 Linux, and elsewhere only say so.
 void AddSharingCommands(std::vector<Command>& commands);
+
+// What sharing needs of this machine, for `gpukit doctor`.
+std::vector<Finding> DiagnoseSharing();
 
 }  // namespace gpukit
 

@@ -1,4 +1,5 @@
 #include "app/broker/command.h"
+#include "app/broker/options.h"
 #include "app/run/command.h"
 #include "app/sharing_commands.h"
 #include "app/trace/command.h"
@@ -12,5 +13,7 @@ void AddSharingCommands(std::vector<Command>& commands) {
   AddVmmCommand(commands);
   AddTraceCommand(commands);
 }
+
+std::vector<Finding> DiagnoseSharing() { return DiagnoseBroker(); }
 
 }  // namespace gpukit

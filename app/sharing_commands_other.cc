@@ -16,4 +16,6 @@ void AddSharingCommands(std::vector<Command>& commands) {
   }
 }
 
+std::vector<Finding> DiagnoseSharing() { return {}; }
+
 }  // namespace gpukit

@@ -2,6 +2,7 @@
 
 load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
 load("//third_party:archive.bzl", "pinned_archive")
+load("//third_party:python.bzl", "build_python")
 
 def _rules_python_stub_impl(ctx):
     ctx.symlink(ctx.path(Label("//:WORKSPACE")).dirname.get_child("third_party/rules_python_stub/python"), "python")
@@ -9,7 +10,7 @@ def _rules_python_stub_impl(ctx):
 _rules_python_stub = repository_rule(implementation = _rules_python_stub_impl)
 
 def gpukit_dependencies(offline = False):
-    """Declares Abseil, unless the workspace already has it.
+    """Declares Abseil, yyjson and a Python, unless the workspace already has them.
 
     Args:
       offline: Also replaces the rule sets that Bazel would download from GitHub, by Debian's
@@ -30,6 +31,18 @@ def gpukit_dependencies(offline = False):
         sha256 = "f50e5ac311a81382da7fa75b97310e4b9006474f9560ac46f54a9967f07d4ae3",
         url = "https://github.com/abseil/abseil-cpp/releases/download/20240722.0/abseil-cpp-20240722.0.tar.gz",
     )
+    maybe(
+        pinned_archive,
+        name = "yyjson",
+        build_file = Label("//third_party:yyjson.BUILD"),
+        debian_file = "yyjson_0.10.0+ds.orig.tar.xz",
+        debian_prefix = "ibireme-yyjson-a963bbe",
+        debian_sha256 = "ae6fde69a193e10afab426ef13f113d6903446405f9db9ee98bfb572bd6c961a",
+        prefix = "yyjson-0.10.0",
+        sha256 = "0d901cb2c45c5586e3f3a4245e58c2252d6b24bf4b402723f6179523d389b165",
+        url = "https://github.com/ibireme/yyjson/archive/refs/tags/0.10.0.tar.gz",
+    )
+    maybe(build_python, name = "gpukit_python")
     if not offline:
         return
     maybe(

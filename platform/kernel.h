@@ -21,6 +21,12 @@ std::optional<uint32_t> DeviceMinor(const Directory& directory, const std::strin
 // Returns 0 or an errno.
 int Ioctl(const Descriptor& device, uint32_t request, void* argument);
 
+// Whether kcmp works, and what to tell the user if not.
+bool CanCompareFiles();
+inline constexpr char kCannotCompareFiles[] =
+    "the kcmp system call does not work here, and sharing a GPU needs it; use a kernel with "
+    "CONFIG_KCMP, and in a container allow the call, as --cap-add SYS_PTRACE does";
+
 // Opens a perf counter that is not tied to a process.
 Descriptor OpenPerfCounter(uint32_t type, uint64_t config, int cpu);
 

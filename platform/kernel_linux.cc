@@ -37,6 +37,11 @@ int Ioctl(const Descriptor& device, uint32_t request, void* argument) {
   return 0;
 }
 
+bool CanCompareFiles() {
+  constexpr int kCompareMemory = 1;  // KCMP_VM.
+  return syscall(SYS_kcmp, getpid(), getpid(), kCompareMemory, 0, 0) == 0;
+}
+
 Descriptor OpenPerfCounter(uint32_t type, uint64_t config, int cpu) {
   perf_event_attr attributes = {};
   attributes.type = type;

@@ -13,10 +13,10 @@
 namespace gpukit {
 
 struct Resource {
-  enum class Kind : uint8_t { kVideoMemory, kPinnedMemory, kObjects, kDescriptors };
+  enum class Kind : uint8_t { kVideoMemory, kPinnedMemory, kFabricMemory, kObjects, kDescriptors };
 
   Kind kind = Kind::kObjects;
-  uint32_t gpu = 0;  // Tells one GPU's video memory from another's; otherwise 0.
+  uint32_t gpu = 0;  // Tells one GPU's video or fabric memory from another's; otherwise 0.
 };
 
 class Ledger {
@@ -32,6 +32,9 @@ class Ledger {
         return limits_.memory_bytes.value_or(UINT64_MAX);
       case Resource::Kind::kPinnedMemory:
         return limits_.pinned_bytes;
+      case Resource::Kind::kFabricMemory:
+        return limits_.fabric_bytes.value_or(
+            2 * std::min(limits_.memory_bytes.value_or(UINT64_MAX), UINT64_MAX / 2));
       case Resource::Kind::kObjects:
         return limits_.objects;
       case Resource::Kind::kDescriptors:

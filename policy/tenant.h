@@ -17,6 +17,8 @@ struct TenantLimits {
   uint32_t descriptors = 512;
   uint32_t frame_bytes = 1 << 20;
   uint32_t calls_in_flight = 32;
+  std::optional<uint64_t>
+      fabric_bytes;  // NVLink's addresses on each GPU; unset is twice its memory.
 
   bool operator==(const TenantLimits&) const = default;
 };

@@ -15,8 +15,9 @@
 #include "broker/server/config.h"
 #include "broker/server/plan.h"
 #include "broker/server/supervisor.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "platform/console.h"
+#include "platform/kernel.h"
 #include "platform/size/size.h"
 #include "platform/text.h"
 #include "platform/unix_socket/notify.h"
@@ -104,6 +105,8 @@ absl::Status RunBroker(const BrokerOptions& options) {
   if (!driver.ok()) return driver.status();
   const auto abi = rm::Abi::ForVersion((*driver)->Version());
   if (!abi.ok()) return abi.status();
+
+  if (!CanCompareFiles()) Log(kCannotCompareFiles);
 
   const auto read_plan = [&, gpus = (*driver)->Gpus()] { return ReadPlan(options, gpus); };
   if (!options.check) return broker::Supervise(**driver, **abi, read_plan, NotifyReady);

@@ -4,11 +4,21 @@
 
 #include "broker/server/worker.h"
 #include "broker/trace/replies.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/real/real_driver.h"
 #include "hal/rm/sim/simulator.h"
+#include "platform/console.h"
+#include "platform/kernel.h"
 
 namespace gpukit {
+namespace {
+
+// A driver opens only if it has a table.
+std::string StandInNote(const rm::Driver& driver) {
+  return (*rm::Abi::ForVersion(driver.Version()))->StandInNote(driver.Version());
+}
+
+}  // namespace
 
 void AddDriverFlags(DriverOptions& options, std::vector<Flag>& flags) {
   flags.push_back({"--sim", "PROFILE",
@@ -19,10 +29,36 @@ void AddDriverFlags(DriverOptions& options, std::vector<Flag>& flags) {
 }
 
 absl::StatusOr<std::unique_ptr<rm::Driver>> OpenDriver(const DriverOptions& options) {
-  if (options.sim)
-    return rm::OpenSimulator(*options.sim, options.sim_driver, trace::RecordedReplies);
-  if (!options.sim_driver.empty()) return absl::InvalidArgumentError("--sim-driver needs --sim");
-  return rm::OpenRealDriver();
+  if (!options.sim && !options.sim_driver.empty()) {
+    return absl::InvalidArgumentError("--sim-driver needs --sim");
+  }
+  const auto log = [](const std::string& lack, const std::string& remedy) {
+    Log(lack + "; to mend: " + remedy);
+  };
+  auto driver = options.sim
+                    ? rm::OpenSimulator(*options.sim, options.sim_driver, trace::RecordedReplies)
+                    : rm::OpenRealDriver({.on_lack = log});
+  if (!driver.ok()) return driver;
+  if (const std::string note = StandInNote(**driver); !note.empty()) Log(note);
+  return driver;
+}
+
+// Sharing is a choice, so what it lacks is no problem of the monitor's.
+std::vector<Finding> DiagnoseBroker() {
+  using enum Finding::State;
+  std::vector<Finding> findings;
+  const auto note = [&](std::string lack, std::string remedy) {
+    findings.push_back({"broker", kNotNeeded, std::move(lack), std::move(remedy)});
+  };
+  const auto driver = rm::OpenRealDriver({.wake = false, .on_lack = note});
+  if (absl::IsNotFound(driver.status())) return {};
+  if (!driver.ok()) return {{"broker", kNotNeeded, std::string(driver.status().message())}};
+  if (!CanCompareFiles()) note(kCannotCompareFiles, "");
+  const std::string stand_in = StandInNote(**driver);
+  findings.insert(findings.begin(),
+                  {"broker", kFound,
+                   stand_in.empty() ? "the table of driver " + (*driver)->Version() : stand_in});
+  return findings;
 }
 
 absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options) {

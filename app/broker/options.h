@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "app/cli/command.h"
 #include "broker/client/client.h"
+#include "hal/backend.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
 
@@ -24,7 +25,11 @@ struct DriverOptions {
 // --sim and --sim-driver. `options` outlives the flags.
 void AddDriverFlags(DriverOptions& options, std::vector<Flag>& flags);
 
+// Logs what the machine lacks, and a table that stands in for the driver's own.
 absl::StatusOr<std::unique_ptr<rm::Driver>> OpenDriver(const DriverOptions& options);
+
+// The same for `gpukit doctor`. Nothing without NVIDIA's driver.
+std::vector<Finding> DiagnoseBroker();
 
 // Forks a broker for one guest, who is granted every GPU, and returns that guest's socket. The
 // broker ends when the socket is closed or this process ends. Call it from the main thread, before

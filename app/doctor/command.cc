@@ -16,6 +16,7 @@
 #include "app/doctor/bundle.h"
 #include "app/sampling/collector.h"
 #include "app/sampling/worker_pool.h"
+#include "app/sharing_commands.h"
 #include "app/version.h"
 #include "exporters/cli/grid.h"
 #include "exporters/common/format.h"
@@ -64,6 +65,16 @@ void CheckSample(const Round& round, std::vector<Finding>& findings) {
     }
   }
 }
+
+// It reads no GPU. As a back end, it holds up nothing if its driver hangs.
+class Sharing : public Backend {
+ public:
+  std::string name() const override { return "broker"; }
+  absl::StatusOr<std::vector<std::shared_ptr<Probe>>> Discover() override {
+    return std::vector<std::shared_ptr<Probe>>();
+  }
+  std::vector<Finding> Diagnose() override { return DiagnoseSharing(); }
+};
 
 std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds timeout) {
   using Clock = std::chrono::steady_clock;
@@ -124,8 +135,9 @@ absl::Status Doctor(const ReadOptions& read, const std::string& bundle) {
   if (read.demo && !bundle.empty()) {
     return absl::InvalidArgumentError("--bundle copies real files, and --demo has none");
   }
-  const absl::StatusOr<Backends> backends = OpenBackends(read);
+  absl::StatusOr<Backends> backends = OpenBackends(read);
   if (!backends.ok()) return backends.status();
+  if (read.root.empty() && !read.demo) backends->push_back(std::make_shared<Sharing>());
   const std::vector<Finding> findings = Examine(*backends, read.timeout);
   absl::Status status = WriteOutput(Report(findings, WantsColor()));
   if (bundle.empty()) return status;

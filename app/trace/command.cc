@@ -15,12 +15,16 @@
 #include "app/cli/exit_status.h"
 #include "app/run/launch.h"
 #include "broker/client/client.h"
+#include "broker/trace/check.h"
 #include "broker/trace/compare.h"
+#include "broker/trace/decode.h"
 #include "broker/trace/describe.h"
 #include "broker/trace/devices.h"
 #include "broker/trace/reader.h"
+#include "broker/trace/tracer.h"
 #include "broker/trace/writer.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/real/real_driver.h"
 #include "platform/console.h"
 #include "platform/file.h"
 
@@ -46,11 +50,16 @@ DeviceOr ConnectDirect(const DriverOptions& options) {
   return trace::OpenDirect(*std::move(driver), Log);
 }
 
-DeviceOr Connect(const GuestOptions& guest, bool direct) {
-  if (!direct) return ConnectGuest(guest);
+absl::Status CheckDirect(const GuestOptions& guest) {
   if (!guest.broker.empty() || guest.wish.memory_bytes || !guest.wish.gpus.empty()) {
     return absl::InvalidArgumentError("--broker, --memory and --gpu do not go with --direct");
   }
+  return absl::OkStatus();
+}
+
+DeviceOr Connect(const GuestOptions& guest, bool direct) {
+  if (!direct) return ConnectGuest(guest);
+  if (absl::Status status = CheckDirect(guest); !status.ok()) return status;
   return ConnectDirect(guest.driver);
 }
 
@@ -63,21 +72,43 @@ absl::StatusOr<std::shared_ptr<trace::Writer>> TakeStandardOutput() {
   return std::make_shared<trace::Writer>(std::move(file), "the trace to standard output");
 }
 
+absl::StatusOr<std::shared_ptr<trace::Writer>> OpenOutput(const TraceOptions& options) {
+  return options.output.empty() ? TakeStandardOutput()
+                                : trace::Writer::Create(options.output, options.force);
+}
+
+absl::Status Finish(const absl::StatusOr<int>& ended, const trace::Writer& writer) {
+  if (!ended.ok()) return ended.status();
+  return writer.status().ok() ? EndLike(*ended) : writer.status();
+}
+
+// Also on a driver that has no table: the newest then says which buffers to read.
+absl::Status CaptureOnRealDriver(const TraceOptions& options) {
+  if (absl::Status status = CheckDirect(options.guest); !status.ok()) return status;
+  const absl::StatusOr<std::string> version = rm::RealDriverVersion();
+  if (!version.ok()) return version.status();
+  auto abi = rm::Abi::ForVersion(*version);
+  if (!abi.ok()) abi = rm::Abi::ForVersion(rm::Abi::Versions().back());
+  const auto writer = OpenOutput(options);
+  if (!writer.ok()) return writer.status();
+  (*writer)->Write({.op = trace::Event::Op::kHeader, .driver_version = *version});
+  if (absl::Status status = (*writer)->status(); !status.ok()) return status;
+  return Finish(trace::RunTraced(options.launch.sandbox.command, **abi, **writer), **writer);
+}
+
 absl::Status Capture(const TraceOptions& options) {
   if (absl::Status status = CheckLaunch(options.launch); !status.ok()) return status;
+  const DriverOptions& driver = options.guest.driver;
+  if (options.direct && !driver.sim && driver.sim_driver.empty())
+    return CaptureOnRealDriver(options);
   DeviceOr device = Connect(options.guest, options.direct);
   if (!device.ok()) return device.status();
-  const auto writer = options.output.empty() ? TakeStandardOutput()
-                                             : trace::Writer::Create(options.output, options.force);
+  const auto writer = OpenOutput(options);
   if (!writer.ok()) return writer.status();
   device = trace::Record(*std::move(device), *writer);
   if (!device.ok()) return device.status();
   if (absl::Status status = (*writer)->status(); !status.ok()) return status;
-
-  const absl::StatusOr<int> ended = Launch(options.launch, *std::move(device));
-  if (!ended.ok()) return ended.status();
-  if (absl::Status status = (*writer)->status(); !status.ok()) return status;
-  return EndLike(*ended);
+  return Finish(Launch(options.launch, *std::move(device)), **writer);
 }
 
 absl::Status Show(const TraceOptions& options) {
@@ -89,7 +120,7 @@ absl::Status Show(const TraceOptions& options) {
       abi = rm::Abi::ForVersion(event.driver_version);
       if (!abi.ok()) {
         return absl::FailedPreconditionError(absl::StrCat(
-            options.file, ": ", abi.status().message(), "; choose one of those with --driver"));
+            options.file, ": ", abi.status().message(), "; or choose another with --driver"));
       }
     }
     return WriteOutput(trace::Show(**abi, event, options.verbose));
@@ -98,7 +129,11 @@ absl::Status Show(const TraceOptions& options) {
 
 // A bare --sim plays the driver that the trace was made on.
 DriverOptions DriverFor(const trace::Trace& trace, DriverOptions options) {
-  if (options.sim == "" && options.sim_driver.empty()) options.sim_driver = trace.driver_version;
+  if (options.sim != "" || !options.sim_driver.empty()) return options;
+  options.sim_driver = trace.driver_version;
+  for (const trace::Event& event : trace.events) {
+    if (options.sim_driver.empty()) options.sim_driver = trace::VersionClaimed(event);
+  }
   return options;
 }
 
@@ -113,6 +148,12 @@ absl::StatusOr<const rm::Abi*> CommonAbi(const std::string& what, const std::str
 absl::Status Report(const trace::Findings& findings) {
   if (absl::Status status = WriteOutput(findings.text); !status.ok()) return status;
   return findings.differences == 0 ? absl::OkStatus() : ExitWith(1);
+}
+
+absl::Status Check(const TraceOptions& options) {
+  const absl::StatusOr<trace::Findings> findings =
+      trace::Check(options.file, options.driver_version);
+  return findings.ok() ? Report(*findings) : findings.status();
 }
 
 absl::Status Replay(const TraceOptions& options) {
@@ -171,8 +212,9 @@ void AddTraceCommand(std::vector<Command>& commands) {
       .name = "capture",
       .summary = "Run a program and write its driver calls as JSON lines",
       .description =
-          "The program runs as under `gpukit run`, and its exit status is passed on. Without "
-          "--output the trace takes standard output, and the program's goes to standard error.",
+          "The program runs as under `gpukit run`, or with --direct as it would without gpukit. "
+          "Its exit status is passed on. Without --output the trace takes standard output, and the "
+          "program's goes to standard error.",
       .flags = RecordingFlags(*options, "Where the trace goes (default: standard output)"),
       .examples = {{"gpukit trace capture --output job.jsonl -- ./job", "Through a broker"},
                    {"gpukit trace capture --direct -- ./job > job.jsonl",
@@ -191,6 +233,17 @@ void AddTraceCommand(std::vector<Command>& commands) {
                 FileFlag(*options)},
       .examples = {{"gpukit trace show --verbose job.jsonl", "With the fields of each call"}},
       .run = [options] { return Show(*options); }};
+
+  Command check = {
+      .name = "check",
+      .summary = "List the calls of a trace that the broker would refuse",
+      .description = "Needs no driver. Exits with 1 if there are any.",
+      .flags = {{"--driver", "VERSION",
+                 "Use this driver's table (default: the trace's, or else the one that fits best)",
+                 &options->driver_version},
+                FileFlag(*options)},
+      .examples = {{"gpukit trace check job.jsonl", "Whether this job can run under the broker"}},
+      .run = [options] { return Check(*options); }};
 
   Command replay = {
       .name = "replay",
@@ -212,13 +265,14 @@ void AddTraceCommand(std::vector<Command>& commands) {
   AddGuestFlags(options->guest, diff.flags);
   diff.flags.push_back(FileFlag(*options));
 
-  commands.push_back(
-      {.name = "trace",
-       .summary = "Record, show, replay and compare calls to NVIDIA's driver",
-       .subcommands = {std::move(capture), std::move(show), std::move(replay), std::move(diff)},
-       .run = [] {
-         return absl::InvalidArgumentError("trace needs capture, show, replay or diff");
-       }});
+  commands.push_back({.name = "trace",
+                      .summary = "Record, show, check, replay and compare calls to NVIDIA's driver",
+                      .subcommands = {std::move(capture), std::move(show), std::move(check),
+                                      std::move(replay), std::move(diff)},
+                      .run = [] {
+                        return absl::InvalidArgumentError(
+                            "trace needs capture, show, check, replay or diff");
+                      }});
 }
 
 }  // namespace gpukit

@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <condition_variable>
@@ -114,14 +115,17 @@ class RemoteDevice : public Device {
   const Welcome& welcome() const override { return welcome_; }
 
   int Open(rm::Node node) override {
-    std::optional<Frame> frame = exchange_.Call([&](uint32_t id) { return EncodeOpen(id, node); });
-    const std::optional<ReplyMessage> reply = ReplyIn(frame);
-    if (!reply || reply->result == 0) return GiveUp();
-    if (reply->result > 0) {
-      const std::lock_guard lock(mutex_);
-      kinds_[reply->result] = node.kind;
-    }
-    return reply->result;
+    return Opened(exchange_.Call([&](uint32_t id) { return EncodeOpen(id, node); }), node.kind);
+  }
+
+  void Share(int file, const Descriptor& token, const Descriptor& peer) override {
+    const gpukit_share request = {static_cast<uint32_t>(file)};
+    exchange_.Call([&](uint32_t id) { return Encode(GPUKIT_SHARE, id, request); },
+                   std::array{token.get(), peer.get()});
+  }
+
+  int Adopt(const Descriptor& token) override {
+    return Opened(exchange_.Call(EncodeAdopt, std::array{token.get()}), rm::Node::Kind::kControl);
   }
 
   void Close(int file) override {
@@ -154,6 +158,7 @@ class RemoteDevice : public Device {
     }
     if (!reply || !Answers(*reply, copies)) return GiveUp();
     if ((reply->flags & GPUKIT_REPLY_HAS_EVENTS) != 0) FetchEvents(file, caller);
+    if ((reply->flags & GPUKIT_REPLY_EXPORTED) != 0) caller.NoteExport();
 
     // The argument goes last, as in the driver: once its status shows, the rest is there.
     int result = reply->result;
@@ -188,6 +193,16 @@ class RemoteDevice : public Device {
  private:
   static std::optional<ReplyMessage> ReplyIn(std::optional<Frame>& frame) {
     return frame ? DecodeReply(frame->payload) : std::nullopt;
+  }
+
+  int Opened(std::optional<Frame> frame, rm::Node::Kind kind) {
+    const std::optional<ReplyMessage> reply = ReplyIn(frame);
+    if (!reply || reply->result == 0) return GiveUp();
+    if (reply->result > 0) {
+      const std::lock_guard lock(mutex_);
+      kinds_[reply->result] = kind;
+    }
+    return reply->result;
   }
 
   std::optional<Frame> CallWithPages(const IoctlMessage& ioctl, const LentPages& pages) {

@@ -4,6 +4,7 @@
 #ifndef GPUKIT_BROKER_CLIENT_CLIENT_H_
 #define GPUKIT_BROKER_CLIENT_CLIENT_H_
 
+#include <cerrno>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -44,6 +45,11 @@ class Device {
   virtual int Ioctl(int file, uint32_t request, uint64_t argument, Caller& caller) = 0;
   virtual int Map(int file, uint32_t pid, uint64_t offset, uint64_t length, Mapped& mapped) = 0;
   virtual void Unmap(uint64_t id) = 0;
+
+  // `token` and `peer` are the ends of a socket pair. For as long as anybody holds a copy of
+  // `token`, the tenant's other guests can Adopt `file` with it, which returns a file to Close.
+  virtual void Share(int /*file*/, const Descriptor& /*token*/, const Descriptor& /*peer*/) {}
+  virtual int Adopt(const Descriptor& /*token*/) { return -EBADF; }
 };
 
 // Only ever narrows the tenant's grant.

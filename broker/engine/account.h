@@ -23,29 +23,31 @@ struct TenantAccount {
   Ledger ledger;
 };
 
-// One session's part of its tenant's quota.
-class Account {
+// One session's part of its tenant's quota. It lasts as long as its charges: other guests may keep
+// what the session has shared.
+class Account : public std::enable_shared_from_this<Account> {
  public:
   // Gives its amount back when it is destroyed.
   class Charge {
    public:
-    Charge(Account& account, Resource resource, uint32_t pid)
-        : account_(account), resource_(resource), pid_(pid) {}
+    Charge(std::shared_ptr<Account> account, Resource resource, uint32_t pid)
+        : account_(std::move(account)), resource_(resource), pid_(pid) {}
     Charge(const Charge&) = delete;
     Charge& operator=(const Charge&) = delete;
     ~Charge() { Resize(0); }
 
     // False, with no change, if the quota has no room.
     bool Resize(uint64_t amount) {
-      const std::lock_guard lock(account_.tenant_.mutex);
-      if (amount > amount_ && amount - amount_ > account_.Room(resource_, UINT64_MAX)) return false;
-      for (Ledger* ledger : {&account_.tenant_.ledger, &account_.own_}) {
+      const std::lock_guard lock(account_->tenant_.mutex);
+      if (amount > amount_ && amount - amount_ > account_->Room(resource_, UINT64_MAX))
+        return false;
+      for (Ledger* ledger : {&account_->tenant_.ledger, &account_->own_}) {
         ledger->Give(resource_, amount_);
         ledger->Take(resource_, amount);
       }
       if (resource_.kind == Resource::Kind::kVideoMemory) {
         const std::pair key(pid_, resource_.gpu);
-        if ((account_.by_process_[key] += amount - amount_) == 0) account_.by_process_.erase(key);
+        if ((account_->by_process_[key] += amount - amount_) == 0) account_->by_process_.erase(key);
       }
       amount_ = amount;
       return true;
@@ -55,7 +57,7 @@ class Account {
     void Keep(std::shared_ptr<const void> pages) { pages_ = std::move(pages); }
 
    private:
-    Account& account_;
+    const std::shared_ptr<Account> account_;
     const Resource resource_;
     const uint32_t pid_;
     uint64_t amount_ = 0;
@@ -76,7 +78,7 @@ class Account {
 
   // Null if the quota has no room.
   std::shared_ptr<Charge> Take(Resource resource, uint64_t amount = 1, uint32_t pid = 0) {
-    auto charge = std::make_shared<Charge>(*this, resource, pid);
+    auto charge = std::make_shared<Charge>(shared_from_this(), resource, pid);
     return charge->Resize(amount) ? charge : nullptr;
   }
 

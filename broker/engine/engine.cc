@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -14,21 +15,21 @@
 #include "broker/engine/exchange.h"
 #include "broker/engine/guest.h"
 #include "broker/engine/host.h"
+#include "broker/engine/rulebook.h"
 #include "broker/engine/rules.h"
 
 namespace gpukit::broker {
 namespace {
 
-// What the sessions of a tenant have in common.
 struct Shared {
   void Refuse(const Refusal& refusal) {
     refusals.fetch_add(1, std::memory_order_relaxed);
     if (on_refusal) on_refusal(refusal);
   }
 
-  const Host host;
+  Tenancy tenancy;
+  const Rulebook rules;
   const Engine::RefusalHandler on_refusal;
-  TenantAccount account;
   std::atomic<uint64_t> calls = 0;
   std::atomic<uint64_t> refusals = 0;
 };
@@ -37,8 +38,7 @@ class GuestSession final : public Session {
  public:
   GuestSession(Shared& shared, std::vector<rm::GpuInfo> gpus, std::optional<uint64_t> memory_bytes,
                Reach reach)
-      : shared_(shared),
-        guest_(shared.host, shared.account, std::move(gpus), memory_bytes, reach) {}
+      : shared_(shared), guest_(shared.tenancy, std::move(gpus), memory_bytes, reach) {}
 
   int Open(rm::Node node) override {
     shared_.calls.fetch_add(1, std::memory_order_relaxed);
@@ -49,47 +49,43 @@ class GuestSession final : public Session {
       shared_.Refuse({"open", node.minor, 0, "it is not a GPU of this tenant"});
       return -ENODEV;
     }
-    Charge charge = guest_.account.Take({Resource::Kind::kDescriptors});
+    Charge charge = guest_.Take({Resource::Kind::kDescriptors});
     if (charge == nullptr) {
       shared_.Refuse({"open", node.minor, 0, "too many descriptors"});
       return -EMFILE;
     }
-    const int opened = shared_.host.driver().Open(node);
+    const int opened = guest_.host.driver().Open(node);
     if (opened < 0) return opened;
-    auto file = std::make_shared<File>(shared_.host, node, opened, std::move(charge));
+    auto file = std::make_shared<File>(guest_.host, node, opened, std::move(charge));
     const std::lock_guard lock(guest_.mutex);
-    const int number = guest_.NextFile();
-    guest_.files[number] = std::move(file);
-    return number;
+    return guest_.AddFile(std::move(file));
   }
 
   int Close(int number) override {
     shared_.calls.fetch_add(1, std::memory_order_relaxed);
-    std::shared_ptr<File> file;  // These two end after the lock.
-    std::vector<std::shared_ptr<Client>> clients;
-    const std::lock_guard lock(guest_.mutex);
-    const auto found = guest_.files.find(number);
-    if (found == guest_.files.end()) return -EBADF;
-    file = std::move(found->second);
-    guest_.files.erase(found);
-    file->closed = true;
-    absl::erase_if(guest_.clients, [&](const auto& entry) {
-      if (entry.second->file == file) clients.push_back(entry.second);
-      return entry.second->file == file;
-    });
+    std::unique_lock lock(guest_.mutex);
+    auto entry = guest_.files.extract(number);
+    if (!entry) return -EBADF;
+    guest_.adopted.erase(number);
+    const bool shared = entry.mapped()->shared;
+    std::vector<std::shared_ptr<Client>> clients = guest_.RemoveClients(entry.mapped().get());
+    lock.unlock();
+    clients.clear();
+    entry = {};
+    if (shared) guest_.tenancy.Sweep();
     return 0;
   }
 
   int Ioctl(const Request& request) override {
     shared_.calls.fetch_add(1, std::memory_order_relaxed);
     Exchange exchange(guest_, request);
-    Verdict verdict = exchange.Identify();
-    if (!verdict) verdict = Screen(exchange);
-    if (!verdict) verdict = exchange.Load();
+    Verdict verdict = exchange.Load();
+    if (!verdict) verdict = shared_.rules.Screen(exchange.walk(), guest_.reach);
+    if (!verdict) verdict = exchange.walk().Check();
     if (!verdict) verdict = exchange.Translate();
-    if (!verdict) verdict = Serve(exchange);
+    if (!verdict) verdict = shared_.rules.Serve(exchange);
     if (Verdict audit = exchange.Audit()) verdict = std::move(audit);
-    if (verdict) shared_.Refuse(exchange.Describe(*verdict));
+    if (verdict && !verdict->as_driver) shared_.Refuse(exchange.Describe(*verdict));
     return exchange.Finish(verdict);
   }
 
@@ -118,10 +114,35 @@ class GuestSession final : public Session {
     const std::shared_ptr<File> file = Find(number);
     if (file == nullptr) return -EBADF;
     if (const std::lock_guard lock(guest_.mutex); file->events.empty()) return -EINVAL;
-    return shared_.host.driver().Events(file->number, events);
+    return guest_.host.driver().Events(file->number, events);
   }
 
-  bool Sweep() override { return guest_.Sweep(); }
+  int Share(int number, uint64_t key, std::function<bool()> in_use) override {
+    const std::shared_ptr<File> file = Find(number);
+    if (file == nullptr) return -EBADF;
+    {
+      const std::lock_guard lock(guest_.mutex);
+      if (file->use != File::Use::kExport || std::exchange(file->shared, true)) return -EINVAL;
+      auto& shared_files = guest_.tenancy.shared_files;
+      absl::erase_if(shared_files, [](const auto& entry) { return entry.second.expired(); });
+      shared_files[key] = file;
+    }
+    guest_.tenancy.Watch(std::move(in_use), file);
+    return 0;
+  }
+
+  int Adopt(uint64_t key) override {
+    Charge charge = guest_.Take({Resource::Kind::kDescriptors});
+    if (charge == nullptr) return -EMFILE;
+    const std::lock_guard lock(guest_.mutex);
+    const auto found = guest_.tenancy.shared_files.find(key);
+    std::shared_ptr<File> file;
+    if (found != guest_.tenancy.shared_files.end()) file = found->second.lock();
+    if (file == nullptr) return -EBADF;
+    const int number = guest_.AddFile(std::move(file));
+    guest_.adopted[number] = std::move(charge);
+    return number;
+  }
 
  private:
   std::shared_ptr<File> Find(int number) {
@@ -137,7 +158,7 @@ class GuestSession final : public Session {
 class TenantEngine final : public Engine {
  public:
   TenantEngine(rm::Driver& driver, const rm::Abi& abi, Grant grant, RefusalHandler on_refusal)
-      : shared_{Host(driver, abi), std::move(on_refusal), TenantAccount(grant.limits)},
+      : shared_{Tenancy(driver, abi, grant.limits), Rulebook(abi), std::move(on_refusal)},
         gpus_(std::move(grant.gpus)) {}
 
   std::unique_ptr<Session> Connect(std::vector<rm::GpuInfo> wanted,
@@ -150,17 +171,20 @@ class TenantEngine final : public Engine {
   }
 
   void SetLimits(const TenantLimits& limits) override {
-    const std::lock_guard lock(shared_.account.mutex);
-    shared_.account.ledger.set_limits(limits);
+    const std::lock_guard lock(shared_.tenancy.account.mutex);
+    shared_.tenancy.account.ledger.set_limits(limits);
   }
 
   TenantUsage Usage() const override {
-    const std::lock_guard lock(shared_.account.mutex);
-    TenantUsage usage = shared_.account.ledger.Usage();
+    const std::lock_guard lock(shared_.tenancy.account.mutex);
+    TenantUsage usage = shared_.tenancy.account.ledger.Usage();
     usage.calls = shared_.calls.load(std::memory_order_relaxed);
     usage.refusals = shared_.refusals.load(std::memory_order_relaxed);
     return usage;
   }
+
+  bool Sweep() override { return shared_.tenancy.Sweep(); }
+  bool CopyReadings() override { return shared_.tenancy.CopyReadings(); }
 
  private:
   Shared shared_;

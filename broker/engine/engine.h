@@ -12,7 +12,8 @@
 #include <string_view>
 #include <vector>
 
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/walk.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
 #include "policy/tenant.h"
@@ -53,6 +54,7 @@ class GuestPages {
 // What the guest must hear beside a call's result.
 struct Outcome {
   bool has_events = false;         // The file can now be polled.
+  bool exported = false;           // The file that the call names holds objects now: see Share.
   std::optional<PageRange> wants;  // Nothing was done: the call must come again with these pages.
 };
 
@@ -92,7 +94,7 @@ struct Grant {
   TenantLimits limits;
 };
 
-// One guest of a tenant, with handles and files of its own. Destroying it frees all that it holds.
+// One guest of a tenant, with objects and files of its own. Destroying it frees all that it holds.
 // Thread-safe; a call that blocks in the driver holds up no other. Failures are negative errnos.
 class Session {
  public:
@@ -112,8 +114,12 @@ class Session {
   // As Driver::Events, once Outcome::has_events was set for `file`.
   virtual int Events(int file, Descriptor& events) = 0;
 
-  // Gives back the quota of pages that nobody maps any more. False once none are left to watch.
-  virtual bool Sweep() = 0;
+  // Once Outcome::exported was set for `file`: the tenant's other guests may Adopt it by `key`, for
+  // as long as `in_use` says that somebody holds it.
+  virtual int Share(int file, uint64_t key, std::function<bool()> in_use) = 0;
+
+  // Returns a file.
+  virtual int Adopt(uint64_t key) = 0;
 };
 
 // One tenant. Its sessions share its quota, and end before it does. Thread-safe.
@@ -135,7 +141,16 @@ class Engine {
   virtual void SetLimits(const TenantLimits& limits) = 0;
 
   virtual TenantUsage Usage() const = 0;
+
+  // Gives back the quota of pages and files that nobody holds any more. False if none are left.
+  virtual bool Sweep() = 0;
+
+  // Brings the guests' copies of the driver's shared data up to date. False if there are none.
+  virtual bool CopyReadings() = 0;
 };
+
+// What the engine would refuse of a call, whatever its guest holds and whichever buffers it lacks.
+rm::Verdict Screen(const rm::Walk& walk, Reach reach);
 
 }  // namespace gpukit::broker
 

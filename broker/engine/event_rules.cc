@@ -3,22 +3,21 @@
 #include <mutex>
 #include <utility>
 
+#include "broker/engine/create.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
 
 namespace gpukit::broker {
 namespace {
 
-constexpr auto kArgument = Exchange::Part::kArgument;
-
 std::pair<uint32_t, int> KeyOf(Exchange& exchange) {
-  const View argument = exchange.Sent(kArgument);
-  return {argument.Get32("hClient"), static_cast<int>(argument.Get32("fd"))};
+  const Params argument = exchange.Sent(kArgument);
+  return {argument.Get("hClient"), static_cast<int>(argument.Get("fd"))};
 }
 
 bool ForwardEvent(Exchange& exchange) {
   exchange.Forward();
-  return exchange.succeeded() && exchange.Working(kArgument).Get("Status") == rm::NV_OK;
+  return exchange.succeeded() && exchange.Working(kArgument).Get64("Status") == rm::NV_OK;
 }
 
 }  // namespace
@@ -32,7 +31,9 @@ Verdict AllocEvent(Exchange& exchange) {
   if (slot == nullptr) return Denial{"too many objects", 0, ENOMEM};
   {
     const std::lock_guard lock(guest.mutex);
-    if (file.use == File::Use::kMapping) return Denial{"the file has a mapping"};
+    if (file.use != File::Use::kNone && file.use != File::Use::kEvents) {
+      return Denial{"the file has a mapping or exported objects"};
+    }
     file.use = File::Use::kEvents;
   }
   if (!ForwardEvent(exchange)) return {};
@@ -50,6 +51,14 @@ Verdict FreeEvent(Exchange& exchange) {
     if (file != nullptr && file->events.extract(KeyOf(exchange))) break;
   }
   return {};
+}
+
+// The driver takes the kind of event from the parameters, and some kinds call a kernel address.
+Verdict AllocEventObject(Exchange& exchange) {
+  if (!exchange.Bytes(kParams).empty()) {
+    exchange.Substitute(kParams, "hClass", rm::NV01_EVENT_OS_EVENT);
+  }
+  return Create(exchange, PlanObject(exchange));
 }
 
 }  // namespace gpukit::broker

@@ -4,32 +4,24 @@
 #ifndef GPUKIT_BROKER_ENGINE_EXCHANGE_H_
 #define GPUKIT_BROKER_ENGINE_EXCHANGE_H_
 
-#include <cerrno>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "broker/engine/engine.h"
 #include "broker/engine/guest.h"
-#include "broker/engine/view.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
+#include "hal/rm/abi/walk.h"
 
 namespace gpukit::broker {
 
-struct Denial {
-  std::string why;
-  uint32_t status = 0;     // RM's, for a call that has a status field.
-  int error = EINVAL;      // For any other, and if `status` is 0.
-  bool has_reply = false;  // The exchange's buffers go back all the same.
-};
-
-// Empty if the call goes on.
-using Verdict = std::optional<Denial>;
+using rm::Denial;
+using rm::Verdict;
 
 class Exchange {
  public:
@@ -41,6 +33,7 @@ class Exchange {
     Object* object = nullptr;
     const rm::Field* field = nullptr;
     bool in_argument = false;
+    uint32_t index = 0;
   };
 
   Exchange(Guest& guest, const Request& request);
@@ -49,9 +42,8 @@ class Exchange {
   ~Exchange();
 
   // The steps, in order. A rule runs after Translate, and is what calls Forward.
-  Verdict Identify();
   Verdict Load();
-  Verdict Translate();
+  Verdict Translate();  // If the walk has passed its Check.
   void Forward();
   Verdict Audit() const;  // For a field that the table lacks, or a foreign GPU in the reply.
   int Finish(const Verdict& verdict);
@@ -62,23 +54,23 @@ class Exchange {
   const Request& request() const { return request_; }
   uint32_t pid() const { return request_.pid; }
   const std::shared_ptr<File>& file() const { return scratch_.files.front(); }
-  const rm::Call& call() const { return *call_; }
-  const rm::Call* selected() const { return selected_; }
-  bool makes_client() const;
+  const rm::Walk& walk() const { return scratch_.walk; }
+  const rm::Call& call() const { return *walk().call; }
+  const rm::Call* selected() const { return walk().selected; }
   bool succeeded() const { return succeeded_; }
 
   // What the guest sent.
-  View Sent(Part part) { return ViewOf(part, half_); }
+  Params Sent(Part part) { return ViewOf(part, half_); }
 
   // What goes to the driver; after Forward or Answer, what goes to the guest.
-  View Working(Part part) { return ViewOf(part, 0); }
+  Params Working(Part part) { return ViewOf(part, 0); }
 
   // The same, as bytes. Empty if there is no such buffer.
   std::span<uint8_t> Bytes(Part part);
   std::span<uint8_t> BytesBehind(const rm::Field& pointer_in_params);
 
   // Of a struct that the rule made itself.
-  View ViewOf(const rm::Layout* layout, uint8_t* bytes) { return {layout, bytes, broken_}; }
+  Params ViewOf(const rm::Layout* layout, uint8_t* bytes) { return {layout, bytes, &broken_}; }
 
   // Gives the driver another value. The guest gets its own back.
   void Substitute(Part part, std::string_view name, uint64_t value, uint32_t index = 0);
@@ -98,35 +90,25 @@ class Exchange {
 
   std::span<const Named> named() const { return scratch_.named; }
 
-  // Null if that field of the argument names no object.
-  Object* ObjectIn(std::string_view name) const;
+  // Null if that field names no object.
+  Object* ObjectIn(std::string_view name, Part part = Part::kArgument, uint32_t index = 0) const;
 
   // The file that the call's last descriptor field names.
   std::shared_ptr<File> NamedFile() const;
 
-  // Under the guest's lock: these keep what they return or are given until the call ends.
-  Client* HoldClient(uint64_t handle);
+  // Under the lock: these keep what they return or are given until the call ends.
+  enum class Whose : uint8_t { kGuests, kTenants };
+  Client* HoldClient(uint64_t handle, Whose whose = Whose::kGuests);
   void HoldPinned(Object& object) { scratch_.pinned.push_back(&object); }
 
   // Asks the driver. Empty unless the GPU is the guest's.
   std::optional<uint32_t> GpuOfInstance(uint64_t instance);
 
  private:
-  // A buffer. The working copy is at `offset` in the arena, and the guest's `half_` further on.
-  struct Block {
-    size_t offset = 0;
-    size_t size = 0;
-    const rm::Layout* layout = nullptr;  // Of each element.
-    bool expected = false;
-  };
-
   // A value that is not the same on both sides.
   struct Slot {
     size_t offset = 0;
-    size_t base = 0;  // Of its struct.
     const rm::Field* field = nullptr;
-    uint32_t block = 0;
-    uint32_t index = 0;
     bool substituted = false;
     Client* client = nullptr;
     uint64_t given = 0;  // To the driver.
@@ -135,7 +117,8 @@ class Exchange {
   // Kept by each thread from call to call, so that a warm call allocates nothing.
   struct Scratch {
     std::vector<uint8_t> arena;
-    std::vector<Block> blocks;
+    std::vector<size_t> starts;  // Of each working copy. The guest's is `half_` further on.
+    rm::Walk walk;
     std::vector<Slot> slots;
     std::vector<Named> named;
     std::vector<Object*> pinned;
@@ -146,19 +129,17 @@ class Exchange {
 
   uint8_t* working(size_t offset) { return scratch_.arena.data() + offset; }
   uint8_t* sent(size_t offset) { return working(half_ + offset); }
-  const Block* BlockOf(Part part) const;
-  View ViewOf(Part part, size_t shift);
-  uint32_t BufferAt(uint32_t parent, size_t pointer_offset) const;
-  const rm::Field* StatusField() const;
+  std::optional<uint32_t> BufferOf(Part part) const;
+  std::span<uint8_t> WorkingBytes(uint32_t buffer);
+  Params ViewOf(Part part, size_t shift);
 
   void CallDriver();
   void TranslateReply();
   Verdict Copy();
-  Verdict Walk(uint32_t block);
-  Verdict Follow(const Slot& pointer);
-  Verdict TranslateIn(Slot& slot);
+  Whose Reaches() const;
+  Verdict TranslateIn(const rm::Walk::Slot& found, Slot& slot);
   Verdict TranslateClient(Slot& slot, uint64_t handle);
-  void TranslateObject(Slot& slot, uint64_t handle);
+  void TranslateObject(const rm::Walk::Slot& found, Slot& slot, uint64_t handle);
   void TranslateOut(const Slot& slot);
 
   Guest& guest_;
@@ -166,12 +147,6 @@ class Exchange {
   Scratch scratch_;
   size_t half_ = 0;
 
-  rm::CallKind kind_ = rm::CallKind::kEscape;  // These three are of the innermost call known.
-  uint32_t number_ = 0;
-  uint32_t size_ = 0;
-  const rm::Call* call_ = nullptr;
-  const rm::Call* selected_ = nullptr;
-  uint32_t params_block_ = 0;  // 0 if there is none.
   Client* client_ = nullptr;
 
   int result_ = 0;

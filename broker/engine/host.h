@@ -7,18 +7,17 @@
 #include <optional>
 #include <string>
 
-#include "broker/engine/view.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
+#include "hal/rm/client/calls.h"
 #include "hal/rm/driver.h"
 
 namespace gpukit::broker {
 
-// An object, in the driver's numbers.
-struct HostObject {
-  int file = -1;
-  uint32_t client = 0;
-  uint32_t object = 0;
-};
+using rm::LoadValue;
+using rm::Params;
+using rm::StoreValue;
+using rm::Uuid;
 
 // Thread-safe. Call it with no lock held.
 class Host {
@@ -31,13 +30,14 @@ class Host {
   const std::string& version() const { return version_; }
 
   // True if the object is gone, or was.
-  bool Free(HostObject target) const;
+  bool Free(rm::Target target) const;
 
   // It is given out when the GPU is attached, so it cannot be remembered.
-  std::optional<uint32_t> DeviceInstance(HostObject client, uint32_t gpu_id) const;
+  std::optional<uint32_t> DeviceInstance(rm::Target client, uint32_t gpu_id) const;
 
-  std::optional<uint64_t> HeapBytes(HostObject subdevice) const;
+  std::optional<uint64_t> HeapBytes(rm::Target subdevice) const;
 
+  uint32_t CreateExternalRange(int uvm_file, uint64_t base, uint64_t length) const;
   bool FreeRange(int uvm_file, uint64_t base, uint64_t length) const;
   void UnregisterGpu(int uvm_file, const Uuid& gpu) const;
 

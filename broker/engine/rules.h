@@ -1,4 +1,4 @@
-// What calls do beyond the roles of their fields.
+// What calls do beyond the roles of their fields. rulebook.cc gives each its name.
 
 #ifndef GPUKIT_BROKER_ENGINE_RULES_H_
 #define GPUKIT_BROKER_ENGINE_RULES_H_
@@ -11,35 +11,55 @@
 
 namespace gpukit::broker {
 
-// Refuses what the table describes but the engine does not serve. Runs before Load.
-Verdict Screen(Exchange& exchange);
+inline constexpr auto kArgument = Exchange::Part::kArgument;
+inline constexpr auto kParams = Exchange::Part::kParams;
 
-// Forwards or answers a translated call.
-Verdict Serve(Exchange& exchange);
-
+Denial Unserved(std::string_view what);  // "WHAT not supported".
 Denial TooManyObjects();
 Denial OverQuota(Resource::Kind kind, uint64_t bytes);
-
-// For a guest that pages cannot reach.
-Denial OutOfReach();
-
-// Whether RM_ALLOC_MEMORY of system memory arms its file: unless NVOS02_FLAGS_MAPPING is NO_MAP.
-constexpr bool MapsAtOnce(uint64_t flags) { return flags >> 30 != 1; }
-
-// RM_USER_SHARED_DATA: pages on which the driver posts the whole GPU's free memory and readings,
-// and the ids of its processes. Newer libcuda fails unless it can map them, so a guest gets zeros,
-// which cl00de.h defines as readings that are not available.
-inline bool IsSharedData(const Object& object) { return object.object_class == 0xde; }
+Denial OutOfReach();  // For a guest that pages cannot reach.
 Denial SharedDataOnGpu();
 
-// object_rules.cc: the calls that make, free and share objects.
-Verdict Alloc(Exchange& exchange);
+// rules.cc. The first two come before the rule of the class or control.
+Verdict PrepareAlloc(Exchange& exchange);
+Verdict PrepareControl(Exchange& exchange);
+Verdict Forward(Exchange& exchange);
+Verdict Answer(Exchange& exchange);
+Verdict CheckVersion(Exchange& exchange);
+Verdict RegisterFile(Exchange& exchange);
+Verdict IdleChannels(Exchange& exchange);
+Verdict SetTimeSlice(Exchange& exchange);
+
+// object_rules.cc: the calls that make and free objects.
+Verdict ScreenContextDma(const rm::Walk& walk, Reach reach);
+Verdict AllocClient(Exchange& exchange);
+Verdict AllocDevice(Exchange& exchange);
+Verdict AllocObject(Exchange& exchange);
+Verdict AllocMappable(Exchange& exchange);
+Verdict AllocSharedData(Exchange& exchange);
+Verdict AllocInert(Exchange& exchange);
+Verdict AllocContextDma(Exchange& exchange);
+Verdict Free(Exchange& exchange);
+Verdict FreeObject(Exchange& exchange, Object* object);
+Verdict RegisterAddressSpace(Exchange& exchange);
+
+// memory_rules.cc: the calls that take memory from the quota.
+Verdict ScreenAllocMemory(const rm::Walk& walk, Reach reach);
+Verdict ScreenHeap(const rm::Walk& walk, Reach reach);
+Verdict AllocVideoMemory(Exchange& exchange);
+Verdict AllocSystemMemory(Exchange& exchange);
 Verdict AllocMemory(Exchange& exchange);
 Verdict VidHeapControl(Exchange& exchange);
+Verdict AllocFabricMemory(Exchange& exchange);
+Verdict AttachToFabric(Exchange& exchange);
+Verdict DetachFromFabric(Exchange& exchange);
+
+// sharing_rules.cc: the calls that pass objects among a tenant's processes.
+Verdict Share(Exchange& exchange);
 Verdict DupObject(Exchange& exchange);
-Verdict Free(Exchange& exchange);
-Verdict Share(Exchange& exchange, Exchange::Part part);
-Verdict RegisterAddressSpace(Exchange& exchange, Object& target);
+Verdict Export(Exchange& exchange);
+Verdict DescribeExport(Exchange& exchange);
+Verdict Import(Exchange& exchange);
 
 // mapping_rules.cc: the calls that map objects, for the CPU or the GPU, and the mmap that follows.
 Verdict MapMemory(Exchange& exchange);
@@ -47,6 +67,7 @@ Verdict UnmapMemory(Exchange& exchange);
 Verdict MoveMapping(Exchange& exchange);
 Verdict MapForGpu(Exchange& exchange);
 Verdict UnmapForGpu(Exchange& exchange);
+Verdict PollSharedData(Exchange& exchange);
 Verdict MapArmedFile(Guest& guest, File& file, uint64_t offset, uint64_t length, Mapping& mapping);
 
 // Reserves the file that a call names for the mapping that the call is to make.
@@ -71,10 +92,24 @@ class Arming {
 // event_rules.cc
 Verdict AllocEvent(Exchange& exchange);
 Verdict FreeEvent(Exchange& exchange);
+Verdict AllocEventObject(Exchange& exchange);
 
-// uvm_rules.cc: every call on a UVM file, and its mmap.
-Verdict ScreenUvm(const Exchange& exchange);
-Verdict ServeUvm(Exchange& exchange);
+// uvm_rules.cc: the calls on a UVM file, and its mmap.
+Verdict InitializeUvm(Exchange& exchange);
+Verdict CreateExternalRange(Exchange& exchange);
+Verdict AllocSemaphorePool(Exchange& exchange);
+Verdict FreeRange(Exchange& exchange);
+Verdict MapExternal(Exchange& exchange);
+Verdict UnmapExternal(Exchange& exchange);
+Verdict RegisterChannel(Exchange& exchange);
+Verdict UnregisterChannel(Exchange& exchange);
+Verdict RegisterGpu(Exchange& exchange);
+Verdict UnregisterGpu(Exchange& exchange);
+Verdict RegisterSpace(Exchange& exchange);
+Verdict UnregisterSpace(Exchange& exchange);
+Verdict CreateRangeGroup(Exchange& exchange);
+Verdict DestroyRangeGroup(Exchange& exchange);
+Verdict Advise(Exchange& exchange);
 Verdict MapUvmFile(Guest& guest, const std::shared_ptr<File>& file, uint32_t pid, uint64_t offset,
                    uint64_t length, Mapping& mapping);
 
@@ -82,11 +117,16 @@ Verdict MapUvmFile(Guest& guest, const std::shared_ptr<File>& file, uint32_t pid
 Verdict CardInfo(Exchange& exchange);
 Verdict ListGpuIds(Exchange& exchange);
 Verdict ListActiveDevices(Exchange& exchange);
+Verdict DeviceMask(Exchange& exchange);
 Verdict AttachOrDetach(Exchange& exchange);
-Verdict MemoryInfo(Exchange& exchange, const Object& subdevice);
+Verdict ListClasses(Exchange& exchange);
+Verdict FabricInfo(Exchange& exchange);
+Verdict NvlinkStatus(Exchange& exchange);
+Verdict MemoryInfo(Exchange& exchange);
 Verdict HeapInfo(Exchange& exchange);
-Verdict ListProcesses(Exchange& exchange, const Object& subdevice);
-Verdict ProcessInfo(Exchange& exchange, const Object& subdevice);
+Verdict ListProcesses(Exchange& exchange);
+Verdict ProcessInfo(Exchange& exchange);
+Verdict UtilizationSamples(Exchange& exchange);
 
 }  // namespace gpukit::broker
 

@@ -9,42 +9,19 @@
 #include <memory>
 
 #include "broker/engine/host.h"
-#include "broker/engine/view.h"
+#include "hal/rm/abi/params.h"
+#include "hal/rm/client/client.h"
 #include "hal/rm/driver.h"
-#include "hal/rm/node.h"
 
 namespace gpukit::broker {
-
-// The client that the stand-ins of one UVM file belong to. Not thread-safe.
-class StandInClient {
- public:
-  // Null if the driver refuses.
-  static std::unique_ptr<StandInClient> Create(const Host& host, const rm::GpuInfo& gpu);
-
-  explicit StandInClient(const Host& host) : host_(host) {}
-  StandInClient(const StandInClient&) = delete;
-  StandInClient& operator=(const StandInClient&) = delete;
-  ~StandInClient();
-
- private:
-  friend class StandIn;
-
-  // Returns the handle, or 0.
-  uint32_t Allocate(uint32_t parent, uint32_t object_class, uint64_t params);
-
-  const Host& host_;
-  int control_ = -1;
-  int gpu_file_ = -1;
-  uint32_t client_ = 0;
-  uint32_t device_ = 0;
-};
 
 class StandIn {
  public:
   // Null if the driver has no memory. `client` outlives it.
-  static std::unique_ptr<StandIn> Create(StandInClient& client, uint64_t length);
+  static std::unique_ptr<StandIn> Create(const Host& host, rm::RmClient& client, uint64_t length);
 
-  StandIn(StandInClient& client, uint64_t length) : client_(client), length_(length) {}
+  StandIn(const Host& host, rm::RmClient& client, uint64_t length)
+      : host_(host), client_(client), length_(length) {}
   StandIn(const StandIn&) = delete;
   StandIn& operator=(const StandIn&) = delete;
   ~StandIn();
@@ -56,7 +33,8 @@ class StandIn {
   int Map(rm::Pages& pages) const;
 
  private:
-  StandInClient& client_;
+  const Host& host_;
+  rm::RmClient& client_;
   const uint64_t length_;
   uint32_t memory_ = 0;
   int armed_ = -1;

@@ -13,7 +13,7 @@
 
 #include "broker/engine/account.h"
 #include "broker/engine/stand_in.h"
-#include "broker/engine/view.h"
+#include "hal/rm/abi/params.h"
 
 namespace gpukit::broker {
 
@@ -54,8 +54,8 @@ struct UvmSpace {
   bool handed_out = false;  // Closing it then does not end it.
   std::set<Uuid> gpus;
   std::set<Uuid> address_spaces;
-  std::unique_ptr<StandInClient> stand_ins;
-  std::map<uint64_t, UvmRange> ranges;  // By base. Managed ones only if they are stand-ins.
+  std::unique_ptr<rm::RmClient> stand_ins;  // Their client.
+  std::map<uint64_t, UvmRange> ranges;      // By base. Managed ones only if they are stand-ins.
   std::multimap<std::pair<uint32_t, uint32_t>, Channel> channels;  // By the guest's two handles.
   std::map<uint64_t, Charge> range_groups;
 };

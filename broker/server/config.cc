@@ -151,6 +151,9 @@ class Checker {
     if (tenant.has_pinned_memory()) {
       limits.pinned_bytes = size("pinned_memory", tenant.pinned_memory());
     }
+    if (tenant.has_fabric_memory()) {
+      limits.fabric_bytes = size("fabric_memory", tenant.fabric_memory());
+    }
     if (tenant.has_frame_size()) {
       const uint64_t bytes = size("frame_size", tenant.frame_size());
       if (bytes < 4096 || bytes > GPUKIT_MAX_FRAME) {

@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "hal/rm/constants/constants.h"
 #include "platform/file.h"
 
 namespace gpukit::broker {
@@ -121,6 +122,25 @@ class Filter {
     Return(SECCOMP_RET_ERRNO | EPERM);
   }
 
+  // The ioctls of the table, and no other. Standard error may be a terminal.
+  void AllowRequests(const rm::Abi& abi) {
+    Jump(BPF_JEQ, SYS_ioctl, 1, 0);
+    const size_t skip = program_.size();
+    program_.push_back({BPF_JMP | BPF_JA});
+    Load(offsetof(seccomp_data, args));
+    Jump(BPF_JGT, STDERR_FILENO, 1, 0);
+    Return(SECCOMP_RET_ERRNO | EPERM);
+    for (const rm::Call& call : abi.calls()) {
+      if (call.kind != rm::CallKind::kEscape && call.kind != rm::CallKind::kUvm) continue;
+      const uint32_t size = call.params == nullptr || call.repeats ? 0 : call.params->size;
+      Load(offsetof(seccomp_data, args) + 8);
+      if (call.repeats) program_.push_back({BPF_ALU | BPF_AND | BPF_K, 0, 0, 0xc000ffff});
+      Allow(call.kind == rm::CallKind::kUvm ? call.number : rm::EscapeRequest(call.number, size));
+    }
+    Return(SECCOMP_RET_ERRNO | EPERM);
+    program_[skip].k = static_cast<uint32_t>(program_.size() - skip - 1);
+  }
+
   // The rest seem not to exist, so that a C library falls back from clone3 and the like.
   absl::Status Install() {
     Return(SECCOMP_RET_ERRNO | ENOSYS);
@@ -144,12 +164,11 @@ class Filter {
   std::vector<sock_filter> program_;
 };
 
-absl::Status FilterSystemCalls() {
+absl::Status FilterSystemCalls(const rm::Abi& abi) {
   constexpr uint32_t kAll = UINT32_MAX;
   constexpr uint32_t kChangesFiles = O_CREAT | O_TRUNC | O_DIRECTORY;
   Filter filter;
-  // Standard error may be a terminal.
-  filter.AllowIf(SYS_ioctl, 0, kAll, BPF_JGT, STDERR_FILENO);
+  filter.AllowRequests(abi);
   for (const uint32_t call : kAlwaysAllowed) filter.Allow(call);
   filter.AllowIf(SYS_mmap, 2, PROT_EXEC, BPF_JEQ, 0);
   filter.AllowIf(SYS_mprotect, 2, PROT_EXEC, BPF_JEQ, 0);
@@ -173,10 +192,10 @@ bool CanConfineFiles() {
   return syscall(kLandlockCreateRuleset, nullptr, size_t{0}, kLandlockAskVersion) > 0;
 }
 
-absl::Status ConfineWorker(std::span<const rm::GpuInfo> gpus) {
+absl::Status ConfineWorker(const rm::Abi& abi, std::span<const rm::GpuInfo> gpus) {
   absl::Status status = DropCapabilities();
   if (status.ok()) status = KeepToDeviceFiles(gpus);
-  if (status.ok()) status = FilterSystemCalls();
+  if (status.ok()) status = FilterSystemCalls(abi);
   return status;
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "absl/status/status.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/node.h"
 
 namespace gpukit::broker {
@@ -11,7 +12,7 @@ namespace gpukit::broker {
 // Takes from this process, which has one thread, all that a worker does not need: every capability,
 // every system call but a few, and, if the kernel has Landlock, every file but the device files
 // that `gpus` need.
-absl::Status ConfineWorker(std::span<const rm::GpuInfo> gpus);
+absl::Status ConfineWorker(const rm::Abi& abi, std::span<const rm::GpuInfo> gpus);
 
 // Whether this kernel can keep a worker from other files.
 bool CanConfineFiles();

@@ -3,17 +3,14 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
-#include <chrono>
 #include <utility>
 
 #include "broker/server/thread.h"
 #include "broker/wire/messages.h"
-#include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::broker {
 namespace {
 
-constexpr std::chrono::seconds kSweepPeriod{1};
 constexpr int kNoFile = 0;
 
 // By edge, since the real driver stays readable while an event has data that nobody fetches.
@@ -50,11 +47,6 @@ void Courier::Push(Bytes frame) {
   Wake();
 }
 
-void Courier::KeepSweeping() {
-  const std::lock_guard lock(mutex_);
-  if (!std::exchange(sweeping_, true)) Wake();
-}
-
 bool Courier::Watch(int file, Descriptor events) {
   const std::lock_guard lock(mutex_);
   if (watched_.contains(file)) return true;
@@ -71,17 +63,13 @@ void Courier::Forget(int file) {
 }
 
 void Courier::Run() {
-  Deadline next_sweep;
   std::unique_lock lock(mutex_);
   while (!stopped_) {
-    if (!next_sweep && std::exchange(sweeping_, false)) next_sweep = DeadlineIn(kSweepPeriod);
     const std::vector<Bytes> frames = std::exchange(frames_, {});
     lock.unlock();
     for (const Bytes& frame : frames) send_(frame);
     epoll_event event = {};
-    const bool fired = epoll_wait(set_.get(), &event, 1, MillisUntil(next_sweep)) == 1;
-    if (MillisUntil(next_sweep) == 0)
-      next_sweep = sweep_() ? DeadlineIn(kSweepPeriod) : std::nullopt;
+    const bool fired = epoll_wait(set_.get(), &event, 1, -1) == 1;
     lock.lock();
     const int file = event.data.fd;
     if (const auto found = watched_.find(file); fired && found != watched_.end()) {

@@ -1,4 +1,5 @@
-// Does for one guest what no request asks for, on a thread that starts when it is first needed.
+// Sends one guest the frames that it has not asked for, on a thread that starts when it is first
+// needed.
 
 #ifndef GPUKIT_BROKER_SERVER_COURIER_H_
 #define GPUKIT_BROKER_SERVER_COURIER_H_
@@ -18,19 +19,16 @@ namespace gpukit::broker {
 // Thread-safe. Only Stop waits.
 class Courier {
  public:
-  // `sweep` returns whether it is to be called again, a second later.
-  Courier(std::function<void(const Bytes&)> send, std::function<bool()> sweep)
-      : send_(std::move(send)), sweep_(std::move(sweep)) {}
+  explicit Courier(std::function<void(const Bytes&)> send) : send_(std::move(send)) {}
   ~Courier() { Stop(); }
 
   // False if the system has no thread or descriptor to give. Call it before the others.
   bool Start();
 
-  // Nothing is sent or swept after it.
+  // Nothing is sent after it.
   void Stop();
 
   void Push(Bytes frame);
-  void KeepSweeping();
 
   // Pushes an EVENT whenever `events` fires.
   bool Watch(int file, Descriptor events);
@@ -41,13 +39,11 @@ class Courier {
   void Wake() const;
 
   const std::function<void(const Bytes&)> send_;
-  const std::function<bool()> sweep_;
 
   std::mutex mutex_;
   std::condition_variable ended_;
   bool running_ = false;
   bool stopped_ = false;
-  bool sweeping_ = false;
   Descriptor set_{-1};
   Descriptor wake_{-1};
   std::vector<Bytes> frames_;

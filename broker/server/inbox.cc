@@ -13,9 +13,12 @@ bool Inbox::ReadHeader(Frame& frame) {
     unread_ = std::span(buffer_).first(ReceiveAny(socket_, buffer_, descriptors));
   }
   if (unread_.empty() || !Read(&frame.header, sizeof(frame.header))) return false;
-  // A read ends with the first message that has descriptors, but may hold earlier frames. Only one
-  // type of request takes any, and it always does.
-  if (frame.header.type == GPUKIT_IOCTL_PINNED) frame.descriptors.swap(descriptors_);
+  // A read ends with the first message that has descriptors, but may hold earlier frames. These
+  // types of request always take some, and the others never do.
+  const uint16_t type = frame.header.type;
+  if (type == GPUKIT_IOCTL_PINNED || type == GPUKIT_SHARE || type == GPUKIT_ADOPT) {
+    frame.descriptors.swap(descriptors_);
+  }
   if (unread_.size() <= frame.header.size) descriptors_.clear();
   return true;
 }

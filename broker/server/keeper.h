@@ -15,7 +15,7 @@
 #include "absl/status/status.h"
 #include "broker/server/plan.h"
 #include "broker/server/worker.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 #include "platform/unix_socket/listener.h"
 #include "platform/unix_socket/unix_socket.h"

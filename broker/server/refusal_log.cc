@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "broker/server/thread.h"
 #include "platform/console.h"
@@ -22,6 +23,7 @@ struct RefusalLog::State {
   std::chrono::steady_clock::time_point period_end;
   int logged = 0;
   uint64_t unlogged = 0;
+  absl::flat_hash_set<std::string> seen;
 };
 
 RefusalLog::RefusalLog(std::string tenant) : state_(std::make_shared<State>()) {
@@ -36,7 +38,8 @@ void RefusalLog::Add(std::string_view what, std::string_view why) {
     state_->period_end = now + kPeriod;
     state_->logged = 0;
   }
-  if (state_->logged < kLinesPerPeriod) {
+  const bool is_new = state_->seen.size() < kMostKinds && state_->seen.emplace(what).second;
+  if (is_new || state_->logged < kLinesPerPeriod) {
     ++state_->logged;
     Log(absl::StrCat("tenant ", state_->tenant, ": refused ", what, ": ", why));
   } else if (++state_->unlogged == 1) {

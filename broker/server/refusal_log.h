@@ -9,12 +9,13 @@
 
 namespace gpukit::broker {
 
-// Logs one tenant's refusals: so many in each period, and at its end a count of the others.
-// Thread-safe.
+// Logs one tenant's refusals: so many in each period, and at its end a count of the others. The
+// first of each call is logged in any case, so that no flood hides it. Thread-safe.
 class RefusalLog {
  public:
   static constexpr int kLinesPerPeriod = 20;
   static constexpr std::chrono::seconds kPeriod{5};
+  static constexpr size_t kMostKinds = 64;
 
   explicit RefusalLog(std::string tenant);
 

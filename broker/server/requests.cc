@@ -1,5 +1,8 @@
 #include "broker/server/requests.h"
 
+#include <poll.h>
+#include <sys/stat.h>
+
 #include <cerrno>
 #include <span>
 #include <utility>
@@ -17,6 +20,12 @@ static_assert(static_cast<int>(Caching::kWriteBack) == GPUKIT_WRITE_BACK &&
 static_assert(kPageBytes == GPUKIT_PAGE_SIZE && kMostDescriptors == GPUKIT_MAX_DESCRIPTORS);
 
 Requests::Answer Result(uint32_t id, int result) { return {EncodeReply(id, {result})}; }
+
+// The same for every copy of a socket. 0 for any other kind of file.
+uint64_t KeyOf(const Descriptor& token) {
+  struct stat status = {};
+  return fstat(token.get(), &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
+}
 
 // Pages in a window. They leave it before the engine gives their quota back.
 struct Placed {
@@ -40,18 +49,18 @@ Requests::Requests(Service& service, std::unique_ptr<Session> session, Reach rea
     : service_(service),
       reach_(reach),
       window_(std::move(window)),
-      courier_(std::move(push),
-               [this] { return service_.Run([&] { return session_->Sweep() ? 1 : 0; }) != 0; }),
+      courier_(std::make_shared<Courier>(std::move(push))),
       session_(std::move(session)) {}
 
-Requests::~Requests() { courier_.Stop(); }
+Requests::~Requests() { courier_->Stop(); }
 
 Requests::Answer Requests::Serve(Frame& request, Bytes spare) {
   service_.CountCopied(request.payload.size());
   if (std::optional<Answer> answer = Dispatch(request, std::move(spare))) return *std::move(answer);
   const gpukit_header& header = request.header;
   const bool known = (header.type >= GPUKIT_OPEN && header.type <= GPUKIT_IOCTL) ||
-                     (header.type >= GPUKIT_MAP && header.type <= GPUKIT_IOCTL_PINNED);
+                     (header.type >= GPUKIT_MAP && header.type <= GPUKIT_IOCTL_PINNED) ||
+                     header.type == GPUKIT_SHARE || header.type == GPUKIT_ADOPT;
   service_.Refuse(absl::StrCat("a frame of type ", header.type, " and ",
                                sizeof(header) + header.size, " bytes"),
                   known ? "it is malformed" : "no request has that type");
@@ -70,7 +79,7 @@ std::optional<Requests::Answer> Requests::Dispatch(Frame& request, Bytes spare) 
       if (const std::optional<int> file = DecodeClose(request.payload)) {
         const int result = service_.Run([&] { return session_->Close(*file); });
         const std::lock_guard lock(polling_);
-        courier_.Forget(*file);
+        courier_->Forget(*file);
         return Result(id, result);
       }
       break;
@@ -93,6 +102,19 @@ std::optional<Requests::Answer> Requests::Dispatch(Frame& request, Bytes spare) 
     case GPUKIT_POLL:
       if (const auto poll = Decode<gpukit_poll>(request.payload)) {
         return Poll(id, static_cast<int>(poll->file));
+      }
+      break;
+    case GPUKIT_SHARE:
+      if (const auto share = Decode<gpukit_share>(request.payload);
+          share && request.descriptors.size() == 2) {
+        return Result(id, Share(static_cast<int>(share->file), request.descriptors[0],
+                                std::move(request.descriptors[1])));
+      }
+      break;
+    case GPUKIT_ADOPT:
+      if (request.payload.empty() && request.descriptors.size() == 1) {
+        const uint64_t key = KeyOf(request.descriptors[0]);
+        return Result(id, service_.Run([&] { return session_->Adopt(key); }));
       }
       break;
     default:
@@ -125,9 +147,9 @@ Requests::Answer Requests::Ioctl(uint32_t id, IoctlMessage ioctl,
                                 wants->writable ? GPUKIT_RANGE_WRITABLE : 0};
     return {EncodeReplyOf(id, range, GPUKIT_REPLY_WANTS_PAGES)};
   }
-  return {EncodeReply(
-      id, {result, std::move(ioctl.buffers), outcome.has_events ? GPUKIT_REPLY_HAS_EVENTS : 0},
-      std::move(spare))};
+  const uint64_t flags = (outcome.has_events ? GPUKIT_REPLY_HAS_EVENTS : 0) |
+                         (outcome.exported ? GPUKIT_REPLY_EXPORTED : 0);
+  return {EncodeReply(id, {result, std::move(ioctl.buffers), flags}, std::move(spare))};
 }
 
 Requests::Answer Requests::Pin(Frame& request, PinnedMessage pinned) {
@@ -136,11 +158,11 @@ Requests::Answer Requests::Pin(Frame& request, PinnedMessage pinned) {
   std::span<const Descriptor> files = request.descriptors;
   std::function<void()> on_end;
   if (window_ != nullptr) {
-    on_end = [this, cookie = pinned.cookie] {
-      courier_.Push(Encode(GPUKIT_UNPIN, 0, gpukit_unpin{cookie}));
+    on_end = [courier = courier_, cookie = pinned.cookie] {
+      courier->Push(Encode(GPUKIT_UNPIN, 0, gpukit_unpin{cookie}));
     };
     files = {&window_->ram(), window_->Locate(pinned.runs) ? 1U : 0U};
-    if (!courier_.Start()) {
+    if (!courier_->Start()) {
       Answer answer = Refuse(id, kWhat, absl::ResourceExhaustedError("the system has no thread"));
       const Bytes unpin = Encode(GPUKIT_UNPIN, 0, gpukit_unpin{pinned.cookie});
       answer.frame.insert(answer.frame.end(), unpin.begin(), unpin.end());
@@ -170,9 +192,8 @@ Requests::Answer Requests::Map(uint32_t id, const gpukit_map& map) {
     }
     reply.offset = *offset;
     mapping.hold = std::make_shared<Placed>(*window_, *offset, map.length, std::move(mapping.hold));
-  } else if (courier_.Start()) {
-    courier_.KeepSweeping();
   }
+  service_.StartChores();
   if (mapping.hold != nullptr) {
     const std::lock_guard lock(mutex_);
     reply.id = ++last_mapping_;
@@ -188,13 +209,25 @@ int Requests::Unmap(uint64_t mapping) {
   return entry ? 0 : -EINVAL;
 }
 
+int Requests::Share(int file, const Descriptor& token, Descriptor peer) {
+  const uint64_t key = KeyOf(token);
+  if (key == 0 || KeyOf(peer) == 0) return -ENOTSOCK;
+  const auto is_held = [peer = std::make_shared<Descriptor>(std::move(peer))] {
+    pollfd hangup = {peer->get()};
+    return poll(&hangup, 1, 0) != 1;
+  };
+  const int result = service_.Run([&] { return session_->Share(file, key, is_held); });
+  service_.StartChores();
+  return result;
+}
+
 Requests::Answer Requests::Poll(uint32_t id, int file) {
   const std::lock_guard lock(polling_);
   Descriptor events(-1);
   const int result = service_.Run([&] { return session_->Events(file, events); });
   if (result != 0) return Result(id, result);
   if (reach_ == Reach::kDescriptors) return {EncodeReply(id, {}), std::move(events)};
-  return Result(id, courier_.Start() && courier_.Watch(file, std::move(events)) ? 0 : -ENOMEM);
+  return Result(id, courier_->Start() && courier_->Watch(file, std::move(events)) ? 0 : -ENOMEM);
 }
 
 }  // namespace gpukit::broker

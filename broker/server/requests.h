@@ -46,12 +46,14 @@ class Requests {
   Answer Map(uint32_t id, const gpukit_map& map);
   int Unmap(uint64_t mapping);
   Answer Poll(uint32_t id, int file);
+  int Share(int file, const Descriptor& token, Descriptor peer);
   Answer Refuse(uint32_t id, std::string_view what, const absl::Status& why);
 
   Service& service_;
   const Reach reach_;
   const std::shared_ptr<Window> window_;
-  Courier courier_;  // Before the session, whose pinned pages tell it of their end.
+  // Pinned pages tell it of their end, and another guest may keep them past this one's.
+  const std::shared_ptr<Courier> courier_;
   const std::unique_ptr<Session> session_;
 
   std::mutex mutex_;

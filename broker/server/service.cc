@@ -27,7 +27,21 @@ Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan,
       engine_(Engine::Create(
           driver, abi, {plan.gpus, plan.allowance.limits},
           [this](const Refusal& refusal) { log_.Add(Describe(refusal), refusal.why); })),
-      allowance_(plan.allowance) {}
+      allowance_(plan.allowance),
+      sweeping_(std::chrono::milliseconds(500),
+                [this] {
+                  const bool again = engine_->Sweep();
+                  const std::lock_guard lock(mutex_);
+                  PostLocked();
+                  return again;
+                }),
+      // As often as the driver polls at most.
+      copying_(std::chrono::milliseconds(100), [this] { return engine_->CopyReadings(); }) {}
+
+void Service::StartChores() {
+  sweeping_.Want();
+  copying_.Want();
+}
 
 Allowance Service::allowance() const {
   const std::lock_guard lock(mutex_);

@@ -12,11 +12,12 @@
 #include "absl/status/statusor.h"
 #include "broker/engine/engine.h"
 #include "broker/server/board.h"
+#include "broker/server/chore.h"
 #include "broker/server/plan.h"
 #include "broker/server/refusal_log.h"
 #include "broker/server/window.h"
 #include "broker/wire/messages.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 
 namespace gpukit::broker {
@@ -56,6 +57,9 @@ class Service {
 
   void CountCopied(size_t bytes) { copied_bytes_.fetch_add(bytes, std::memory_order_relaxed); }
 
+  // A guest has been handed pages, or has shared a file. Both need looking after.
+  void StartChores();
+
   Windows& windows() { return windows_; }
 
   void FlushLog() { log_.Flush(); }
@@ -83,6 +87,9 @@ class Service {
   uint32_t calls_ = 0;
   uint32_t borrowed_threads_ = 0;
   uint64_t own_refusals_ = 0;
+
+  Chore sweeping_;
+  Chore copying_;
 };
 
 }  // namespace gpukit::broker

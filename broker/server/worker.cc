@@ -106,7 +106,7 @@ void ObeyOrders(Service& service) {
   prctl(PR_SET_NAME, ("gpukit:" + plan.name).c_str(), 0L, 0L, 0L);
   LeaveParentsSignals();
   RaiseFileLimit();
-  const absl::Status status = ConfineWorker(plan.gpus);
+  const absl::Status status = ConfineWorker(abi, plan.gpus);
   const std::string_view report = status.ok() ? kReady : status.message();
   send(kOrders, report.data(), report.size(), MSG_NOSIGNAL);
   if (!status.ok()) _exit(1);

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "broker/server/board.h"
 #include "broker/server/plan.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
 

@@ -5,32 +5,35 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "broker/trace/event.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/walk.h"
 
 namespace gpukit::trace {
 
-// Of a field that is longer than 8 bytes, the first 8.
 inline uint64_t Load(const Bytes& bytes, size_t offset, size_t size) {
-  uint64_t value = 0;
-  std::memcpy(&value, bytes.data() + offset, size < 8 ? size : 8);
-  return value;
+  return rm::LoadValue(bytes.data() + offset, size);
 }
 
 inline void Store(Bytes& bytes, size_t offset, size_t size, uint64_t value) {
-  std::memcpy(bytes.data() + offset, &value, size < 8 ? size : 8);
+  rm::StoreValue(bytes.data() + offset, size, value);
 }
 
-// False for a member of a union that the struct at `base` does not select.
-inline bool IsPresent(const rm::Field& field, const Bytes& bytes, size_t base) {
-  return field.when_offset == rm::kNoOffset ||
-         Load(bytes, base + field.when_offset, 4) == field.when_value;
-}
+// Over what the buffers of the ioctl `event` held before it. Valid while they stay as they are.
+rm::Walk WalkOver(const rm::Abi& abi, const Event& event);
+
+// Adds the buffers that pointers lead to and that `event` lacks, with the argument itself and with
+// those of calls that the table lacks. `address` is the argument's. Returns those of the new
+// buffers.
+using Reader = std::function<bool(uint64_t address, std::span<uint8_t> bytes)>;
+std::vector<uint64_t> Complete(const rm::Abi& abi, uint64_t address, const Reader& read,
+                               Event& event);
 
 // One element of a field that is not plain data.
 struct Slot {
@@ -44,12 +47,6 @@ struct Slot {
 };
 
 struct Decoded {
-  struct Gap {
-    uint32_t parent = 0;
-    uint32_t offset = 0;
-    uint64_t size = 0;
-  };
-
   uint32_t number = 0;
   const rm::Call* call = nullptr;  // Null if the table lacks it at this size.
 
@@ -60,17 +57,19 @@ struct Decoded {
   // One for each buffer, which is a whole number of them. Null for plain or unexplained bytes.
   std::vector<const rm::Layout*> layouts;
   std::vector<Slot> slots;
-  std::vector<Gap> gaps;  // Pointers whose buffers the event lacks.
+  std::vector<rm::Walk::Gap> gaps;
+  bool makes_client = false;
 
   // Why the call cannot be made safely in another process than its own. Empty if it can, once
   // every slot has been rewritten.
   std::string obstacle;
-
-  bool Selects(rm::CallKind kind) const { return selected && call->selector == kind; }
 };
 
 // `event` is an ioctl. Layouts follow from what the buffers held before it.
 Decoded Decode(const rm::Abi& abi, const Event& event);
+
+// The release that the program's libraries say they are of, or nothing if `event` does not say.
+std::string VersionClaimed(const Event& event);
 
 // The driver's own status, where the call has one and the event shows it.
 std::optional<uint32_t> StatusOf(const Decoded& decoded, const Event& event);

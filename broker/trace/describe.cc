@@ -131,7 +131,7 @@ std::vector<Value> ValuesOf(const Decoded& decoded, const Event& event, size_t i
     if (!prefix.empty()) prefix += '.';
     for (const auto& fields : {layout->special, layout->data}) {
       for (const rm::Field& field : fields) {
-        if (IsPresent(field, bytes, base)) AddValues(field, prefix, base, named);
+        if (rm::IsPresent(field, &bytes[base])) AddValues(field, prefix, base, named);
       }
     }
   }

@@ -8,7 +8,7 @@
 
 #include "broker/trace/decode.h"
 #include "broker/trace/event.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 
 namespace gpukit::trace {
 

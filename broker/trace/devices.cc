@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -12,11 +13,12 @@
 #include <utility>
 #include <vector>
 
+#include "broker/server/guest_pages.h"
 #include "broker/trace/decode.h"
 #include "broker/trace/describe.h"
 #include "broker/wire/derive.h"
 #include "broker/wire/gather.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/constants/constants.h"
 
 namespace gpukit::trace {
@@ -69,6 +71,10 @@ class EventCaller : public broker::Caller {
     if (origin_ != nullptr) origin_->TakeEvents(std::move(events));
   }
 
+  void NoteExport() override {
+    if (origin_ != nullptr) origin_->NoteExport();
+  }
+
  private:
   static constexpr uint64_t kFirstAddress = uint64_t{1} << 63;
 
@@ -100,7 +106,9 @@ class EventDevice : public broker::Device {
     for (const broker::Copy& copy : copies) {
       event.buffers.push_back({copy.parent, copy.pointer_offset, copy.bytes, copy.bytes});
     }
-    Serve(event, argument, caller);
+    // What the table lacks is what a reader of the trace most wants to see.
+    Complete(abi_, argument, std::bind_front(&broker::Caller::Read, &caller), event);
+    Serve(event, caller);
     // The argument goes last, as in the driver.
     for (size_t i = copies.size(); i-- > 0;) {
       if (!broker::Scatter(copies[i], event.buffers[i].after, caller)) event.result = -EFAULT;
@@ -109,10 +117,12 @@ class EventDevice : public broker::Device {
   }
 
  protected:
-  explicit EventDevice(const rm::Abi& abi) : rules_(broker::DeriveRules(abi)) {}
+  explicit EventDevice(const rm::Abi& abi) : abi_(abi), rules_(broker::DeriveRules(abi)) {}
+
+  const rm::Abi& abi() const { return abi_; }
 
   // The result is negative already if the caller passed a bad address.
-  virtual void Serve(Event& event, uint64_t argument, broker::Caller& caller) = 0;
+  virtual void Serve(Event& event, broker::Caller& caller) = 0;
 
   void Remember(int file, rm::Node node) {
     const std::lock_guard lock(mutex_);
@@ -125,6 +135,7 @@ class EventDevice : public broker::Device {
   }
 
  private:
+  const rm::Abi& abi_;
   const broker::Rules rules_;
   std::mutex mutex_;
   std::map<int, rm::Node> nodes_;
@@ -135,17 +146,20 @@ class Recorder : public EventDevice {
   Recorder(const rm::Abi& abi, std::unique_ptr<broker::Device> device,
            std::shared_ptr<Writer> writer)
       : EventDevice(abi), device_(std::move(device)), writer_(std::move(writer)) {
-    writer_->Write({.op = Event::Op::kHeader, .driver_version = std::string(abi.version())});
+    writer_->Write({.op = Event::Op::kHeader, .driver_version = device_->welcome().driver_version});
   }
 
   const broker::Welcome& welcome() const override { return device_->welcome(); }
 
-  int Open(rm::Node node) override {
-    const int file = device_->Open(node);
-    if (file >= 0) Remember(file, node);
-    writer_->Write(
-        {.op = Event::Op::kOpen, .fd = std::max(file, -1), .node = node, .result = file});
-    return file;
+  int Open(rm::Node node) override { return Opened(device_->Open(node), node); }
+
+  void Share(int file, const Descriptor& token, const Descriptor& peer) override {
+    device_->Share(file, token, peer);
+  }
+
+  int Adopt(const Descriptor& token) override {
+    const int file = device_->Adopt(token);
+    return file < 0 ? file : Opened(file, {rm::Node::Kind::kControl});
   }
 
   void Close(int file) override {
@@ -163,17 +177,17 @@ class Recorder : public EventDevice {
   void Unmap(uint64_t id) override { device_->Unmap(id); }
 
  private:
-  void Serve(Event& event, uint64_t argument, broker::Caller& caller) override {
+  int Opened(int file, rm::Node node) {
+    if (file >= 0) Remember(file, node);
+    writer_->Write(
+        {.op = Event::Op::kOpen, .fd = std::max(file, -1), .node = node, .result = file});
+    return file;
+  }
+
+  void Serve(Event& event, broker::Caller& caller) override {
     if (event.result == 0) Perform(*device_, caller.pid(), event, &caller);
     // The sandbox has asked the program for pages to pin, and the call will come again.
     if (event.result == -ENOLINK) return;
-    // What the table lacks is what a reader of the trace most wants to see.
-    if (event.buffers.empty() && event.node.kind != rm::Node::Kind::kUvm) {
-      Bytes bytes(rm::EscapeSize(event.request));
-      if (!bytes.empty() && caller.Read(argument, bytes)) {
-        event.buffers.push_back({.before = bytes, .after = bytes});
-      }
-    }
     writer_->Write(event);
   }
 
@@ -181,12 +195,34 @@ class Recorder : public EventDevice {
   const std::shared_ptr<Writer> writer_;
 };
 
+// The fields of a call that pins the caller's pages.
+struct Pin {
+  std::string_view address, limit;
+};
+
+std::optional<Pin> PinOf(const rm::Params& argument) {
+  if (argument.Get("params.hClass") == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
+    return Pin{"params.pMemory", "params.limit"};
+  }
+  if (argument.Get("function") != rm::NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR) return std::nullopt;
+  return Pin{"data.AllocOsDesc.descriptor", "data.AllocOsDesc.limit"};
+}
+
+int Borrow(const Pin& pin, const rm::Params& argument, broker::Caller& caller,
+           std::shared_ptr<const broker::GuestPages>& pages) {
+  const uint64_t length = (argument.Get64(pin.limit) | (GPUKIT_PAGE_SIZE - 1)) + 1;
+  broker::LentPages lent;
+  const int error = caller.Lend({argument.Get64(pin.address), length, GPUKIT_RANGE_WRITABLE}, lent);
+  if (error != 0) return error;
+  pages = broker::MapRuns(lent.runs, lent.descriptors, nullptr).value_or(nullptr);
+  return pages != nullptr && pages->bytes().size() == length ? 0 : -EFAULT;
+}
+
 class Direct : public EventDevice {
  public:
   Direct(const rm::Abi& abi, std::unique_ptr<rm::Driver> driver,
          std::function<void(std::string_view)> on_refusal)
       : EventDevice(abi),
-        abi_(abi),
         driver_(std::move(driver)),
         on_refusal_(std::move(on_refusal)),
         welcome_{.driver_version = driver_->Version(), .gpus = driver_->Gpus()} {}
@@ -208,56 +244,72 @@ class Direct : public EventDevice {
     rm::Pages pages;
     const int result = driver_->Map(file, offset, length, pages);
     mapped = {std::move(pages.descriptor), pages.offset};
-    return result;
+    if (result != 0 || pages.in_use) return result;
+    const std::lock_guard lock(own_mutex_);
+    mapped.id = ++last_mapping_;
+    mappings_[mapped.id] = [=, this] { driver_->Unmapped(file, offset, length); };
+    return 0;
   }
 
-  void Unmap(uint64_t /*id*/) override {}  // Map gives out none.
+  void Unmap(uint64_t id) override {
+    const std::lock_guard lock(own_mutex_);
+    if (const auto entry = mappings_.extract(id)) entry.mapped()();
+  }
 
  private:
   static constexpr size_t kMaxReported = 100;
 
-  void Serve(Event& event, uint64_t /*argument*/, broker::Caller& /*caller*/) override {
+  void Serve(Event& event, broker::Caller& caller) override {
     if (event.result < 0) return;
-    const Decoded decoded = Decode(abi_, event);
-    if (!decoded.obstacle.empty()) {
-      Refuse(decoded, event);
+    const rm::Walk walk = WalkOver(abi(), event);
+    if (const rm::Verdict verdict = walk.Check()) return Refuse(*verdict, walk.status, event);
+    if (event.buffers.empty()) {
+      event.result = driver_->Ioctl(event.fd, event.request, nullptr);
       return;
     }
-    std::vector<Slot> addresses;
-    for (const Slot& slot : decoded.slots) {
-      if (slot.field->role != rm::Role::kPointer && slot.field->role != rm::Role::kAddress)
-        continue;
-      slot.Set(event.buffers[slot.buffer].after, 0);
-      addresses.push_back(slot);
-    }
+    const rm::Params argument(walk.call->params, event.buffers[0].after.data());
+    const std::optional<Pin> pin = PinOf(argument);
+    std::shared_ptr<const broker::GuestPages> pages;
+    if (pin && (event.result = Borrow(*pin, argument, caller, pages)) != 0) return;
+
     Link(event,
          [&](size_t i) { return reinterpret_cast<uintptr_t>(event.buffers[i].after.data()); });
-    event.result = driver_->Ioctl(event.fd, event.request,
-                                  event.buffers.empty() ? nullptr : event.buffers[0].after.data());
-    for (const Slot& slot : addresses) {
-      Buffer& buffer = event.buffers[slot.buffer];
-      const bool filled = slot.field->role == rm::Role::kAddress && slot.Get(buffer.after) != 0;
-      if (!filled) slot.Set(buffer.after, slot.Get(buffer.before));
+    if (pin) argument.SetPointer(pin->address, pages->bytes().data());
+    event.result = driver_->Ioctl(event.fd, event.request, argument.data());
+    Unlink(event);
+    if (pin) argument.Set(pin->address, walk.Argument().Get64(pin->address));
+
+    if (event.result != 0 || walk.kind != rm::CallKind::kEscape) return;
+    if (Descriptor events(-1);
+        walk.number == rm::NV_ESC_ALLOC_OS_EVENT && driver_->Events(event.fd, events) == 0) {
+      caller.TakeEvents(std::move(events));
+    }
+    const std::lock_guard lock(own_mutex_);
+    if (pin && argument.Get(walk.status->name) == rm::NV_OK) {
+      pinned_.push_back(std::move(pages));
     }
   }
 
-  void Refuse(const Decoded& decoded, Event& event) {
-    if (decoded.status == nullptr) {
-      event.result = -EINVAL;
+  void Refuse(const rm::Denial& denial, const rm::Field* status, Event& event) {
+    if (status == nullptr || denial.status == 0) {
+      event.result = -denial.error;
     } else {
-      Store(event.buffers[0].after, decoded.status->offset, 4, rm::NV_ERR_NOT_SUPPORTED);
+      Store(event.buffers[0].after, status->offset, 4, denial.status);
     }
     const std::string message =
-        NameOf(decoded, event) + " did not reach the driver: " + decoded.obstacle;
-    const std::lock_guard lock(reported_mutex_);
+        NameOf(Decode(abi(), event), event) + " did not reach the driver: " + denial.why;
+    const std::lock_guard lock(own_mutex_);
     if (reported_.size() < kMaxReported && reported_.insert(message).second) on_refusal_(message);
   }
 
-  const rm::Abi& abi_;
+  // Before the driver: with duplicates about, only it knows when it is done with them.
+  std::vector<std::shared_ptr<const broker::GuestPages>> pinned_;
   const std::unique_ptr<rm::Driver> driver_;
   const std::function<void(std::string_view)> on_refusal_;
   const broker::Welcome welcome_;
-  std::mutex reported_mutex_;
+  std::mutex own_mutex_;
+  std::map<uint64_t, std::function<void()>> mappings_;
+  uint64_t last_mapping_ = 0;
   std::set<std::string> reported_;
 };
 

@@ -26,7 +26,7 @@ absl::StatusOr<std::unique_ptr<broker::Device>> Record(std::unique_ptr<broker::D
                                                        std::shared_ptr<Writer> writer);
 
 // The driver with no broker: no handle is renamed, and no limit applies. The calls are made from
-// this process, so those with a Decoded::obstacle are refused, and `on_refusal` hears why.
+// this process, so those that the table does not describe are refused, and `on_refusal` hears why.
 absl::StatusOr<std::unique_ptr<broker::Device>> OpenDirect(
     std::unique_ptr<rm::Driver> driver, std::function<void(std::string_view)> on_refusal);
 

@@ -5,9 +5,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
 #include "hal/rm/node.h"
 
 namespace gpukit::trace {
@@ -15,7 +19,6 @@ namespace gpukit::trace {
 inline constexpr int kFormat = 1;
 inline constexpr size_t kMaxLineBytes = size_t{8} << 20;
 inline constexpr size_t kMaxBuffers = 256;
-inline constexpr size_t kMaxBufferBytes = size_t{1} << 20;  // The driver copies no more.
 
 using Bytes = std::vector<uint8_t>;
 
@@ -47,6 +50,15 @@ inline std::string PathOf(rm::Node node) {
   if (node.kind == rm::Node::Kind::kControl) return "/dev/nvidiactl";
   if (node.kind == rm::Node::Kind::kUvm) return "/dev/nvidia-uvm";
   return "/dev/nvidia" + std::to_string(node.minor);
+}
+
+inline std::optional<rm::Node> NodeAt(std::string_view path) {
+  for (const rm::Node node : {rm::Node{rm::Node::Kind::kControl}, rm::Node{rm::Node::Kind::kUvm}}) {
+    if (path == PathOf(node)) return node;
+  }
+  rm::Node gpu = {rm::Node::Kind::kGpu};
+  if (absl::ConsumePrefix(&path, "/dev/nvidia") && absl::SimpleAtoi(path, &gpu.minor)) return gpu;
+  return std::nullopt;
 }
 
 }  // namespace gpukit::trace

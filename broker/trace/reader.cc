@@ -8,7 +8,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "hal/rm/constants/constants.h"
@@ -85,14 +84,9 @@ class Keys {
 };
 
 rm::Node ReadNode(Keys& keys) {
-  std::string_view path = keys.Text("path");
-  rm::Node node = {Kind::kGpu};
-  if (path == PathOf({Kind::kControl})) return {Kind::kControl};
-  if (path == PathOf({Kind::kUvm})) return {Kind::kUvm};
-  if (!absl::ConsumePrefix(&path, "/dev/nvidia") || !absl::SimpleAtoi(path, &node.minor)) {
-    keys.Fail("path", "must be /dev/nvidiactl, /dev/nvidia-uvm or /dev/nvidiaN");
-  }
-  return node;
+  const std::optional<rm::Node> node = NodeAt(keys.Text("path"));
+  if (!node) keys.Fail("path", "must be /dev/nvidiactl, /dev/nvidia-uvm or /dev/nvidiaN");
+  return node.value_or(rm::Node());
 }
 
 // What programs first ask of each kind of file.

@@ -29,17 +29,11 @@ void Steady(const rm::Layout* layout, Buffer& buffer) {
   for (const auto& [layout_name, field_name] : kUnsteady) {
     if (layout == nullptr || layout->name != layout_name) continue;
     const rm::Field* field = layout->Find(field_name);
-    if (field == nullptr || !IsPresent(*field, buffer.before, 0)) continue;
+    if (field == nullptr || !rm::IsPresent(*field, buffer.before.data())) continue;
     for (uint32_t i = 0; i < field->count; ++i) {
       Store(buffer.after, field->offset + size_t{i} * field->stride, field->size, 0);
     }
   }
-}
-
-bool MakesClient(const Decoded& decoded) {
-  return decoded.Selects(rm::CallKind::kClass) &&
-         (decoded.selected == rm::NV01_ROOT || decoded.selected == rm::NV01_ROOT_NON_PRIV ||
-          decoded.selected == rm::NV01_ROOT_CLIENT);
 }
 
 bool IsHandle(const Slot& slot) {
@@ -53,9 +47,9 @@ uint32_t ScopeOf(const Slot& slot, uint64_t recorded_handle) {
 
 bool Pad(const Decoded& decoded, Event& event) {
   const size_t had = event.buffers.size();
-  for (const Decoded::Gap& gap : decoded.gaps) {
-    if (gap.size > kMaxBufferBytes || event.buffers.size() == kMaxBuffers) continue;
-    event.buffers.push_back({gap.parent, gap.offset, Bytes(gap.size), Bytes(gap.size)});
+  for (const rm::Walk::Gap& gap : decoded.gaps) {
+    if (gap.field == nullptr || event.buffers.size() == kMaxBuffers) continue;
+    event.buffers.push_back({gap.parent, gap.pointer_offset, Bytes(gap.size), Bytes(gap.size)});
   }
   return event.buffers.size() != had;
 }
@@ -107,7 +101,7 @@ void Replayer::Ioctl(const Event& recorded, Replayed& out) {
   const Decoded& decoded = out.decoded;
   if (!decoded.obstacle.empty()) return;
 
-  const bool makes_client = MakesClient(decoded);
+  const bool makes_client = decoded.makes_client;
   Event live = out.event;
   live.fd = FileOf(recorded.fd);
   for (const Slot& slot : decoded.slots) {

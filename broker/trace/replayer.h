@@ -11,7 +11,7 @@
 #include "broker/client/client.h"
 #include "broker/trace/decode.h"
 #include "broker/trace/event.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 
 namespace gpukit::trace {
 

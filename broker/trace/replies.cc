@@ -28,7 +28,7 @@ bool IsAnsweredControl(const Event& event) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<rm::RecordedReply>> RecordedReplies(const std::string& path) {
+absl::StatusOr<rm::Recording> RecordedReplies(const std::string& path) {
   absl::StatusOr<Trace> trace = LoadTrace(path);
   if (!trace.ok()) return trace.status();
   std::vector<rm::RecordedReply> replies;
@@ -47,7 +47,7 @@ absl::StatusOr<std::vector<rm::RecordedReply>> RecordedReplies(const std::string
     }
   }
   if (replies.empty()) return absl::FailedPreconditionError(path + " holds no reply to a control");
-  return replies;
+  return rm::Recording{std::move(trace->driver_version), std::move(replies)};
 }
 
 }  // namespace gpukit::trace

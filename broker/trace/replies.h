@@ -4,7 +4,6 @@
 #define GPUKIT_BROKER_TRACE_REPLIES_H_
 
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "hal/rm/sim/profile.h"
@@ -12,7 +11,7 @@
 namespace gpukit::trace {
 
 // The controls whose replies the trace shows, in its order. A trace with none is an error.
-absl::StatusOr<std::vector<rm::RecordedReply>> RecordedReplies(const std::string& path);
+absl::StatusOr<rm::Recording> RecordedReplies(const std::string& path);
 
 }  // namespace gpukit::trace
 

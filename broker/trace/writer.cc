@@ -40,7 +40,7 @@ std::string FormatIoctl(const Event& event) {
 
 }  // namespace
 
-// Every string is hexadecimal, a device's path or a version of the ABI table: none needs escaping.
+// Every string is hexadecimal, a device's path or a driver's version: none needs escaping.
 std::string FormatLine(const Event& event) {
   switch (event.op) {
     case Event::Op::kHeader:

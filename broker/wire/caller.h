@@ -38,6 +38,9 @@ class Caller {
 
   // The file of the call has OS events now, and polling it is to mean polling `events`.
   virtual void TakeEvents(Descriptor /*events*/) {}
+
+  // The file that the call names holds exported objects now: see Device::Share.
+  virtual void NoteExport() {}
 };
 
 }  // namespace gpukit::broker

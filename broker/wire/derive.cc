@@ -39,6 +39,7 @@ void AddFields(const rm::Layout* layout, const rm::Call& call, std::vector<gpuki
                          .selector_offset = kind >= GPUKIT_FIELD_CLASS_PARAMS ? call.selector_offset
                                                                               : rm::kNoOffset};
     if (field.direction != rm::Direction::kIn) rule.flags = GPUKIT_FIELD_WRITABLE;
+    if (field.squared) rule.flags |= GPUKIT_FIELD_SQUARED;
     AddFields(field.target, call, all, rule);
     own.push_back(rule);
   }

@@ -2,7 +2,7 @@
 #define GPUKIT_BROKER_WIRE_DERIVE_H_
 
 #include "broker/wire/rules.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 
 namespace gpukit::broker {
 

@@ -1,5 +1,6 @@
 #include "broker/wire/gather.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -44,7 +45,10 @@ Shape TargetShape(const Rules& rules, const gpukit_field& field, const uint8_t* 
   const bool has_length = field.length_offset != GPUKIT_NO_OFFSET;
   const uint64_t length = has_length ? Word(holder + field.length_offset) : 1;
   if (field.kind == GPUKIT_FIELD_POINTER) {
-    return {length * field.element_size, field.element_size, rules.FieldsOf(field)};
+    // A length whose square no frame holds need not be exact.
+    const bool squared = (field.flags & GPUKIT_FIELD_SQUARED) != 0;
+    const uint64_t count = squared ? std::min<uint64_t>(length * length, UINT32_MAX) : length;
+    return {count * field.element_size, field.element_size, rules.FieldsOf(field)};
   }
   const bool is_class = field.kind == GPUKIT_FIELD_CLASS_PARAMS;
   const auto found = rules.Find(is_class ? GPUKIT_CALL_CLASS : GPUKIT_CALL_CONTROL,

@@ -175,6 +175,8 @@ std::optional<rm::Node> DecodeOpen(std::span<uint8_t> payload) {
                   open.node == GPUKIT_NODE_GPU ? open.minor : 0};
 }
 
+Bytes EncodeAdopt(uint32_t id) { return FrameWriter(GPUKIT_ADOPT, id).Finish(); }
+
 Bytes EncodeClose(uint32_t id, int file) {
   return FrameWriter(GPUKIT_CLOSE, id).Put(gpukit_close{static_cast<uint32_t>(file)}).Finish();
 }

@@ -58,6 +58,8 @@ std::optional<rm::Node> DecodeOpen(std::span<uint8_t> payload);
 Bytes EncodeClose(uint32_t id, int file);
 std::optional<int> DecodeClose(std::span<uint8_t> payload);
 
+Bytes EncodeAdopt(uint32_t id);
+
 // Once decoded, `bytes` lies in the payload, a multiple of 8 bytes from its start.
 struct BufferView {
   uint32_t parent = 0;

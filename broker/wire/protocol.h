@@ -46,6 +46,8 @@ enum gpukit_type {
   GPUKIT_IOCTL_PINNED = 13,
   GPUKIT_ATTACH = 14,
   GPUKIT_PLACE = 15,
+  GPUKIT_SHARE = 16,
+  GPUKIT_ADOPT = 17,
   /* From here up: frames that the broker sends unasked. A guest skips those that it does not know.
    */
   GPUKIT_FIRST_PUSHED = 0x8000,
@@ -142,6 +144,7 @@ enum gpukit_field_kind {
 };
 
 #define GPUKIT_FIELD_WRITABLE 1U /* The buffer that it leads to may be written back. */
+#define GPUKIT_FIELD_SQUARED 2U  /* That buffer has the length's square of elements. */
 
 /* A descriptor or a pointer in a struct, or an array of them. Offsets are within that struct. */
 struct gpukit_field {
@@ -202,6 +205,18 @@ struct gpukit_reply {
 #define GPUKIT_REPLY_HAS_EVENTS 1ULL
 /* Nothing was done. The one buffer is a gpukit_range of the caller's: send IOCTL_PINNED. */
 #define GPUKIT_REPLY_WANTS_PAGES 2ULL
+/* The file that the call names now holds exported objects: send SHARE. Never sent to a VM. */
+#define GPUKIT_REPLY_EXPORTED 4ULL
+
+/*
+ * Beside SHARE are both ends of a socket pair. The first stands for the file: until its last copy
+ * is closed, any guest of the tenant gets the file for an ADOPT, which has no payload, with a copy
+ * beside it.
+ */
+struct gpukit_share {
+  __le32 file;
+  __le32 reserved;
+};
 
 #define GPUKIT_PAGE_SIZE 4096U
 #define GPUKIT_MAX_DESCRIPTORS 64U /* Beside one frame. */

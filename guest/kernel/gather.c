@@ -49,6 +49,9 @@ static void shape_target(const struct shim_gather *gather, const struct gpukit_f
 	const struct gpukit_call *call;
 
 	if (field->kind == GPUKIT_FIELD_POINTER) {
+		/* A length whose square no frame holds need not be exact. */
+		if (field->flags & GPUKIT_FIELD_SQUARED)
+			length = min_t(u64, (u64)length * length, U32_MAX);
 		copy->struct_size = le32_to_cpu(field->element_size);
 		copy->size = (u64)length * copy->struct_size;
 		copy->first_field = le16_to_cpu(field->first_field);

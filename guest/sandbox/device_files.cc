@@ -22,11 +22,6 @@
 namespace gpukit::sandbox {
 namespace {
 
-template <typename T>
-std::span<uint8_t> BytesOf(T& value) {
-  return {reinterpret_cast<uint8_t*>(&value), sizeof(value)};
-}
-
 // Whether `status` is that of the plain file that stands for `node` in the guest's /dev.
 bool IsNode(const Trap& trap, const struct stat& status, const DeviceNode& node) {
   struct stat own = {};
@@ -48,9 +43,11 @@ class DeviceFiles::Guest : public broker::Caller {
     return trap_.Write(address, bytes);
   }
   std::optional<int> FileOf(int fd) override {
-    const std::shared_ptr<const File> file = files_.FindOrOpen(trap_, fd);
+    std::shared_ptr<const File> file = files_.FindOrOpen(trap_, fd);
+    if (file == nullptr) file = files_.Adopt(trap_, fd);
     if (file == nullptr) return std::nullopt;
     in_use_.push_back(file);
+    last_named_ = fd;
     return file->number;
   }
   int Lend(const gpukit_range& range, broker::LentPages& pages) override {
@@ -63,11 +60,13 @@ class DeviceFiles::Guest : public broker::Caller {
       files_.handovers_.Add(trap_, fd, found.file, std::move(events), true);
     }
   }
+  void NoteExport() override { files_.Share(trap_, last_named_); }
 
  private:
   DeviceFiles& files_;
   const Trap& trap_;
   std::vector<std::shared_ptr<const File>> in_use_;
+  int last_named_ = -1;
 };
 
 DeviceFiles::DeviceFiles(std::shared_ptr<broker::Device> device, pid_t init)
@@ -159,6 +158,34 @@ void DeviceFiles::Open(const Trap& trap, const DeviceNode& node) {
   trap.ReturnDescriptor(std::move(guest_end), (flags & O_CLOEXEC) != 0);
 }
 
+// A call in flight keeps the file open, as it would in the kernel.
+std::shared_ptr<const OpenFile> DeviceFiles::Own(int number, const DeviceNode& node) const {
+  return {new File{number, &node}, [device = device_.get()](const File* closed) {
+            device->Close(closed->number);
+            delete closed;
+          }};
+}
+
+void DeviceFiles::Share(const Trap& trap, int fd) {
+  const Descriptor token = trap.Borrow(fd);
+  struct stat status = {};
+  if (fstat(token.get(), &status) != 0 || !S_ISSOCK(status.st_mode)) return;
+  std::unique_lock lock(mutex_);
+  const auto found = files_.find(status.st_ino);
+  if (found == files_.end()) return;
+  const std::shared_ptr<const File> file = found->second.file;
+  const Descriptor peer(fcntl(found->second.our_end.get(), F_DUPFD_CLOEXEC, 0));
+  lock.unlock();
+  if (peer.error() == 0) device_->Share(file->number, token, peer);
+}
+
+std::shared_ptr<const OpenFile> DeviceFiles::Adopt(const Trap& trap, int fd) {
+  if (!Identify(trap, fd).stands_in()) return nullptr;
+  const Descriptor token = trap.Borrow(fd);
+  const int number = token.error() == 0 ? device_->Adopt(token) : -EBADF;
+  return number < 0 ? nullptr : Own(number, nodes_.front());
+}
+
 int DeviceFiles::OpenInBroker(const DeviceNode& node, Descriptor& guest_end) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
@@ -173,12 +200,7 @@ int DeviceFiles::OpenInBroker(const DeviceNode& node, Descriptor& guest_end) {
   const int number = device_->Open(node.node);
   if (number < 0) return number;
   epoll_event hangup = {.events = EPOLLONESHOT, .data = {.u64 = status.st_ino}};
-  // A call in flight keeps the file open, as it would in the kernel.
-  std::shared_ptr<const File> file(new File{number, &node},
-                                   [device = device_.get()](const File* closed) {
-                                     device->Close(closed->number);
-                                     delete closed;
-                                   });
+  std::shared_ptr<const File> file = Own(number, node);
   if (epoll_ctl(hangups_.get(), EPOLL_CTL_ADD, our_end.get(), &hangup) != 0) {
     return -ENFILE;
   }

@@ -66,6 +66,10 @@ class DeviceFiles {
   Found Identify(const Trap& trap, int fd) const;
   // A node that was opened without a trap is opened in the broker now.
   std::shared_ptr<const File> FindOrOpen(const Trap& trap, int fd);
+  std::shared_ptr<const File> Own(int number, const DeviceNode& node) const;
+  // An exported file's stand-in may go to another sandbox of the tenant, and come from one.
+  void Share(const Trap& trap, int fd);
+  std::shared_ptr<const File> Adopt(const Trap& trap, int fd);
   int OpenInBroker(const DeviceNode& node, Descriptor& guest_end);
   int Map(const Trap& trap);
   const DeviceNode* NodeAt(const Trap& trap, int folder_fd, uint64_t path_address) const;

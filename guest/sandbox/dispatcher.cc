@@ -12,6 +12,8 @@
 #include <optional>
 #include <utility>
 
+#include "guest/sandbox/sockets.h"
+
 namespace gpukit::sandbox {
 namespace {
 
@@ -22,12 +24,17 @@ bool IsOpen(const Trap& trap) {
   return trap.number() == SYS_open || trap.number() == SYS_openat || trap.number() == abi::kOpenat2;
 }
 
+bool NamesDestination(const Trap& trap) {
+  return trap.number() == SYS_connect || trap.number() == SYS_sendto ||
+         trap.number() == SYS_sendmsg || trap.number() == SYS_sendmmsg;
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(Descriptor listener, pid_t init, std::shared_ptr<broker::Device> device,
-                       ConnectRules rules, std::function<void(int)> signal_group)
+                       Destinations::Sandbox sandbox, std::function<void(int)> signal_group)
     : listener_(std::move(listener)),
-      rules_(std::move(rules)),
+      destinations_(std::move(sandbox)),
       signal_group_(std::move(signal_group)),
       files_(std::move(device), init) {}
 
@@ -64,7 +71,9 @@ void Dispatcher::Kill(const Trap& trap) const {
 
 std::function<void()> Dispatcher::Answer(const Trap& trap) {
   if (trap.number() == SYS_ioctl) return [this, trap] { files_.Ioctl(trap); };
-  if (trap.number() == SYS_connect) return [this, trap] { trap.Return(ConnectFor(trap, rules_)); };
+  if (NamesDestination(trap)) {
+    return [this, trap] { trap.Return(CallForSocket(trap, destinations_)); };
+  }
   if (trap.number() == SYS_kill) return [this, trap] { Kill(trap); };
   if (trap.number() == SYS_mmap) {
     if (!files_.IsDeviceMmap(trap)) return nullptr;

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "broker/client/client.h"
-#include "guest/sandbox/connect.h"
+#include "guest/sandbox/destinations.h"
 #include "guest/sandbox/device_files.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
@@ -23,7 +23,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
  public:
   // `signal_group` sends a signal to the guest's part of the launcher's process group.
   Dispatcher(Descriptor listener, pid_t init, std::shared_ptr<broker::Device> device,
-             ConnectRules rules, std::function<void(int)> signal_group);
+             Destinations::Sandbox sandbox, std::function<void(int)> signal_group);
 
   void Start();
 
@@ -40,7 +40,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   void Serve();
 
   const Descriptor listener_;
-  const ConnectRules rules_;
+  Destinations destinations_;
   const std::function<void(int)> signal_group_;
   DeviceFiles files_;
 

@@ -75,14 +75,9 @@ Code IoctlRule() {
   });
 }
 
-// A Unix datagram names its own destination, and so would get round the check of connect.
 Code SocketRule() {
-  const Code unix_rule = Join({LoadArgument(1),
-                               {BPF_STMT(BPF_ALU | BPF_AND | BPF_K, 0xf)},
-                               When({SOCK_STREAM, SOCK_SEQPACKET}, Return(kAllow)),
-                               Return(Fail(EACCES))});
-  return Join({LoadArgument(0), When({AF_UNIX}, unix_rule),
-               When({AF_INET, AF_INET6, AF_NETLINK}, Return(kAllow)), Return(Fail(EAFNOSUPPORT))});
+  return Join({LoadArgument(0), When({AF_UNIX, AF_INET, AF_INET6, AF_NETLINK}, Return(kAllow)),
+               Return(Fail(EAFNOSUPPORT))});
 }
 
 // Runs `body`, which must return, if the bits `mask` of an argument are `value`; else allows.
@@ -127,7 +122,9 @@ Code Program() {
       When({SYS_newfstatat}, StatRule(3)),
       When({abi::kStatx}, StatRule(2)),
       When({SYS_open}, OpenRule(1)),
-      When({abi::kOpenat2, SYS_stat, SYS_lstat, SYS_connect}, Return(kTrap)),
+      When({abi::kOpenat2, SYS_stat, SYS_lstat, SYS_connect, SYS_sendmsg, SYS_sendmmsg},
+           Return(kTrap)),
+      When({SYS_sendto}, Join({LoadArgument(5), When({0}, Return(kAllow)), Return(kTrap)})),
       When({SYS_ioctl}, IoctlRule()),
       When({SYS_mmap}, MmapRule()),
       When({SYS_seccomp}, SeccompRule()),

@@ -10,9 +10,9 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "guest/sandbox/proc_text.h"
+#include "guest/sandbox/processes.h"
 
 namespace gpukit::sandbox {
 namespace {
@@ -23,18 +23,6 @@ constexpr size_t kMostListBytes = size_t{64} << 20;
 bool IsSameFile(const Descriptor& ours, pid_t process, int fd) {
   constexpr int kCompareFiles = 0;  // KCMP_FILE.
   return syscall(SYS_kcmp, getpid(), process, kCompareFiles, ours.get(), fd) == 0;
-}
-
-std::vector<pid_t> Descendants(pid_t ancestor) {
-  std::vector<pid_t> found = {ancestor};
-  for (size_t i = 0; i < found.size(); ++i) {
-    const Directory threads(absl::StrCat("/proc/", found[i], "/task"));
-    for (const Directory::Entry& thread : threads.List()) {
-      const FileText children = threads.Read(thread.name + "/children", kMostListBytes);
-      for (const pid_t child : PidsInChildren(children.text)) found.push_back(child);
-    }
-  }
-  return found;
 }
 
 }  // namespace
@@ -99,16 +87,12 @@ bool Handovers::HasUvm() const {
 bool Handovers::StillOpen(Handed& handed) const {
   if (IsSameFile(handed.real, handed.process, handed.fd)) return true;
   if (!handed.lasting) return false;
-  for (const pid_t process : Descendants(init_)) {
-    for (const Directory::Entry& entry : Directory(absl::StrCat("/proc/", process, "/fd")).List()) {
-      if (int fd = 0; absl::SimpleAtoi(entry.name, &fd) && IsSameFile(handed.real, process, fd)) {
-        handed.process = process;
-        handed.fd = fd;
-        return true;
-      }
-    }
-  }
-  return false;
+  return AnyDescriptor(init_, [&](pid_t process, int fd) {
+    if (!IsSameFile(handed.real, process, fd)) return false;
+    handed.process = process;
+    handed.fd = fd;
+    return true;
+  });
 }
 
 // Only in the process that made it: UVM disables the copy that a child inherits.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <linux/netlink.h>
 #include <net/if.h>
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -97,7 +98,7 @@ std::string WhyNotRun(const std::string& program, int error) {
   return absl::StrCat("the interpreter of '", start.substr(0, start.find('\n')), "' is missing");
 }
 
-[[noreturn]] void StartProgram(const InitPlan& plan) {
+[[noreturn]] void StartProgram(const InitPlan& plan, const Descriptor& for_listener) {
   std::vector<std::string> words = plan.options.command;
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
@@ -111,7 +112,7 @@ std::string WhyNotRun(const std::string& program, int error) {
   {
     const absl::StatusOr<Descriptor> listener = InstallFilter();
     if (!listener.ok()) Fail(plan, listener.status().message());
-    Send(plan.socket, {Message::Kind::kListener}, listener->get());
+    dup3(listener->get(), for_listener.get(), O_CLOEXEC);
   }
   sigprocmask(SIG_SETMASK, &plan.signal_mask, nullptr);
   execvp(argv.front(), argv.data());
@@ -206,6 +207,8 @@ void RunInit(const InitPlan& plan) {
     if (stat(folder, &status) == 0) Send(plan.socket, {Message::Kind::kPrivateDisk, status.st_dev});
   }
   if (!plan.options.host_network) RaiseLoopback(plan);
+  Send(plan.socket, {Message::Kind::kDiagnostics},
+       Descriptor(socket(AF_NETLINK, SOCK_RAW, NETLINK_SOCK_DIAG)).get());
   DropCapabilities(plan);
   // init is not under the filter, so the guest must not be able to trace it.
   Require(plan, prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) == 0, "protect the sandbox's init");
@@ -216,12 +219,20 @@ void RunInit(const InitPlan& plan) {
   const Descriptor children(signalfd(-1, &child_signal, SFD_CLOEXEC | SFD_NONBLOCK));
   // An ignored SIGCHLD would throw away the program's status.
   const auto inherited = signal(SIGCHLD, SIG_DFL);
-  const pid_t program = children.error() == 0 ? fork() : -1;
+  // Under the filter, sendmsg waits for the launcher. So the child leaves its listener in a table
+  // of descriptors that it shares with init, which waits until that ends with the child's exec.
+  Descriptor listener(dup(children.get()));
+  Require(plan, listener.error() == 0 && fcntl(listener.get(), F_SETFD, FD_CLOEXEC) == 0,
+          "start a process");
+  const auto program =
+      static_cast<pid_t>(syscall(SYS_clone, CLONE_FILES | CLONE_VFORK | SIGCHLD, 0, 0, 0, 0));
   Require(plan, program >= 0, "start a process");
   if (program == 0) {
     signal(SIGCHLD, inherited);
-    StartProgram(plan);
+    StartProgram(plan, listener);
   }
+  Send(plan.socket, {Message::Kind::kListener}, listener.get());
+  listener = Descriptor(-1);
   Supervise(plan, program, children);
 }
 

@@ -20,6 +20,7 @@ struct Message {
   enum class Kind : uint8_t {
     kFailure,      // To the launcher: the sandbox cannot be built, for the reason in `text`.
     kPrivateDisk,  // To the launcher: `value` is the st_dev of one of the sandbox's own folders.
+    kDiagnostics,  // To the launcher, with a socket that lists those of the sandbox's network.
     kListener,     // To the launcher, with the seccomp descriptor.
     kEnded,        // To the launcher: `value` is the program's wait status.
     kSignal,       // To init: send the signal `value` to the program,

@@ -1,5 +1,7 @@
 #include "guest/sandbox/proc_text.h"
 
+#include <sys/sysmacros.h>
+
 #include <charconv>
 #include <utility>
 
@@ -22,6 +24,29 @@ std::optional<uint32_t> FlagsInFdinfo(std::string_view fdinfo) {
   uint32_t flags = 0;
   const auto read = std::from_chars(octal.data(), octal.data() + octal.size(), flags, 8);
   return read.ec == std::errc() ? std::optional(flags) : std::nullopt;
+}
+
+bool SignalInStatus(std::string_view status) {
+  const auto set = [&](std::string_view key) {
+    uint64_t signals = 0;
+    return absl::SimpleHexAtoi(ValueOf(status, key), &signals) ? signals : 0;
+  };
+  return ((set("SigPnd:") | set("ShdPnd:")) & ~set("SigBlk:")) != 0;
+}
+
+std::optional<dev_t> DeviceInMountinfo(std::string_view fdinfo, std::string_view mountinfo) {
+  const std::string_view mount = ValueOf(fdinfo, "mnt_id:");
+  for (const std::string_view line : absl::StrSplit(mountinfo, '\n')) {
+    // "ID PARENT MAJOR:MINOR ..."
+    const std::vector<std::string_view> words =
+        absl::StrSplit(line, absl::MaxSplits(absl::ByAnyChar(" :"), 4));
+    if (uint32_t high = 0, low = 0; words.size() == 5 && words[0] == mount &&
+                                    absl::SimpleAtoi(words[2], &high) &&
+                                    absl::SimpleAtoi(words[3], &low)) {
+      return makedev(high, low);
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<pid_t> PidsInChildren(std::string_view children) {

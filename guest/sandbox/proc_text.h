@@ -23,6 +23,12 @@ Pids PidsInStatus(std::string_view status);
 
 std::optional<uint32_t> FlagsInFdinfo(std::string_view fdinfo);
 
+// Whether a thread has a signal pending that it does not block.
+bool SignalInStatus(std::string_view status);
+
+// The device of the file system that holds an open file. On btrfs, stat gives another.
+std::optional<dev_t> DeviceInMountinfo(std::string_view fdinfo, std::string_view mountinfo);
+
 std::vector<pid_t> PidsInChildren(std::string_view children);
 
 // Whether some of the addresses from `start` to `end` map that inode.

@@ -17,7 +17,6 @@
 #include <climits>
 #include <cstdlib>
 #include <cstring>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,6 +28,7 @@
 #include "guest/sandbox/init.h"
 #include "guest/sandbox/nodes.h"
 #include "platform/file.h"
+#include "platform/kernel.h"
 
 namespace gpukit::sandbox {
 namespace {
@@ -126,7 +126,7 @@ absl::Status CheckStandardStreams() {
 }
 
 // False once init has gone.
-bool Receive(int socket, Message& message, std::optional<Descriptor>& passed) {
+bool Receive(int socket, Message& message, Descriptor& passed) {
   iovec data = {&message, sizeof(message)};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
   msghdr header = {};
@@ -143,7 +143,7 @@ bool Receive(int socket, Message& message, std::optional<Descriptor>& passed) {
   if (const cmsghdr* rights = CMSG_FIRSTHDR(&header)) {
     int fd = -1;
     std::memcpy(&fd, CMSG_DATA(rights), sizeof(fd));
-    passed.emplace(fd);
+    passed = Descriptor(fd);
   }
   return true;
 }
@@ -151,19 +151,19 @@ bool Receive(int socket, Message& message, std::optional<Descriptor>& passed) {
 absl::StatusOr<int> Attend(pid_t init, const Descriptor& socket, const Options& options,
                            const std::shared_ptr<broker::Device>& device) {
   absl::StatusOr<int> result = absl::UnknownError("the sandbox was killed");
-  ConnectRules rules = {.abstract_names_are_private = !options.host_network};
+  Destinations::Sandbox sandbox = {init, options.host_network};
   std::shared_ptr<Dispatcher> dispatcher;
   Message message;
-  std::optional<Descriptor> listener;
-  while (Receive(socket.get(), message, listener)) {
+  for (Descriptor passed(-1); Receive(socket.get(), message, passed);) {
     if (message.kind == Message::Kind::kPrivateDisk) {
-      rules.private_disks.push_back(message.value);
-    } else if (message.kind == Message::Kind::kListener && listener) {
-      dispatcher =
-          std::make_shared<Dispatcher>(*std::move(listener), init, device, rules, [](int signal) {
+      sandbox.private_disks.push_back(message.value);
+    } else if (message.kind == Message::Kind::kDiagnostics) {
+      sandbox.diagnostics = std::move(passed);
+    } else if (message.kind == Message::Kind::kListener) {
+      dispatcher = std::make_shared<Dispatcher>(
+          std::move(passed), init, device, std::move(sandbox), [](int signal) {
             Send(init_socket, {Message::Kind::kSignalGroup, static_cast<uint64_t>(signal)});
           });
-      listener.reset();
       dispatcher->Start();
     } else if (message.kind == Message::Kind::kEnded) {
       result = static_cast<int>(message.value);
@@ -194,6 +194,7 @@ absl::Status Check(const Options& options) {
 
 absl::StatusOr<int> Run(const Options& options, std::shared_ptr<broker::Device> device) {
   if (absl::Status status = CheckStandardStreams(); !status.ok()) return status;
+  if (!CanCompareFiles()) return absl::FailedPreconditionError(kCannotCompareFiles);
   absl::StatusOr<MountPlan> mounts = PlanMounts(options);
   if (!mounts.ok()) return mounts.status();
 

@@ -16,6 +16,11 @@
 
 namespace gpukit::sandbox {
 
+template <typename T>
+std::span<uint8_t> BytesOf(T& value) {
+  return {reinterpret_cast<uint8_t*>(&value), sizeof(value)};
+}
+
 // A system call of the guest that waits for the launcher's answer, and the thread that made it.
 class Trap {
  public:

@@ -28,6 +28,16 @@ struct GpuInfo {
   bool operator==(const GpuInfo&) const = default;
 };
 
+// 16 bytes, as GpuInfo::uuid.
+inline std::string UuidText(const uint8_t* uuid) {
+  std::string text = "GPU";
+  for (int i = 0; i < 16; ++i) {
+    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    for (const int shift : {4, 0}) text += "0123456789abcdef"[(uuid[i] >> shift) & 15];
+  }
+  return text;
+}
+
 }  // namespace gpukit::rm
 
 #endif  // GPUKIT_HAL_RM_NODE_H_

@@ -22,7 +22,7 @@ _gpukit() {
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     case "$command $word" in
-      'gpukit' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit run' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
+      'gpukit' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit run' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace check' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
     esac
   done
   COMPREPLY=()
@@ -103,7 +103,7 @@ _gpukit() {
     'gpukit vmm:--ram') _gpukit_words '' ;;
     'gpukit vmm:--window') _gpukit_words '' ;;
     'gpukit vmm:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --ram --window'; else _gpukit_paths -c; fi ;;
-    'gpukit trace:'*) _gpukit_words '--help capture show replay diff' ;;
+    'gpukit trace:'*) _gpukit_words '--help capture show check replay diff' ;;
     'gpukit trace capture:--output') _gpukit_paths -f ;;
     'gpukit trace capture:--broker') _gpukit_paths -f ;;
     'gpukit trace capture:--sim-driver') _gpukit_words '' ;;
@@ -114,6 +114,8 @@ _gpukit() {
     'gpukit trace capture:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --gpu --bind --network'; else _gpukit_paths -c; fi ;;
     'gpukit trace show:--driver') _gpukit_words '' ;;
     'gpukit trace show:'*) if [[ $current == -* ]]; then _gpukit_words '--help --verbose --driver'; else _gpukit_paths -f; fi ;;
+    'gpukit trace check:--driver') _gpukit_words '' ;;
+    'gpukit trace check:'*) if [[ $current == -* ]]; then _gpukit_words '--help --driver'; else _gpukit_paths -f; fi ;;
     'gpukit trace replay:--output') _gpukit_paths -f ;;
     'gpukit trace replay:--broker') _gpukit_paths -f ;;
     'gpukit trace replay:--sim-driver') _gpukit_words '' ;;

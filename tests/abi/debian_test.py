@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.abi.main import generate
+from tools.abi.main import Library
 
 CLANG = Path("../clang_tools/bin/clang").resolve()
 SDK = "src/common/sdk/nvidia/inc"
@@ -20,7 +20,10 @@ HEADERS = (
     "kernel-open/nvidia-uvm/uvm_ioctl.h",
 )
 # No header names these. The generator finds their numbers among the driver's exports.
-UNNAMED = re.compile(r"NUMBER\(NV2080_CTRL_CMD_GPU_\w+_COMPUTE_MODE_RESERVATION,")
+# The last two come from a later release's headers.
+UNNAMED = re.compile(
+    r".*(_COMPUTE_MODE_RESERVATION,|THERMAL_SYSTEM_EXECUTE_V2|UNREPAIRABLE_MEMORY)"
+)
 MACROS = """
 #define AT(T, f) __builtin_offsetof(T, f)
 #define BYTES(T, f) sizeof(((T*)0)->f)
@@ -37,8 +40,8 @@ MACROS = """
 """
 
 
-def assertions(*version):
-    command = ["tests/abi/print_assertions", *version]
+def assertions(version):
+    command = ["tests/abi/print_assertions", version]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
 
 
@@ -83,25 +86,23 @@ def compile_against(tree, lines):
     return done.stderr
 
 
-def rows_of(branch):
-    version = [v for v in assertions() if v.startswith(branch + ".")][-1]
+def rows_of(version):
     return [line for line in assertions(version) if not UNNAMED.match(line)]
 
 
-def test_every_number_size_and_offset_agrees_with_the_headers(tree, branch):
-    lines = rows_of(branch)
+def test_every_number_size_and_offset_agrees_with_the_headers(tree):
+    lines = rows_of(re.search(r"NVIDIA_VERSION = (\S+)", (tree / "version.mk").read_text())[1])
     assert sum(line.startswith("NUMBER") for line in lines) > 200
     assert "FIELD(NVOS54_PARAMETERS, params, 16u, 8u, 1u, 8u);" in lines
     assert compile_against(tree, lines) == ""
 
 
 def test_the_rows_of_another_version_do_not(tree):
-    assert "static assertion failed" in compile_against(tree, rows_of("595"))
+    assert "static assertion failed" in compile_against(tree, rows_of("595.45.04"))
 
 
 def test_adding_debians_tree_changes_nothing(tree):
-    files = generate(Path("hal/rm/table"), [tree], CLANG.parents[1])
-    if not all(path.exists() for path in files):
-        pytest.skip("Debian has moved to a release that the table lacks; the generator accepts it")
-    assert len(files) == 3
-    assert [path for path, text in files.items() if path.read_text() != text] == []
+    library = Library(Path("hal/rm/table"))
+    known = dict(library.releases)
+    version = library.read(str(tree), "", CLANG.parents[1])
+    assert library.releases[version] == known[version]

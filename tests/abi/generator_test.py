@@ -1,11 +1,19 @@
 """The generator, on a small made-up driver tree."""
 
+import dataclasses
+import json
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from tests.support.gpukit import run
+from tools.abi import emit
+from tools.abi.main import Library
+from tools.abi.tree import PATHS
 
 TOOLS = Path("../clang_tools/bin/clang").resolve().parents[1]
 SDK = "src/common/sdk/nvidia/inc"
@@ -47,14 +55,15 @@ typedef struct {{ NvHandle hThing; NvU32 count; /* more */ }} ASK;
 /* Flags */ RS_FLAGS_ALLOC_NON_PRIVILEGED,
 """,
 }
-LIST = """[allow]
-class = ["TOY_CLASS"]
-control = ["NVTOY_CTRL_ASK"]
+LIST = """rules = { object = "Makes", forward = "Forwards" }
+allow.class.TOY_CLASS = "object"
+allow.control.NVTOY_CTRL_ASK = "forward"
 [fields.ASK]
 hThing = "object in"
 """
 FLAT = """[[flat]]
 name = "RANGE"
+rule = "forward"
 mask = 0xff00
 value = 0x0100
 evidence = { "src/nvidia/interface/deprecated/rmapi_deprecated_control.c" = "sent whole" }
@@ -95,7 +104,13 @@ class Toy:
         return (self.table / f"versions/{version}.txt").read_text().splitlines()
 
     def rows(self):
-        return (self.table / "rows.inc").read_text()
+        output = self.table.parent / "table.json"
+        assert generate(self.table, "--output", output, self.tree) == ""
+        return json.loads(output.read_text())
+
+    def field(self, name):
+        (layout,) = (each for each in self.rows()["layouts"] if each[0] == "ASK")
+        return next(field[-1] for field in layout[2] if field[0] == name)
 
 
 @pytest.fixture
@@ -104,18 +119,20 @@ def toy(tmp_path):
 
 
 def test_the_table_is_what_its_list_and_facts_give():
-    assert generate("hal/rm/table", "--check") == ""
+    assert generate("hal/rm/table", "--check", "--manual", "docs/calls.md") == ""
 
 
 def test_check_notices_an_edited_table(toy):
     assert toy.add() == ""
-    (toy.table / "rows.inc").write_text("edited")
-    assert generate(toy.table, "--check") == f"{toy.table}/rows.inc is out of date\n"
-    assert toy.rows() == "edited"
+    manual = toy.table / "calls.md"
+    manual.write_text("edited")
+    assert generate(toy.table, "--check", "--manual", manual) == f"{manual} is out of date\n"
+    assert manual.read_text() == "edited"
 
 
 def test_numbers_and_layouts_come_from_the_tree(toy):
     toy.declare("NvU8 tag; struct { NvU64 a; NvU32 b[3]; } items[5]; NvU32 grid[2][4];")
+    toy.list += 'count = { is = "count in", of = "items" }\n'
     assert toy.add() == ""
     assert {
         "class TOY_CLASS 0x80 user - TOY_ALLOC",
@@ -123,7 +140,7 @@ def test_numbers_and_layouts_come_from_the_tree(toy):
         "struct ASK 168",
         "  tag 8 1 1 1 plain",
         "  items[].a 16 8 5 24 plain",
-        "  items[].b 24 12 5 24 plain",
+        "  items[].b 24 12 5 24 block",
         "  grid 136 4 8 4 plain",
     } <= set(toy.facts())
     assert "control 0x102 NVTOY_CTRL_OTHER" in (toy.table / "names.txt").read_text()
@@ -137,7 +154,61 @@ def test_a_version_is_added_from_its_own_tree_alone_and_shares_what_is_alike(toy
     assert toy.add() == ""
     assert toy.facts() == first
     assert "struct ASK 12" in toy.facts("10.0")
-    assert (toy.rows().count("// ASK\n"), toy.rows().count("// TOY_ALLOC\n")) == (2, 1)
+    assert not any("TOY_ALLOC" in line for line in toy.facts("10.0"))
+    toy.edit("version.mk", "10.0", "10.1")
+    assert toy.add() == ""
+    assert "10.1 -" in (toy.table / "releases.txt").read_text()
+    assert not (toy.table / "versions/10.1.txt").exists()
+
+
+def test_a_pinned_release_is_read_from_its_commit(toy):
+    git = ["git", "-C", toy.tree, "-c", "user.name=x", "-c", "user.email=x@example.org"]
+    for path in PATHS:
+        if not any(toy.tree.glob(path)):
+            (toy.tree / path).mkdir(parents=True)
+            (toy.tree / path / "empty").touch()
+    for command in "init -q", "add .", "commit -qm x", "tag 1.2.3":
+        subprocess.run([*git, *command.split()], check=True)
+    (toy.table / "allow.toml").write_text(LIST)
+    assert generate(toy.table, "--repository", toy.tree, "1.2.3") == ""
+    assert generate(toy.table, "--repository", toy.tree, "--all", "--check") == ""
+    toy.declare("NvU32 extra;")
+    for command in "commit -qam y", "tag -f 1.2.3":
+        subprocess.run([*git, *command.split()], check=True)
+    assert "pinned" in generate(toy.table, "--repository", toy.tree, "--all")
+
+
+@pytest.mark.parametrize(
+    "name", ["count", "listSize", "numItems", "index", "validEntries", "bufLen", "itemMask", "idx"]
+)
+def test_a_number_beside_an_array_must_be_explained(toy, name):
+    toy.edit(HEADER, "NvU32 count;", f"NvU32 {name}; NvU64 items[5];")
+    assert f"ASK.{name} looks like a count or index" in toy.add()
+    for kind, limit in [("count", 5), ("index", 4), ("mask", 31), ("bytes", 40)]:
+        toy.list = LIST + f'{name} = {{ is = "{kind} in", of = "items" }}\n'
+        assert toy.add() == ""
+        assert toy.field(name)["limit"] == limit
+
+
+def test_a_table_file_serves_a_release_that_the_build_lacks(tmp_path):
+    """Of a made-up release with the facts of the newest."""
+    library = Library(Path("hal/rm/table"))
+    library.releases["999.1"] = dataclasses.replace(library.ordered()[-1], version="999.1")
+    text = emit.to_json(library.build(), ["999.1"])
+    path = tmp_path / "999.1.json"
+    check = "broker", "--sim", "--sim-driver", "999.1", "--check", "--config", tmp_path / "conf"
+    (tmp_path / "conf").write_text('version: 1 tenant { name: "a" socket { path: "/tmp/a" } }')
+    environment = os.environ | {"GPUKIT_ABI_DIR": str(tmp_path)}
+    assert f"generate --output {path} 999.1" in run(*check, env=environment, status=1).stderr
+    path.write_text("\ufeff" + text.replace(",", ",\r\n"))
+    assert run(*check, env=environment).stderr == ""
+    for broken, complaint in [
+        (text[:-100], "not a whole ABI table"),
+        (text.replace('"999.1"', '"999.2"'), "another release's table"),
+        (text.replace('["NVOS54_PARAMETERS",32', '["NVOS54_PARAMETERS",24'), "does not fit"),
+    ]:
+        path.write_text(broken)
+        assert complaint in run(*check, env=environment, status=1).stderr
 
 
 UNEXPLAINED = [
@@ -168,6 +239,7 @@ UNEXPLAINED = [
 
 def test_each_unexplained_field_fails_and_nothing_is_written(toy):
     toy.declare(" ".join(members for members, _, _ in UNEXPLAINED) + " NvU32 height, rapid;")
+    toy.list += 'count = "data: of things elsewhere"\n'
     assert toy.add().splitlines() == [
         f"1.2.3: ASK.{name} looks like {what}, and the list does not explain it"
         for _, name, what in UNEXPLAINED
@@ -199,9 +271,10 @@ def test_what_a_pointer_leads_to_needs_explaining_too(toy):
         ("", 'hThnig = "object in"', "no release has ASK.hThnig"),
         ("", 'count = { is = "object in", colour = 1 }', "colour"),
         ("", "count = ", "line 6"),
-        ("", '[[exclude]]\ncalls = ["X"]', "X is excluded without a reason"),
-        ("", '[[exclude]]\nwhy = "no"\ncalls = ["TOY_CLASS"]', "TOY_CLASS is listed twice"),
-        ("", '[aliases]\n"1.3" = "1.4"', "1.3 is an alias of 1.4, which has no facts"),
+        ("", '[[refuse]]\ncalls = ["X"]', "X is refused without a reason"),
+        ("", '[[refuse]]\nwhy = "no"\ncalls = ["TOY_CLASS"]', "TOY_CLASS is listed twice"),
+        ("", "[allow.uvm]\nX = {}", "X must name one of [rules]"),
+        ("", 'count = { is = "count in", of = "list" }', "ASK has no array list"),
     ],
 )
 def test_a_wrong_explanation_fails(toy, members, rule, complaint):
@@ -216,7 +289,7 @@ def test_a_handle_in_a_union_needs_its_selector(toy):
     assert "ASK.u.left.x is in a union" in toy.add()
     toy.list += '[unions.ASK]\nselector = "count"\nmembers = { "u.left" = "TOY_LEFT" }\n'
     assert toy.add() == ""
-    assert ",4,7},  // u.left.x\n" in toy.rows()
+    assert toy.field("u.left.x") == {"role": 2, "when_offset": 4, "when_value": 7}
 
 
 def test_a_buffer_must_be_listed_as_the_driver_copies_it(toy):
@@ -244,25 +317,26 @@ def test_a_privileged_control_gets_no_row(toy, flags):
 def test_a_flat_range_needs_evidence_and_a_decision_on_each_named_control(toy):
     toy.list += FLAT
     assert "NVTOY_CTRL_OTHER is documented and in a flat range" in toy.add()
-    toy.list += '[[exclude]]\nwhy = "not for tenants"\ncalls = ["NVTOY_CTRL_OTHER"]\n'
+    toy.list += '[[refuse]]\nwhy = "not for tenants"\ncalls = ["NVTOY_CTRL_OTHER"]\n'
     assert toy.add() == ""
-    assert "kHoles = {{\n0x102,\n}};" in toy.rows()
+    assert toy.rows()["holes"] == [0x102]
     toy.edit("src/nvidia/interface/deprecated/rmapi_deprecated_control.c", "whole", "in parts")
     assert "no longer has 'sent whole'" in toy.add()
 
 
 def test_a_newly_listed_call_needs_every_release_read_again(toy):
     assert toy.add() == ""
-    (toy.table / "allow.toml").write_text(LIST.replace('_ASK"', '_ASK", "NVTOY_CTRL_OTHER"'))
+    (toy.table / "allow.toml").write_text('allow.control.NVTOY_CTRL_OTHER = "forward"\n' + LIST)
     assert "1.2.3: its facts do not mention NVTOY_CTRL_OTHER" in generate(toy.table)
 
 
 def test_files_saved_on_windows_read_alike(toy):
     assert toy.add() == ""
-    for name in ("allow.toml", "versions/1.2.3.txt"):
+    rows = toy.rows()
+    for name in ("allow.toml", "versions/1.2.3.txt", "releases.txt"):
         text = (toy.table / name).read_bytes()
         (toy.table / name).write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n\r\n"))
-    assert generate(toy.table, "--check") == ""
+    assert toy.rows() == rows
 
 
 def test_a_broken_line_of_facts_is_named(toy):

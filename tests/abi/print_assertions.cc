@@ -1,5 +1,5 @@
 // Prints every number in one version's table as a line of C that holds only if NVIDIA's headers
-// agree. debian_test.py defines the macros. Without an argument, lists the versions.
+// agree. debian_test.py defines the macros.
 
 #include <cstdint>
 #include <cstdio>
@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 
 namespace gpukit::rm {
 namespace {
@@ -34,12 +34,7 @@ void PrintLayout(const Layout& layout) {
 
 int main(int argc, char** argv) {
   namespace rm = gpukit::rm;
-  if (argc < 2) {
-    for (const std::string_view version : rm::Abi::Versions()) {
-      std::puts(std::string(version).c_str());
-    }
-    return 0;
-  }
+  if (argc != 2) return 2;
   const auto abi = rm::Abi::ForVersion(argv[1]);
   if (!abi.ok()) return 1;
   for (const rm::Call& call : (*abi)->calls()) {

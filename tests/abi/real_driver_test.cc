@@ -22,7 +22,7 @@
 
 #include "absl/status/status.h"
 #include "gtest/gtest.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
@@ -81,7 +81,7 @@ class RealDriverTest : public testing::Test {
   void SetUp() override {
     root_ = testing::TempDir() + "/rootXXXXXX";
     ASSERT_NE(mkdtemp(root_.data()), nullptr);
-    for (const char* name : {"nvidiactl", "nvidia0", "nvidia3", "nvidia-uvm"}) {
+    for (const char* name : {"nvidiactl", "nvidia0", "nvidia3", "nvidia30", "nvidia-uvm"}) {
       Write(std::string("/dev/") + name, "");
     }
     kernel = this;
@@ -166,6 +166,20 @@ TEST_F(RealDriverTest, GpuThatIsHiddenFromUsIsStillListed) {
   EXPECT_EQ(Open()->Gpus(), (Gpus{{3, 0x100, "0000:01:00.0", "", ""}}));
 }
 
+TEST_F(RealDriverTest, NamesWhatTheMachineLacks) {
+  cards_.push_back({.minor = 7, .gpu_id = 0x200, .domain = 0, .bus = 2});
+  ASSERT_EQ(unlink((root_ + "/dev/nvidia-uvm").c_str()), 0);
+  std::string said;
+  const auto note = [&](const std::string& lack, const std::string& remedy) {
+    said += lack + ": " + remedy + "\n";
+  };
+  EXPECT_EQ(OpenRealDriver({root_, false, note}).value()->Gpus().size(), 1);
+  for (const char* words : {"0000:02:00.0 is left out", "nvidia-modprobe -c7",
+                            "nvidia-modprobe -u -c0", "/proc/driver/nvidia is hidden"}) {
+    EXPECT_NE(said.find(words), std::string::npos) << said;
+  }
+}
+
 TEST_F(RealDriverTest, DriverWithoutGpusOpens) {
   cards_.clear();
   EXPECT_EQ(Open()->Gpus(), Gpus{});
@@ -207,7 +221,7 @@ TEST_F(RealDriverTest, SaysWhyThereIsNoDriver) {
 TEST_F(RealDriverTest, UnknownVersionIsRefusedByName) {
   for (const std::string& version : {std::string("470.256.02"), std::string(64, '9')}) {
     version_ = version;
-    ExpectFailure(absl::StatusCode::kFailedPrecondition, "'" + version + "' is not supported");
+    ExpectFailure(absl::StatusCode::kFailedPrecondition, "'" + version + "' is not");
   }
 }
 

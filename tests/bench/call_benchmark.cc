@@ -89,7 +89,8 @@ class Remote : public Session {
     return -1;
   }
   int Events(int /*file*/, Descriptor& /*events*/) override { return -1; }
-  bool Sweep() override { return false; }
+  int Share(int, uint64_t, std::function<bool()>) override { return -EINVAL; }
+  int Adopt(uint64_t) override { return -EBADF; }
 
   Bytes last_frame;
 

@@ -561,7 +561,7 @@ def test_an_unknown_driver_version_is_refused_at_start():
     arguments = ["broker", "--sim", "--sim-driver", "999.1", "--socket", "gpu"]
     result = subprocess.run([BINARY, *arguments], capture_output=True, text=True, timeout=120)
     assert result.returncode in (1, 2)
-    assert re.search(r"999\.1.*535\.", result.stderr)
+    assert re.search(r"999\.1.*tools/abi/generate", result.stderr)
     assert not os.path.lexists("gpu")
 
 

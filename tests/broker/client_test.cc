@@ -30,7 +30,7 @@
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
 #include "gtest/gtest.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/sim/simulator.h"
 #include "platform/size/size.h"
@@ -114,11 +114,19 @@ TEST(ConfineTest, AWorkerCanUseThreadsAndLittleElse) {
       if (!condition) _exit(step);
     };
     int count = 0;
-    require(ConfineWorker({}).ok());
+    require(ConfineWorker(FirstAbi(), {}).ok());
     std::thread([&] { count = 1; }).join();
     require(count == 1);
-    require(ioctl(secret.get(), FIONREAD, &count) == 0);
-    require(ioctl(STDERR_FILENO, FIONREAD, &count) < 0 && errno == EPERM);
+    // The file knows none of them, so ENOTTY shows that one has passed the filter.
+    const auto error_of = [&](int fd, uint32_t request) {
+      return syscall(SYS_ioctl, fd, request, &count) < 0 ? errno : 0;
+    };
+    for (const uint32_t listed : {0xc020462aU, 0xc90046c8U, 0x30000001U}) {
+      require(error_of(secret.get(), listed) == ENOTTY && error_of(STDERR_FILENO, listed) == EPERM);
+    }
+    for (const uint32_t other : {uint32_t{FIONREAD}, 0xc021462aU, 0xc01046d3U, 0xc020542aU, 62U}) {
+      require(error_of(secret.get(), other) == EPERM);
+    }
     require(socket(AF_UNIX, SOCK_STREAM, 0) < 0 && errno == ENOSYS);
     require(syscall(SYS_execve, path.c_str(), nullptr, nullptr) < 0 && errno == ENOSYS);
     require(syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) < 0 && errno == EPERM);
@@ -157,7 +165,7 @@ TEST(SizeTest, TakesWhatPeopleWrite) {
 }
 
 TEST(RulesTest, EveryTableGivesRulesThatAGuestAccepts) {
-  for (const std::string_view version : rm::Abi::Versions()) {
+  for (const std::string_view version : rm::Abi::DistinctVersions()) {
     const rm::Abi& abi = **rm::Abi::ForVersion(version);
     Bytes frame = EncodeWelcome(1, {.rules = DeriveRules(abi)});
     const auto welcome = DecodeWelcome(std::span(frame).subspan(sizeof(gpukit_header)));

@@ -169,6 +169,18 @@ int64_t Gpu::Pin(uint32_t handle, Bytes pages) const {
   return call.status;
 }
 
+int Gpu::Export(uint32_t memory) const {
+  const int fd = OpenNode("/dev/nvidiactl", 255);
+  Words<24> call = {/*an RM object=*/1, kDevice, kDevice, memory, static_cast<uint32_t>(fd)};
+  Require(rm_.Control(rm_.client, 0x3d05, call) == 0, "EXPORT_OBJECT_TO_FD");
+  return fd;
+}
+
+uint32_t Gpu::Import(int fd, uint32_t handle) const {
+  Words<20> call = {static_cast<uint32_t>(fd), /*an RM object=*/1, kDevice, kDevice, handle};
+  return rm_.Control(rm_.client, 0x3d06, call);
+}
+
 uint64_t Gpu::Reserve(uint64_t length) {
   const uint64_t address = next_address_;
   next_address_ += (length / (2 * kMiB) + 1) * 2 * kMiB;
@@ -197,9 +209,13 @@ Bytes Gpu::MapUvm(uint64_t length, bool pool) {
 }
 
 void Gpu::StartChannel() {
+  Words<16> architecture = {};
+  Require(rm_.Control(kSubdevice, 0x20801701, architecture) == 0, "MC_GET_ARCH_INFO");
+  const bool hopper = architecture[0] == 0x180;
+  if (hopper) next_address_ += uint64_t{1} << 44;  // Beyond the 40 bits of earlier chips' rings.
   Require(AllocMemory(rm_, kRing, kRingBytes) == 0 &&
               AllocMemory(rm_, kErrors, kPage, false) == 0 &&
-              rm_.Alloc(kSubdevice, kDoorbell, 0xc461, nullptr) == 0,
+              rm_.Alloc(kSubdevice, kDoorbell, hopper ? 0xc661 : 0xc461, nullptr) == 0,
           "allocating the channel's memory");
   ring_address_ = Place(kRing, kRingBytes);
   ring_ = Map(kRing, kRingBytes, true);
@@ -212,14 +228,17 @@ void Gpu::StartChannel() {
   channel[16] = kControlPage;
   Words<16> compute = {};
   Require(rm_.Alloc(kDevice, kGroup, 0xa06c, &group) == 0 &&
-              rm_.Alloc(kGroup, kChannel, 0xc56f, &channel) == 0 &&
-              rm_.Alloc(kChannel, kCompute, 0xc9c0, &compute) == 0,
+              rm_.Alloc(kGroup, kChannel, hopper ? 0xc86f : 0xc56f, &channel) == 0 &&
+              rm_.Alloc(kChannel, kCompute, hopper ? 0xcbc0 : 0xc9c0, &compute) == 0,
           "allocating a channel");
   UvmRegisterChannel registration = {uuid_, rm_.fd, rm_.client, kChannel};
   Require(Uvm(0x1b, registration) == 0, "UVM_REGISTER_CHANNEL");
   std::array<uint8_t, 2> enable = {1};
   Require(rm_.Control(kGroup, 0xa06c0101, enable) == 0, "GPFIFO_SCHEDULE");
   Require(rm_.Control(kChannel, 0xc36f0108, token_) == 0, "GET_WORK_SUBMIT_TOKEN");
+  if (!hopper) return;
+  const uint64_t extended_base = (ring_address_ >> 40 << 8) | (uint64_t{4} << 32);
+  std::memcpy(&ring_[size_t{8} * submitted_++], &extended_base, 8);
 }
 
 uint32_t Gpu::Run(std::vector<uint32_t> commands) {
@@ -228,7 +247,8 @@ uint32_t Gpu::Run(std::vector<uint32_t> commands) {
   Method(commands, 0, 0x5c, {Low(fence), High(fence), submitted_, 0, /*release=*/1});
   const uint64_t offset = kCommands + slot * kPage;
   std::memcpy(&ring_[offset], commands.data(), commands.size() * 4);
-  const uint64_t entry = (ring_address_ + offset) | (uint64_t{commands.size()} << 42);
+  const uint64_t entry =
+      (ring_address_ + offset) % (uint64_t{1} << 40) | (uint64_t{commands.size()} << 42);
   std::memcpy(&ring_[slot * 8], &entry, 8);
   Store(ring_, kControlPage + 0x8c, submitted_ % kEntries);  // GP_PUT.
   Store(doorbell_, 0x90, token_);

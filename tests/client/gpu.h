@@ -36,6 +36,10 @@ class Gpu {
   // The driver's status, or minus the ioctl's errno.
   int64_t Pin(uint32_t handle, Bytes pages) const;
 
+  // The first returns a new file, and the second the driver's status.
+  int Export(uint32_t memory) const;
+  uint32_t Import(int fd, uint32_t handle) const;
+
   // Gives `memory` a new GPU address, and takes it away again.
   uint64_t Place(uint32_t memory, uint64_t length);
   uint32_t FreeRange(uint64_t address, uint64_t length) const;

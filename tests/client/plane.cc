@@ -10,6 +10,9 @@
 //   pins        Pins each kind of its own memory, and a new buffer at an old address.
 //   pin_limits  For the sandbox: reaches and passes each of its limits on pins.
 //   managed     Uses managed memory and a semaphore pool. Needs both quotas at most 64 MiB.
+//   obey        Follows each line of its input, and prints a line: `bind NAME`, `export NAME` and
+//               `import` pass 2 MiB of video memory over datagram sockets, or with the NAME - over
+//               its input, which is then a socket; `put BYTE` and `get` use it.
 //   fault       Copies to a bad address.
 //   speed       Prints the nanoseconds of a copy of 64 MiB, and then of a control call.
 //   detours     For the sandbox: a descriptor of the driver's own is no way round the broker.
@@ -17,13 +20,16 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <map>
+#include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
@@ -267,6 +273,71 @@ void Managed(Gpu& gpu) {
   Await([&] { return gpu.FreeRange(pool.address, pool.bytes.size()) == 0; }, "freeing the pool");
 }
 
+// A message of one byte and one descriptor.
+struct Parcel {
+  explicit Parcel(const std::string& name) {
+    name.copy(address.sun_path, sizeof(address.sun_path) - 1);
+    if (name[0] == '@') address.sun_path[0] = '\0';
+    message.msg_iov = &data;
+    message.msg_iovlen = 1;
+    message.msg_control = &rights;
+    message.msg_controllen = sizeof(rights);
+  }
+
+  sockaddr_un address = {AF_UNIX};
+  char byte = 0;
+  iovec data = {&byte, 1};
+  struct {
+    uint64_t size = 20;
+    int level = SOL_SOCKET, type = SCM_RIGHTS, fd = -1;
+  } rights;
+  msghdr message = {};
+};
+
+// Unbuffered, since a descriptor may follow.
+bool ReadLine(std::string& line) {
+  line.clear();
+  for (char letter = 0; read(STDIN_FILENO, &letter, 1) == 1; line += letter) {
+    if (letter == '\n') return true;
+  }
+  return false;
+}
+
+void Obey(Gpu& gpu) {
+  constexpr uint64_t kLength = 2 * kMiB;
+  const int own = socket(AF_UNIX, SOCK_DGRAM, 0);
+  Require(own >= 0, "making a datagram socket");
+  Bytes view;
+  for (std::string line; ReadLine(line);) {
+    const std::string word = line.substr(line.find(' ') + 1);
+    Parcel parcel(word);
+    const int channel = word == "-" ? STDIN_FILENO : own;
+    uint32_t answer = 0;
+    if (line.starts_with("bind")) {
+      Require(bind(own, reinterpret_cast<sockaddr*>(&parcel.address), sizeof(sockaddr_un)) == 0,
+              "bind");
+    } else if (line.starts_with("export")) {
+      Require(AllocMemory(gpu.rm(), 1, kLength) == 0, "allocating memory");
+      view = gpu.Map(1, kLength, true);
+      parcel.rights.fd = gpu.Export(1);
+      if (channel == own) parcel.message.msg_name = &parcel.address;
+      if (channel == own) parcel.message.msg_namelen = sizeof(sockaddr_un);
+      Require(sendmsg(channel, &parcel.message, 0) == 1, "sending the descriptor");
+      close(parcel.rights.fd);
+    } else if (line.starts_with("import")) {
+      Require(recvmsg(channel, &parcel.message, 0) == 1, "receiving the descriptor");
+      answer = gpu.Import(parcel.rights.fd, 1);
+      close(parcel.rights.fd);
+      if (answer == 0) view = gpu.Map(1, kLength, true);
+    } else if (line.starts_with("put")) {
+      std::memset(view.data(), std::stoi(word), view.size());
+    } else {
+      answer = view.back();
+    }
+    std::printf("%u\n", answer);
+  }
+}
+
 void Fault(Gpu& gpu) {
   gpu.StartChannel();
   Require(gpu.Copy(kPage, Mapped(gpu, 1, kPage, true).address, 8) == 31, "an MMU fault");
@@ -318,10 +389,19 @@ void Detours(Gpu& gpu) {
 }
 
 int Main(std::string_view command) {
-  const std::map<std::string_view, void (*)(Gpu&)> commands = {
-      {"round_trip", RoundTrip}, {"steady", Steady}, {"event", Event}, {"mappings", Mappings},
-      {"quota", Quota},          {"fork", Fork},     {"pins", Pins},   {"managed", Managed},
-      {"pin_limits", PinLimits}, {"fault", Fault},   {"speed", Speed}, {"detours", Detours}};
+  const std::map<std::string_view, void (*)(Gpu&)> commands = {{"round_trip", RoundTrip},
+                                                               {"steady", Steady},
+                                                               {"event", Event},
+                                                               {"mappings", Mappings},
+                                                               {"quota", Quota},
+                                                               {"fork", Fork},
+                                                               {"pins", Pins},
+                                                               {"managed", Managed},
+                                                               {"pin_limits", PinLimits},
+                                                               {"fault", Fault},
+                                                               {"speed", Speed},
+                                                               {"detours", Detours},
+                                                               {"obey", Obey}};
   if (!commands.contains(command)) return 2;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   Gpu gpu;

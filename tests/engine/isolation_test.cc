@@ -16,9 +16,9 @@
 
 #include "broker/engine/engine.h"
 #include "gtest/gtest.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
 #include "hal/rm/constants/constants.h"
-#include "hal/rm/constants/params.h"
 #include "hal/rm/sim/simulator.h"
 #include "tests/engine/program.h"
 
@@ -697,7 +697,7 @@ TEST_P(IsolationTest, AfterRandomCallsFreesAndKillsNothingIsHeld) {
   EXPECT_EQ(bystander->Duplicate(2, bystander->client, 1), 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Versions, IsolationTest, testing::ValuesIn(rm::Abi::Versions()));
+INSTANTIATE_TEST_SUITE_P(Versions, IsolationTest, testing::ValuesIn(rm::Abi::DistinctVersions()));
 
 }  // namespace
 }  // namespace gpukit::broker

@@ -149,7 +149,7 @@ void Mapper::StepAtRandom(const std::function<uint32_t(uint32_t)>& next) {
       MapUvm(slot, base, length);
       break;
     default:
-      program.session.Sweep();
+      program.MemoryInfo(rm::NV2080_CTRL_FB_INFO_INDEX_HEAP_FREE);  // Which sweeps.
   }
 }
 

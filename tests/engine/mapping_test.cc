@@ -13,7 +13,7 @@
 
 #include "broker/engine/engine.h"
 #include "gtest/gtest.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/sim/simulator.h"
 #include "tests/engine/mapper.h"
@@ -47,7 +47,7 @@ class MappingTest : public testing::TestWithParam<std::tuple<std::string_view, R
   static bool IsVm() { return std::get<Reach>(GetParam()) == Reach::kWindow; }
 
   TenantUsage Usage() const {
-    session_->Sweep();
+    engine_->Sweep();
     return engine_->Usage();
   }
 
@@ -214,7 +214,7 @@ TEST_P(MappingTest, WhateverHappensTheDriverHoldsNoMoreThanIsCharged) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Guests, MappingTest,
-                         testing::Combine(testing::ValuesIn(rm::Abi::Versions()),
+                         testing::Combine(testing::ValuesIn(rm::Abi::DistinctVersions()),
                                           testing::Values(Reach::kDescriptors, Reach::kWindow)));
 
 }  // namespace

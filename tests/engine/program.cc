@@ -78,6 +78,8 @@ void ChangeAField(const Program& program, Message& message, size_t buffer, const
 Message SomeRow(const Program& program, const Next& next) {
   const auto calls = program.abi.calls();
   const rm::Call& row = calls[next(static_cast<uint32_t>(calls.size()))];
+  // The tests compare the engine's count of objects with the driver's, which lacks these.
+  if (row.rule == "inert") return SomeRow(program, [&](uint32_t bound) { return next(bound) % 8; });
   if (row.kind == rm::CallKind::kClass) {
     return Message::Alloc(program.abi, program.client, SomeHandle(program, next),
                           SomeHandle(program, next), row.number, next(2) == 0);
@@ -106,7 +108,17 @@ Message SomeCall(const Program& program, const Next& next) {
   constexpr uint32_t kChannelGroup = 0xa06c;
   constexpr uint32_t kContextShare = 0x9067;
   const uint32_t handle = SomeHandle(program, next);
-  switch (next(8)) {
+  switch (next(9)) {
+    case 8: {
+      constexpr uint32_t kExport = 0x3d0b, kImport = 0x3d0c;
+      Message message = program.Control(program.client, next(2) == 0 ? kExport : kImport);
+      message.params().Set("fd", 3 + next(3));
+      for (const char* name : {"hDevice", "hParent"}) message.params().Set(name, Program::kDevice);
+      message.params().Set("maxObjects", 3);
+      message.params().Set("numObjects", 1 + next(2));
+      for (const uint32_t i : {0, 1}) message.params().Set("objects", SomeHandle(program, next), i);
+      return message;
+    }
     case 0:
     case 1: {
       const uint64_t bytes = uint64_t{1 + next(16)} << next(24);

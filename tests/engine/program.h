@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "broker/engine/engine.h"
-#include "hal/rm/abi.h"
-#include "hal/rm/constants/params.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
 
 namespace gpukit::broker {
 

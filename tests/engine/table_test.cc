@@ -15,9 +15,9 @@
 
 #include "broker/engine/engine.h"
 #include "gtest/gtest.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
 #include "hal/rm/constants/constants.h"
-#include "hal/rm/constants/params.h"
 #include "hal/rm/driver.h"
 #include "tests/engine/program.h"
 
@@ -163,6 +163,7 @@ class MarkingDriver : public rm::Driver {
   std::set<uint32_t> pointers;  // The telling halves.
   size_t values = 0;
   uint64_t address = 0;  // What a field that holds one must have.
+  uint64_t named_file = kHostFiles;
 
  private:
   void Visit(const rm::Layout* layout, std::span<uint8_t> bytes, const rm::Call* selected,
@@ -181,10 +182,15 @@ class MarkingDriver : public rm::Driver {
         const rm::Layout* target = field.element_size == 0 ? selected->params : field.target;
         size_t size = field.element_size;
         if (field.length_offset != rm::kNoOffset) {
-          size = std::max<size_t>(size, 1) * Load(base + field.length_offset, 4);
+          const size_t length = Load(base + field.length_offset, 4);
+          size = std::max<size_t>(size, 1) * length * (field.squared ? length : 1);
         }
         if (size == 0) size = target->size;
         Visit(target, {reinterpret_cast<uint8_t*>(value), size}, selected, how);
+      }
+      if (field.role == Role::kBounded) {
+        EXPECT_LE(value, field.limit) << field.name;
+        return;
       }
       if (strict_ && field.direction != Direction::kOut) Check(field, value);
       Answer(field, at, how);
@@ -194,14 +200,15 @@ class MarkingDriver : public rm::Driver {
   // Clearing a field would hide the guest's mark too, so each must hold its translation.
   void Check(const rm::Field& field, uint64_t value) {
     ++values;
-    if (field.role == Role::kClient && field.name != "sharePolicy.target") {
+    if (field.role == Role::kClient && !field.ignored) {
       EXPECT_EQ(value, kHostClients + 1) << field.name;
     } else if (field.role == Role::kObject && field.creates) {
-      EXPECT_EQ(value >> 16, kRenamedMark) << field.name;
+      EXPECT_TRUE(value >> 16 == kRenamedMark || (field.count > 1 && value == 0x6bffffff))
+          << field.name;
     } else if (field.role == Role::kObject) {
       EXPECT_EQ(value, object_) << field.name;
     } else if (field.role == Role::kDescriptor) {
-      EXPECT_EQ(value, kHostFiles) << field.name;
+      EXPECT_EQ(value, named_file) << field.name;
     } else if (field.role == Role::kAddress) {
       EXPECT_EQ(value, address) << field.name;
     } else if (field.role == Role::kPointer) {
@@ -266,10 +273,11 @@ Fate FateOf(const Case& c) {
     return std::ranges::count(names, name) != 0;
   };
   if (is({"NV_ESC_SYS_PARAMS", "NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO",
-          "NV2080_CTRL_CMD_GPU_GET_PIDS", "NV2080_CTRL_CMD_GPU_GET_PID_INFO"})) {
+          "NV2080_CTRL_CMD_GPU_GET_PIDS", "NV2080_CTRL_CMD_GPU_GET_PID_INFO",
+          "AMPERE_SMC_CONFIG_SESSION", "AMPERE_SMC_MONITOR_SESSION"})) {
     return Fate::kAnswered;
   }
-  bool served = !name.starts_with("NV0000_CTRL_CMD_OS_UNIX_");
+  bool served = true;
   if (name == "NV_ESC_RM_VID_HEAP_CONTROL") {
     served = c.function == 2 || c.function == 3 || c.function == 5 || c.function == 14 ||
              c.function == 27;
@@ -279,14 +287,20 @@ Fate FateOf(const Case& c) {
 
 class Trial {
  public:
-  explicit Trial(const rm::Abi& abi, Reach reach = Reach::kDescriptors,
-                 uint32_t object_class = rm::NV20_SUBDEVICE_0)
+  Trial(const rm::Abi& abi, const Case& c, Reach reach = Reach::kDescriptors)
       : driver(abi),
         engine(Engine::Create(driver, abi, {{Gpu()}, {}},
                               [this](const Refusal& refusal) { why = refusal.why; })),
         session(engine->Connect({}, std::nullopt, reach)),
         program(*session, abi, Gpu(), kGuestPid) {
+    constexpr uint32_t kDoorbell = 0xc461;  // It can be mapped.
+    uint32_t object_class = c.row->kind == CallKind::kControl ? rm::NV20_SUBDEVICE_0 : kDoorbell;
+    if (c.row->name.starts_with("NV00F8_")) object_class = rm::NV_MEMORY_FABRIC;
     EXPECT_EQ(program.Make(Program::kDevice, kGuestObject, object_class), 0);
+    if (c.row->name.starts_with("NV0000_CTRL_CMD_OS_UNIX_")) {
+      named_file_ = session->Open({});
+      driver.named_file = kHostFiles + 2;
+    }
   }
 
   Message Marked(const Case& c, bool with_addresses) const {
@@ -299,7 +313,7 @@ class Trial {
       argument.Set("params.flags", 1U << 30);
     }
     argument.SetText("versionString", program.abi.version());
-    message.params().Set("pidInfoListCount", 1);
+    if (c.row->name == "NV_ESC_RM_ALLOC_CONTEXT_DMA2") argument.Set("hClass", rm::NV01_CONTEXT_DMA);
 
     for (uint32_t i = 0; i < message.buffers.size(); ++i) {
       ForEachValue(message.layouts[i], message.buffers[i].bytes,
@@ -310,7 +324,9 @@ class Trial {
                        const bool list = field.length_offset != rm::kNoOffset;
                        if (list) Store(base + field.length_offset, 4, 4);
                        message.Attach(i, field, field.target,
-                                      size_t{field.element_size} * (list ? 4 : 1));
+                                      size_t{field.element_size} * (field.squared ? 16
+                                                                    : list        ? 4
+                                                                                  : 1));
                      }
                    });
     }
@@ -354,6 +370,10 @@ class Trial {
       Message move = row("NV_ESC_RM_UPDATE_DEVICE_MAPPING_INFO");
       move.argument().Set("pOldCpuAddress", map.argument().Get64("params.pLinearAddress"));
       move.Send(*session, file);
+    } else if (c.row->rule == "import" || c.row->rule == "export_info") {
+      const rm::Call* const exports =
+          program.abi.Find("NV0000_CTRL_CMD_OS_UNIX_EXPORT_OBJECT_TO_FD");
+      Marked({exports, c.escape}, false).Send(*session, file);
     } else if (c.function == rm::NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR ||
                c.function == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
       message.pages = std::make_shared<HeapPages>(kPageBytes);
@@ -369,7 +389,9 @@ class Trial {
       case Role::kObject:
         return field.creates ? kGuestNewObject : kGuestObject;
       case Role::kDescriptor:
-        return static_cast<uint64_t>(program.control_file);
+        return static_cast<uint64_t>(named_file_);
+      case Role::kBounded:
+        return field.name == "pidInfoListCount" || field.name == "numObjects" ? 1 : 0;
       case Role::kGpuId:
         return Gpu().gpu_id;
       case Role::kGpuUuid:
@@ -382,6 +404,8 @@ class Trial {
         return with_addresses ? kGuestPointer : 0;
     }
   }
+
+  int named_file_ = program.control_file;
 };
 
 void ExpectNothingOfTheHost(const Trial& trial, Message& message, Message& sent) {
@@ -415,9 +439,7 @@ TEST_P(TableTest, NoMarkCrossesInEitherDirectionAndEveryServedRowArrives) {
     for (const Reply reply : {Reply::kOwn, Reply::kForeign, Reply::kStatus, Reply::kErrno}) {
       SCOPED_TRACE(testing::Message() << c.row->name << " in " << c.escape->name << ", function "
                                       << c.function << ", reply " << static_cast<int>(reply));
-      constexpr uint32_t kDoorbell = 0xc461;  // It can be mapped.
-      Trial trial(abi_, Reach::kDescriptors,
-                  c.row->kind == CallKind::kControl ? uint32_t{rm::NV20_SUBDEVICE_0} : kDoorbell);
+      Trial trial(abi_, c);
       trial.driver.reply = reply;
       Message message = trial.Marked(c, false);
       Message sent = trial.Marked(c, false);
@@ -446,10 +468,10 @@ TEST_P(TableTest, AGuestsAddressIsRefusedOrCleared) {
   size_t refused = 0;
   for (const Case& c : CasesOf(abi_)) {
     SCOPED_TRACE(c.row->name);
-    Trial trial(abi_);
+    Trial trial(abi_, c);
     Message message = trial.Marked(c, true);
     trial.Send(c, message);
-    refused += trial.why.ends_with("is an address in the guest") ? 1 : 0;
+    refused += trial.why.ends_with("is an address in the caller") ? 1 : 0;
     trial.driver.row = nullptr;
   }
   EXPECT_GT(refused, 0);
@@ -458,7 +480,7 @@ TEST_P(TableTest, AGuestsAddressIsRefusedOrCleared) {
 TEST_P(TableTest, AGuestThatPagesCannotReachIsToldSo) {
   std::set<std::string_view> refused;
   for (const Case& c : CasesOf(abi_)) {
-    Trial trial(abi_, Reach::kNone);
+    Trial trial(abi_, c, Reach::kNone);
     Message message = trial.Marked(c, false);
     const int64_t status = trial.Send(c, message);
     if (trial.why.ends_with("which stock Firecracker cannot have")) {
@@ -481,7 +503,7 @@ TEST_P(TableTest, AValueThatIsNotTheGuestsIsRefusedInEveryField) {
   size_t fields = 0;
   for (const Case& c : CasesOf(abi_)) {
     if (FateOf(c) != Fate::kForwarded || MarkingDriver::IsClient(*c.row)) continue;
-    Trial trial(abi_);
+    Trial trial(abi_, c);
     Message shape = trial.Marked(c, false);
     for (size_t i = 0; i < shape.buffers.size(); ++i) {
       const std::span<uint8_t> bytes = shape.buffers[i].bytes;
@@ -489,8 +511,7 @@ TEST_P(TableTest, AValueThatIsNotTheGuestsIsRefusedInEveryField) {
         const bool checked = field.role == Role::kClient || field.role == Role::kDescriptor ||
                              field.role == Role::kGpuId || field.role == Role::kGpuUuid ||
                              field.role == Role::kDeviceInstance;
-        if (!checked || field.direction == Direction::kOut || field.count > 1 ||
-            field.name == "sharePolicy.target") {
+        if (!checked || field.direction == Direction::kOut || field.count > 1 || field.ignored) {
           return;
         }
         Message message = trial.Marked(c, false);
@@ -508,7 +529,7 @@ TEST_P(TableTest, AValueThatIsNotTheGuestsIsRefusedInEveryField) {
 
 TEST_P(TableTest, OnlyThePredictedBuffersAreAccepted) {
   for (const Case& c : CasesOf(abi_)) {
-    Trial trial(abi_);
+    Trial trial(abi_, c);
     const size_t count = trial.Marked(c, false).buffers.size();
     const auto expect_refused = [&](const char* what, const auto& damage) {
       Message message = trial.Marked(c, false);
@@ -533,7 +554,63 @@ TEST_P(TableTest, OnlyThePredictedBuffersAreAccepted) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Versions, TableTest, testing::ValuesIn(rm::Abi::Versions()));
+INSTANTIATE_TEST_SUITE_P(Versions, TableTest, testing::ValuesIn(rm::Abi::DistinctVersions()));
+
+// The driver above fails the test for any such value that reaches it.
+TEST(CountTest, NoCountOfAnyReleaseReachesPastItsArray) {
+  size_t refused = 0, cleared = 0;
+  for (const std::string_view version : rm::Abi::Versions()) {
+    const rm::Abi& abi = **rm::Abi::ForVersion(version);
+    for (const Case& c : CasesOf(abi)) {
+      const rm::Layout* const layout = c.row->params;
+      if (layout == nullptr) continue;
+      for (const rm::Field& field : layout->special) {
+        if (field.role != Role::kBounded) continue;
+        SCOPED_TRACE(testing::Message() << version << " " << c.row->name << " " << field.name);
+        const uint64_t most = UINT64_MAX >> (64 - 8 * field.size);
+        ASSERT_LT(field.limit, most);
+        Trial trial(abi, c);
+        for (const uint64_t value : {field.limit + 1, most}) {
+          Message message = trial.Marked(c, false);
+          message.At(c.row == c.escape ? 0 : 1).Set(field.name, value, field.count - 1);
+          const int64_t status = trial.Send(c, message);
+          if (field.direction == Direction::kOut) {
+            EXPECT_EQ(status, 0) << trial.why;
+            ++cleared;
+          } else {
+            EXPECT_TRUE(status == rm::NV_ERR_INVALID_ARGUMENT || status == -EINVAL) << status;
+            EXPECT_TRUE(trial.why.starts_with(field.name)) << trial.why;
+            EXPECT_FALSE(trial.driver.reached.contains(c.row));
+            ++refused;
+          }
+        }
+        trial.driver.row = nullptr;
+      }
+    }
+  }
+  EXPECT_GT(refused, 50 * rm::Abi::Versions().size());
+  EXPECT_GT(cleared, 30 * rm::Abi::Versions().size());
+}
+
+// These are written out, since the test above takes the table's word for each limit.
+TEST(CountTest, TheThermalProgramEndsAtItsThirtySecondInstruction) {
+  for (const std::string_view version : rm::Abi::Versions()) {
+    const rm::Abi& abi = **rm::Abi::ForVersion(version);
+    for (const uint32_t number : {0x20800513, 0x20808513}) {
+      const rm::Call* const row = abi.Find(CallKind::kControl, number);
+      if (row == nullptr && number == 0x20800513 && version < "575") continue;
+      const Case c = {row, abi.Find("NV_ESC_RM_CONTROL")};
+      for (const uint32_t count : {32, 33}) {
+        Trial trial(abi, c);
+        Message message = trial.Marked(c, false);
+        Store(&message.buffers.at(1).bytes[20], 4, count);
+        trial.Send(c, message);
+        EXPECT_EQ(trial.driver.reached.contains(row), count == 32) << version;
+        trial.driver.row = nullptr;
+      }
+    }
+  }
+}
 
 TEST(WarmCallTest, APlainControlAllocatesNothing) {
   if (!kCountsAllocations) GTEST_SKIP() << "the sanitizer has its own operator new";

@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "broker/engine/engine.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/sim/simulator.h"
 #include "tests/engine/mapper.h"
 #include "tests/engine/program.h"
@@ -126,7 +126,7 @@ void Audit(const rm::Simulator& sim, std::span<const Party> parties) {
 }
 
 void Play(Input input) {
-  static const std::vector<std::string_view> versions = rm::Abi::Versions();
+  static const std::vector<std::string_view> versions = rm::Abi::DistinctVersions();
   const rm::Abi& abi =
       **rm::Abi::ForVersion(versions[input.Below(static_cast<uint32_t>(versions.size()))]);
   const std::unique_ptr<rm::Simulator> sim =

@@ -21,6 +21,12 @@ def test_plane_suite(command):
     assert guest(PLANE, command, flags=FLAGS).stdout == "ok\n"
 
 
+def test_round_trip_on_a_hopper(tmp_path):
+    (tmp_path / "profile").write_text("gpu { architecture: 0x180 implementation: 0 }")
+    flags = f"--sim={tmp_path}/profile", *SIM[1:]
+    assert guest(PLANE, "round_trip", flags=flags).stdout == "ok\n"
+
+
 @pytest.mark.skipif(SANITIZED, reason="the sanitizer has taken the addresses that it maps")
 def test_managed_memory():
     assert guest(PLANE, "managed", flags=FLAGS).stdout == "ok\n"
@@ -44,8 +50,9 @@ def test_a_static_program_maps_memory_and_is_told_why_it_cannot_pin():
     assert "it is linked statically" in guest(STATIC, "round_trip", status=1).stderr
 
 
-def test_a_trace_has_each_pin_once():
-    trace = run("trace", "capture", *SIM, "--", PLANE, "round_trip").stdout
+@pytest.mark.parametrize("route", [(), ("--direct",)])
+def test_a_trace_has_each_pin_once(route):
+    trace = run("trace", "capture", *SIM, *route, "--", PLANE, "round_trip").stdout
     pins = [call for call in map(json.loads, trace.splitlines()) if call.get("cmd") == 0x27]
     assert [call["result"] for call in pins] == [0, 0]
 

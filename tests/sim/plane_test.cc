@@ -93,7 +93,7 @@ class Plane : public testing::TestWithParam<std::string_view>, public Rig {
 
   uint32_t Control(uint32_t object, uint32_t control, Fields fields) {
     OwnParams params = Make(kControl, control, fields);
-    return client->Control(object, control, params);
+    return client->Control(object, params);
   }
 
   // Every UUID is the GPU's.
@@ -304,7 +304,7 @@ class Plane : public testing::TestWithParam<std::string_view>, public Rig {
   uint32_t token_ = 0;
   uint32_t submitted_ = 0;
 };
-INSTANTIATE_TEST_SUITE_P(Simulator, Plane, testing::ValuesIn(Abi::Versions()));
+INSTANTIATE_TEST_SUITE_P(Simulator, Plane, testing::ValuesIn(Abi::DistinctVersions()));
 
 TEST_P(Plane, AllOfTheMemoryCostsNothingUntilTouched) {
   const size_t files = Count("/proc/self/fd"), threads = Count("/proc/self/task");

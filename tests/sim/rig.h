@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "gtest/gtest.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
+#include "hal/rm/client/client.h"
 #include "hal/rm/constants/constants.h"
-#include "hal/rm/constants/params.h"
 #include "hal/rm/sim/simulator.h"
-#include "hal/rm/telemetry/client.h"
 
 namespace gpukit::rm {
 
@@ -48,12 +48,12 @@ struct Rig {
 
   uint32_t Escape(RmClient& on, uint32_t escape, Fields fields) const {
     OwnParams params = Make(kEscape, escape, fields);
-    return on.Escape(escape, params);
+    return on.Escape(params);
   }
 
   OwnParams Ask(uint32_t object, uint32_t control, Fields fields = {}) const {
     OwnParams params = Make(kControl, control, fields);
-    EXPECT_EQ(client->Control(object, control, params), NV_OK) << CallName(kControl, control);
+    EXPECT_EQ(client->Control(object, params), NV_OK) << CallName(kControl, control);
     return params;
   }
 
@@ -77,7 +77,7 @@ struct Rig {
 
   uint32_t AskName(RmClient& on) const {
     OwnParams name = Make(kControl, NV2080_CTRL_CMD_GPU_GET_NAME_STRING);
-    return on.Control(on.subdevice(), NV2080_CTRL_CMD_GPU_GET_NAME_STRING, name);
+    return on.Control(on.subdevice(), name);
   }
 
   std::unique_ptr<Simulator> sim;

@@ -14,10 +14,10 @@
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
+#include "hal/rm/client/client.h"
 #include "hal/rm/constants/constants.h"
-#include "hal/rm/constants/params.h"
-#include "hal/rm/telemetry/client.h"
 #include "tests/sim/rig.h"
 
 namespace gpukit::rm {
@@ -39,7 +39,7 @@ class EveryVersion : public testing::TestWithParam<std::string_view> {
   Rig rig_{{.driver_version = std::string(GetParam())}};
   RmClient& client_ = *rig_.client;
 };
-INSTANTIATE_TEST_SUITE_P(Simulator, EveryVersion, testing::ValuesIn(Abi::Versions()));
+INSTANTIATE_TEST_SUITE_P(Simulator, EveryVersion, testing::ValuesIn(Abi::DistinctVersions()));
 
 TEST_P(EveryVersion, DescribesTheMockGpu) {
   const uint32_t root = client_.handle(), gpu = client_.subdevice();
@@ -82,13 +82,13 @@ TEST_P(EveryVersion, AnswersEachQueryAboutTheChipsUnitsOnItsOwn) {
     params.Set("queries[].queryType", type, i);
     params.Set("queries[].queryData.tpcMaskData.gpcId", gpc, i++);
   }
-  ASSERT_EQ(client_.Control(client_.subdevice(), kGetGrFsInfo, params), NV_OK);
+  ASSERT_EQ(client_.Control(client_.subdevice(), params), NV_OK);
   EXPECT_EQ(params.Get("queries[].status", 0), NV_ERR_INVALID_ARGUMENT);
   EXPECT_EQ(params.Get("queries[].status", 1), NV_ERR_NOT_SUPPORTED);
   EXPECT_EQ(params.Get("queries[].queryData.gpcCountData.gpcCount", 2), 12U);
   EXPECT_EQ(params.Get("queries[].queryData.tpcMaskData.tpcMask", 3), 0x3fU);
   params.Set("numQueries", 97);
-  EXPECT_EQ(client_.Control(client_.subdevice(), kGetGrFsInfo, params), NV_ERR_INVALID_ARGUMENT);
+  EXPECT_EQ(client_.Control(client_.subdevice(), params), NV_ERR_INVALID_ARGUMENT);
 }
 
 TEST_P(EveryVersion, FollowsPointers) {
@@ -105,10 +105,10 @@ TEST_P(EveryVersion, FollowsPointers) {
   build.SetPointer("pDriverVersionBuffer", driver.data());
   build.SetPointer("pVersionBuffer", version.data());
   build.SetPointer("pTitleBuffer", title.data());
-  ASSERT_EQ(client_.Control(client_.handle(), kBuild, build), NV_OK);
+  ASSERT_EQ(client_.Control(client_.handle(), build), NV_OK);
   EXPECT_EQ(driver.data(), GetParam());
   build.Set("sizeOfStrings", size - 1);
-  EXPECT_EQ(client_.Control(client_.handle(), kBuild, build), NV_ERR_INVALID_PARAM_STRUCT);
+  EXPECT_EQ(client_.Control(client_.handle(), build), NV_ERR_INVALID_PARAM_STRUCT);
 }
 
 TEST_P(EveryVersion, CountsMemoryByEveryRoute) {
@@ -169,7 +169,7 @@ TEST_P(EveryVersion, RefusesEveryControlOfTheWrongSize) {
 }
 
 TEST(Simulator, ChecksTheVersion) {
-  const Rig rig;
+  const Rig rig({.driver_version = "535.261.03"});
   const auto check = [&](uint32_t command, std::string_view version) {
     OwnParams params = rig.Make(kEscape, NV_ESC_CHECK_VERSION_STR, {{"cmd", command}});
     params.SetText("versionString", version);
@@ -224,8 +224,7 @@ TEST(Simulator, RefusesWrongHandlesAndParents) {
   EXPECT_EQ(client.Alloc(client.handle(), NV01_DEVICE_0, shared.data(), handle),
             NV_ERR_INVALID_CLIENT);
   OwnParams name = rig.Make(kControl, NV2080_CTRL_CMD_GPU_GET_NAME_STRING);
-  EXPECT_EQ(client.Control(client.device(), NV2080_CTRL_CMD_GPU_GET_NAME_STRING, name),
-            NV_ERR_NOT_SUPPORTED);
+  EXPECT_EQ(client.Control(client.device(), name), NV_ERR_NOT_SUPPORTED);
   EXPECT_EQ(rig.Escape(*rig.Connect(), NV_ESC_RM_FREE,
                        {{"hRoot", client.handle()}, {"hObjectOld", client.device()}}),
             NV_ERR_INVALID_CLIENT);
@@ -353,7 +352,7 @@ TEST(Profile, SetsGpusFaultsAndTheTrace) {
       "gpu { fault { call: 'open' error: 5 } }\r\n");
   const auto read = [](const std::string& trace) {
     EXPECT_EQ(trace, testing::TempDir() + "a.jsonl");
-    return std::vector<RecordedReply>(3);
+    return Recording{"575.57.08", std::vector<RecordedReply>(3)};
   };
   const auto profile = ReadSimProfile(path, "", read);
   ASSERT_TRUE(profile.ok()) << profile.status();

@@ -10,7 +10,7 @@
 #include "hal/backend.h"
 #include "hal/metric.h"
 #include "hal/report.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/sim/simulator.h"
 #include "hal/rm/telemetry/rm_backend.h"
@@ -71,7 +71,7 @@ TEST_F(Telemetry, ReadsEveryVersion) {
   second.pcie_width = 8;
   // More than one call can describe.
   for (uint32_t i = 0; i < 250; ++i) second.processes.push_back({5'000'000 + i, 4 << 20});
-  for (const std::string_view version : Abi::Versions()) {
+  for (const std::string_view version : Abi::DistinctVersions()) {
     SCOPED_TRACE(version);
     profile.driver_version = version;
     Start(profile);

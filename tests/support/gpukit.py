@@ -13,9 +13,10 @@ SANITIZED = "GPUKIT_SANITIZER" in os.environ
 PATIENT = ("--timeout", "30s")
 
 
-def run(*arguments, status=0, env=None, binary=BINARY):
+def run(*arguments, status=0, env=None, binary=BINARY, input=None):
     result = subprocess.run(
         [binary, *map(str, arguments)],
+        input=input,
         capture_output=True,
         text=True,
         timeout=120,

@@ -64,7 +64,11 @@ def free(name):
     return "ok"
 
 
-COMMANDS = {command.__name__: command for command in (round_trip, allocate, write, read, free)}
+def architecture():
+    return Device["NV"].arch
+
+
+COMMANDS = {f.__name__: f for f in (round_trip, allocate, write, read, free, architecture)}
 for line in sys.stdin:
     command, *arguments = line.split()
     print(COMMANDS[command](*arguments), flush=True)

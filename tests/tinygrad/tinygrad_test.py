@@ -88,6 +88,13 @@ def test_random_bytes_come_back_intact():
         assert guest.ask("round_trip seed 64") == noise("seed")
 
 
+def test_random_bytes_come_back_intact_on_a_blackwell(tmp_path):
+    (tmp_path / "profile").write_text("gpu { architecture: 0x1b0 pci_device_id: 0x2bb1 }")
+    with start(f"--sim={tmp_path}/profile") as guest:
+        assert guest.ask("round_trip seed 64") == noise("seed")
+        assert guest.ask("architecture") == "sm_120"
+
+
 def test_memory_ends_at_the_quota_and_comes_back_after_a_free():
     with start(*SIM, "--memory", "256MiB") as guest:
         assert guest.ask("allocate first 160") == "ok"

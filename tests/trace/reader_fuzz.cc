@@ -15,7 +15,7 @@
 #include "broker/trace/devices.h"
 #include "broker/trace/reader.h"
 #include "broker/trace/writer.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/sim/simulator.h"
 
 namespace gpukit::trace {

@@ -210,16 +210,16 @@ def test_a_call_that_needs_a_recorded_pointer_is_not_made(tmp_path, session, mod
         "does not come with its 64 bytes": control(
             session, 0, 0x101, struct.pack("<I4x3Q8x", 64, WILD, WILD, WILD)
         ),
-        "does not describe it": control(session, 0, 0x7777, struct.pack("<Q", WILD)),
-        "have 256 bytes in this driver, not 8": control(session, 0, 0x214, bytes(8)),
-        "no pointer leads to one of its buffers": stray,
+        "is not an allowed control": control(session, 0, 0x7777, struct.pack("<Q", WILD)),
+        "have 256 bytes in this driver": control(session, 0, 0x214, bytes(8)),
+        "buffers are not those that": stray,
         "pLinearAddress is an address": ioctl(
             fd, UNMAP, struct.pack("<3I4xQ2I", client, DEVICE, 1, WILD, 0, 0)
         ),
     }
     path = save(tmp_path, [*lines, *cases.values()])
     found = trace("replay", "--sim", *mode, path, status=1).stdout.splitlines()
-    assert all(why in line for why, line in zip(cases, found[:-1], strict=True))
+    assert [line for why, line in zip(cases, found[:-1], strict=True) if why not in line] == []
     assert found[-1] == f"calls made: {len(lines) - 1}, not made: 6, different: 6"
 
 
@@ -286,7 +286,7 @@ def test_a_profile_takes_replies_from_a_trace(tmp_path, session):
     assert word(replayed(tmp_path, lines, "--sim", status=1)[-1]["arg_after_hex"], 28) == 0x56
     save(tmp_path, lines, "hardware.jsonl")
     profile = tmp_path / "profile"
-    profile.write_text('trace: "hardware.jsonl"\n')
+    profile.write_text('trace: "hardware.jsonl"\n')  # Which names the driver's version, too.
     answered = replayed(tmp_path, lines, f"--sim={profile}")[-1]
     assert answered["buffers"][0]["after_hex"] == reply.hex()
     (tmp_path / "hardware.jsonl").write_text("\n?")

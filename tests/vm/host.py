@@ -23,6 +23,8 @@ RAM_MIB = 1536 if SANITIZED else 512
 # The control that `probe stall` makes.
 STALLING = 'fault { call: "NV0000_CTRL_CMD_SYSTEM_GET_BUILD_VERSION_V2" stall_ms: 3600000 }'
 
+DRIVER = "535.261.03"  # Whose layouts the test clients have.
+
 
 def tenant(name, path, more="", vmm=None):
     if vmm:
@@ -35,7 +37,7 @@ class Broker:
 
     def __init__(self, folder, *tenants, profile=""):
         self.folder = folder
-        (folder / "profile").write_text(profile)
+        (folder / "profile").write_text(f'driver_version: "{DRIVER}" {profile}')
         self._configure(tenants)
         command = [BINARY, "broker", f"--sim={folder}/profile", "--config", folder / "config"]
         with (folder / "broker.log").open("w") as log:

@@ -13,7 +13,7 @@ import pytest
 from tests.broker import wire
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
-from tests.vm.host import GIB, PAGES, PLANE, PROBE, RAM_MIB, Broker, tenant
+from tests.vm.host import DRIVER, GIB, PAGES, PLANE, PROBE, RAM_MIB, Broker, tenant
 from tests.vm.machine import Machine, until
 
 PROFILE = 'gpu { name: "Shared" } gpu { name: "Private" }'
@@ -96,7 +96,7 @@ def test_native_vsock_names_tenants_by_cid():
             vm.unload()
 
         configure(alice=1, bob=7)
-        command = "gpukit broker --sim --config /tmp/config"
+        command = f"gpukit broker --sim-driver {DRIVER} --sim --config /tmp/config"
         broker = vm.start(command)
         broker.wait_for("serving 2 tenants")
         taken = vm.run(command, status=1).stderr

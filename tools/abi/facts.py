@@ -1,7 +1,7 @@
-"""What one driver release says about the listed calls, and the file that records it."""
+"""What one driver release says about the listed calls, and the files that record it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tools.abi.errors import AbiError
@@ -21,7 +21,7 @@ class Field:
     size: int
     count: int
     stride: int
-    type: str  # plain, pointer, handle or uuid, from its C type.
+    type: str  # plain, pointer, handle or uuid, from its C type; or block or section.
     in_union: bool = False
 
 
@@ -50,11 +50,13 @@ class Copy:
     length: str
     element_size: int
     direction: str
+    squared: bool = False
 
 
 @dataclass
 class Facts:
     version: str
+    commit: str = "-"  # Of its tag in NVIDIA's repository, if that is known.
     calls: dict[str, Call] = field(default_factory=dict)
     copies: dict[str, list[Copy]] = field(default_factory=dict)  # By control.
     structs: dict[str, Struct] = field(default_factory=dict)
@@ -65,46 +67,92 @@ def version_key(version: str) -> list[int]:
     return [int(part) for part in version.split(".")]
 
 
-def dump(facts: Facts) -> str:
-    lines = ["# Written by tools/abi/generate. docs/abi.md explains the columns."]
+def _entries(facts: Facts) -> dict[str, list[str]]:
+    """The lines of each call, set of copies, constant and struct, by a key that `gone` can name."""
+    entries = {}
     for name, call in sorted(facts.calls.items()):
         words = [call.kind, name, hex(call.number), call.access, "nested" if call.nested else "-"]
-        lines.append(" ".join([*words, *call.params]))
+        entries[f"call {name}"] = [" ".join([*words, *call.params])]
     for name, copies in sorted(facts.copies.items()):
-        lines += [
-            f"copy {name} {c.pointer} {c.length} {c.element_size} {c.direction}" for c in copies
+        entries[f"copies {name}"] = [f"copies {name}"] + [
+            f"  {c.pointer} {c.length}{'^2' * c.squared} {c.element_size} {c.direction}"
+            for c in copies
         ]
     for name, value in sorted(facts.constants.items()):
-        lines.append(f"constant {name} {'absent' if value is None else hex(value)}")
+        entries[f"constant {name}"] = [
+            f"constant {name} {'absent' if value is None else hex(value)}"
+        ]
     for name, struct in sorted(facts.structs.items()):
-        lines.append(f"struct {name} {struct.size}")
-        lines += [
+        entries[f"struct {name}"] = [f"struct {name} {struct.size}"] + [
             f"  {f.name} {f.offset} {f.size} {f.count} {f.stride} {f.type}" + " union" * f.in_union
             for f in struct.fields
         ]
-    return "\n".join(lines) + "\n"
+    return entries
 
 
-def load(path: Path) -> Facts:
-    facts = Facts(path.stem)
-    struct = ""
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
+def dump(folder: Path, releases: list[Facts]) -> dict[Path, str]:
+    """The list of `releases`, and a file for each that differs from the one before."""
+    header = "# Written by tools/abi/generate. docs/abi.md explains the columns.\n"
+    files = {folder / "releases.txt": header}
+    before: dict[str, list[str]] = {}
+    for release in releases:
+        files[folder / "releases.txt"] += f"{release.version} {release.commit}\n"
+        now = _entries(release)
+        lines = [f"gone {key}" for key in before if key not in now]
+        lines += [line for key, entry in now.items() if before.get(key) != entry for line in entry]
+        if lines:
+            files[folder / "versions" / f"{release.version}.txt"] = header + "\n".join(lines) + "\n"
+        before = now
+    return files
+
+
+def _words(path: Path) -> list[tuple[int, bool, list[str]]]:
+    """For each line that is not blank: its number, whether it is indented, and its words."""
+    lines = enumerate(path.read_text("utf-8-sig").splitlines(), 1)
+    split = ((n, line.startswith(" "), line.partition("#")[0].split()) for n, line in lines)
+    return [line for line in split if line[2]]
+
+
+def load(folder: Path) -> list[Facts]:
+    """Every release, oldest first."""
+    releases: list[Facts] = []
+    index = folder / "releases.txt"
+    for number, _, words in _words(index) if index.exists() else []:
+        if len(words) != 2 or not VERSION.fullmatch(words[0]):
+            raise AbiError(f"{index}:{number}: cannot read this line")
+        old = releases[-1] if releases else Facts("")
+        copied = dict(old.calls), dict(old.copies), dict(old.structs), dict(old.constants)
+        releases.append(Facts(words[0], words[1], *copied))
+        if (changes := folder / "versions" / f"{words[0]}.txt").exists():
+            _apply(changes, releases[-1])
+    return releases
+
+
+def _apply(path: Path, facts: Facts) -> None:
+    owner = ""
+    for number, indented, words in _words(path):
         try:
-            match line.partition("#")[0].split():
-                case []:
-                    pass
-                case [name, offset, size, count, stride, kind, *union] if line[0] == " ":
+            match words:
+                case [name, offset, size, count, stride, kind, *union] if indented:
                     numbers = int(offset), int(size), int(count), int(stride)
-                    old = facts.structs[struct]
+                    old = facts.structs[owner]
                     new = Field(name, *numbers, kind, bool(union))
-                    facts.structs[struct] = Struct(old.size, (*old.fields, new))
-                case ["struct", struct, size]:
-                    facts.structs[struct] = Struct(int(size), ())
-                case ["copy", name, pointer, length, size, direction]:
-                    copy = Copy(pointer, length, int(size), direction)
-                    facts.copies.setdefault(name, []).append(copy)
+                    facts.structs[owner] = replace(old, fields=(*old.fields, new))
+                case [pointer, length, size, direction] if indented:
+                    name, squared = length.removesuffix("^2"), length.endswith("^2")
+                    facts.copies[owner].append(Copy(pointer, name, int(size), direction, squared))
+                case ["struct", owner, size]:
+                    facts.structs[owner] = Struct(int(size), ())
+                case ["copies", owner]:
+                    facts.copies[owner] = []
                 case ["constant", name, value]:
                     facts.constants[name] = None if value == "absent" else int(value, 16)
+                case ["gone", "struct", name]:
+                    del facts.structs[name]
+                case ["gone", "copies", name]:
+                    del facts.copies[name]
+                case ["gone", "call", name]:
+                    del facts.calls[name]
                 case [kind, name, value, access, nested, *params] if kind in KINDS:
                     call = Call(kind, int(value, 16), tuple(params), access, nested == "nested")
                     facts.calls[name] = call
@@ -112,7 +160,6 @@ def load(path: Path) -> Facts:
                     raise ValueError
         except (ValueError, KeyError):
             raise AbiError(f"{path}:{number}: cannot read this line") from None
-    return facts
 
 
 Names = dict[tuple[str, int], str]
@@ -126,10 +173,8 @@ def dump_names(names: Names) -> str:
 
 def load_names(path: Path) -> Names:
     names: Names = {}
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
-        match line.partition("#")[0].split():
-            case []:
-                pass
+    for number, _, words in _words(path) if path.exists() else []:
+        match words:
             case [kind, value, name] if kind in KINDS and re.fullmatch("0x[0-9a-f]+", value):
                 names[kind, int(value, 16)] = name
             case _:

@@ -1,5 +1,6 @@
 """Turns a C type into a list of fields, and tells which of them need an explanation."""
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +20,10 @@ _SUSPECT_WORDS = {
     "a UUID": r"\b(uuids?|gid)\b",
     "a process id": r"\b(pids?|(proc|process) ids?)\b",
 }
+# In a struct that holds an array, these may say how far the driver goes into it.
+_BOUND_WORDS = (
+    r"\b(counts?|cnt|num|size|len|length|index|idx|indices|entries|max|mask|offset|start\w*)\b"
+)
 _SUSPECT_TYPES = {
     "pointer": "a pointer",
     "handle": "a handle",
@@ -30,11 +35,39 @@ def suspicion(field: Field) -> str | None:
     """What the field seems to be, if it may be more than data."""
     if field.type in _SUSPECT_TYPES:
         return _SUSPECT_TYPES[field.type]
-    last = field.name.rpartition(".")[2]
-    words = " ".join(
-        re.findall(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+(?:2[a-z])?|[A-Z]", last)
-    ).lower()
+    words = _words(field.name)
     return next((what for what, rule in _SUSPECT_WORDS.items() if re.search(rule, words)), None)
+
+
+def may_be_bound(field: Field, struct: Struct) -> bool:
+    """Whether the field seems to count or index an array that lies beside it."""
+    if not re.search(_BOUND_WORDS, _words(field.name)) or field.size > 8:
+        return False
+    row, inside, _ = field.name.rpartition("[].")
+    if not inside:
+        return field.count == 1 and any(other.count > 1 for other in struct.fields)
+    # An array within an element of an array is a block, or is spelled out.
+    return any(
+        other.name.startswith(row + "[") and (other.type == "block" or "[0]" in other.name)
+        for other in struct.fields
+    )
+
+
+@functools.cache
+def _words(name: str) -> str:
+    last = name.rpartition(".")[2]
+    return " ".join(re.findall(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+(?:2[a-z])?|[A-Z]", last)).lower()
+
+
+def sections(page: CType) -> Struct:
+    """The members of a shared page. Those that begin with a time stamp are sections."""
+    fields = []
+    for member in page.members:
+        one = member.type.element or member.type
+        stamped = bool(one.members) and one.members[0].name == "lastModifiedTimestamp"
+        place = member.offset, one.size, member.type.size // one.size, one.size
+        fields.append(Field(member.name, *place, "section" if stamped else "plain"))
+    return Struct(page.size, tuple(fields))
 
 
 def flatten(record: CType) -> Struct:
@@ -74,4 +107,5 @@ def _array_fields(name: str, offset: int, array: CType) -> Iterator[Field]:
                 yield replace(field, name=spelled, offset=field.offset + i * element.size)
         else:
             size = (field.count - 1) * field.stride + field.size
-            yield replace(field, size=size, count=count, stride=element.size)
+            kind = "block" if field.count > 1 else field.type
+            yield replace(field, size=size, count=count, stride=element.size, type=kind)

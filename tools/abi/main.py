@@ -1,51 +1,95 @@
-"""Makes the ABI table, after adding the driver releases whose source trees are given."""
+"""Reads driver releases into the ABI table, or makes a table file that gpukit loads."""
 
 import argparse
+import contextlib
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
-from tools.abi import facts, rules, table
-from tools.abi.emit import emit
+from tools.abi import emit, facts, manual, rules, source, table
 from tools.abi.errors import AbiError
 from tools.abi.tree import Tree
 
 
-def generate(folder: Path, trees: list[Path], tools: Path) -> dict[Path, str]:
-    """The text of every file that the table in `folder` should have."""
-    listed = rules.load(folder / "allow.toml")
-    releases = {path.stem: facts.load(path) for path in folder.glob("versions/*.txt")}
-    names_file = folder / "names.txt"
-    names = facts.load_names(names_file) if names_file.exists() else {}
-    files = {}
-    for root in trees:
-        release, more_names = Tree(root).read(listed, tools)
-        releases[release.version] = release
-        files[folder / "versions" / f"{release.version}.txt"] = facts.dump(release)
+@dataclass
+class Library:
+    """What a table's folder holds."""
+
+    folder: Path
+
+    def __post_init__(self) -> None:
+        self.listed = rules.load(self.folder / "allow.toml")
+        self.releases = {release.version: release for release in facts.load(self.folder)}
+        self.names = facts.load_names(self.folder / "names.txt")
+
+    def read(self, wanted: str, repository: str, tools: Path) -> str:
+        """Adds a release, given by its version or as a source tree, and returns its version."""
+        if facts.VERSION.fullmatch(wanted) and not Path(wanted).is_dir():
+            pinned = self.releases[wanted].commit if wanted in self.releases else None
+            origin: contextlib.AbstractContextManager[tuple[Path, str | None]]
+            origin = source.release(repository, wanted, pinned)
+        else:
+            origin = contextlib.nullcontext((Path(wanted), source.commit_of(Path(wanted))))
+        with origin as (root, commit):
+            release, names = Tree(root).read(self.listed, tools)
+        release.commit = commit or self.releases.get(release.version, release).commit
+        self.releases[release.version] = release
         # NVIDIA reuses numbers. A listed name wins, and then the one that was recorded first.
-        for key, name in more_names.items():
-            if key not in names or name in listed.calls or name in listed.excluded:
-                names[key] = name
-    ordered = [releases[version] for version in sorted(releases, key=facts.version_key)]
-    files[names_file] = facts.dump_names(names)
-    files[folder / "rows.inc"] = emit(table.build(listed, ordered, names))
-    return files
+        for key, name in names.items():
+            if key not in self.names or self.listed.lists(name):
+                self.names[key] = name
+        return release.version
+
+    def ordered(self) -> list[facts.Facts]:
+        return [self.releases[v] for v in sorted(self.releases, key=facts.version_key)]
+
+    def build(self) -> table.Table:
+        return table.build(self.listed, self.ordered(), self.names)
+
+    def files(self, page: Path | None) -> dict[Path, str | None]:
+        """The text that each file should have, or None for one that should not be there."""
+        built = self.build()
+        files: dict[Path, str | None] = dict.fromkeys(self.folder.glob("versions/*.txt"))
+        files |= facts.dump(self.folder, self.ordered())
+        files[self.folder / "names.txt"] = facts.dump_names(self.names)
+        return files | ({page: manual.page(built, self.listed)} if page else {})
+
+
+def update(files: dict[Path, str | None], check: bool) -> None:
+    for path, text in files.items():
+        if text == (path.read_text("utf-8-sig") if path.exists() else None):
+            continue
+        if check:
+            raise AbiError(f"{path} is out of date")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink() if text is None else path.write_text(text)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="tools/abi/generate", description=__doc__)
-    parser.add_argument("trees", nargs="*", type=Path, metavar="TREE", help="a driver's source")
-    parser.add_argument("--check", action="store_true", help="write nothing; fail if out of date")
-    parser.add_argument("--table", type=Path, required=True, help="default: hal/rm/table")
-    parser.add_argument("--tools", type=Path, required=True, help="default: the pinned compilers")
-    arguments = parser.parse_args()
+    add = parser.add_argument
+    add("releases", nargs="*", metavar="RELEASE", help="a version, or a folder with its source")
+    add("--all", action="store_true", help="read every pinned release again")
+    add("--repository", default=source.UPSTREAM, help="a clone or URL that has the versions' tags")
+    add("--output", type=Path, metavar="FILE", help="write a table file, and change nothing else")
+    add("--check", action="store_true", help="write nothing; fail if a file is out of date")
+    add("--table", type=Path, required=True, help="default: hal/rm/table")
+    add("--manual", type=Path, help="default: docs/calls.md")
+    add("--tools", type=Path, help="default: the pinned compilers")
+    add("--include", type=Path, metavar="FILE", help="write rows.inc, as the build does")
+    options = parser.parse_args()
+    if options.output and len(options.releases) != 1:
+        parser.error("--output takes one release")
     try:
-        files = generate(arguments.table, arguments.trees, arguments.tools)
-        changed = [p for p, text in files.items() if not p.exists() or p.read_text() != text]
-        if arguments.check and changed:
-            raise AbiError("\n".join(f"{path} is out of date" for path in changed))
-        for path in changed:
-            path.parent.mkdir(exist_ok=True)
-            path.write_text(files[path])
+        library = Library(options.table)
+        wanted = [*(library.releases if options.all else []), *options.releases]
+        read = [library.read(one, options.repository, options.tools) for one in wanted]
+        if options.output:
+            update({options.output: emit.to_json(library.build(), read[-1:])}, options.check)
+        elif options.include:
+            options.include.write_text(emit.to_include(library.build(), library.listed))
+        else:
+            update(library.files(options.manual), options.check)
     except (AbiError, OSError) as error:
         print(error, file=sys.stderr)
         return 1

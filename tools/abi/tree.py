@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tools.abi.errors import AbiError
 from tools.abi.facts import VERSION, Call, Copy, Facts, Names
-from tools.abi.flatten import flatten
+from tools.abi.flatten import flatten, sections
 from tools.abi.libclang import Unit
 from tools.abi.rules import Rules
 
@@ -25,6 +25,11 @@ _CALL_HEADERS = {
     "uvm": (f"{_UVM}/uvm_ioctl.h", f"{_UVM}/uvm_linux_ioctl.h"),
 }
 _TYPE_HEADERS = (f"{_SDK}/alloc/*.h", f"{_UNIX}/nv-unix-nvos-params-wrappers.h")
+# All that is read of a tree, as git's pathspecs.
+PATHS = (
+    *("version.mk", *_INCLUDE, "src/nvidia/generated/g_*_nvoc.c"),
+    *("src/nvidia/src/kernel/rmapi", "src/nvidia/inc/kernel/rmapi", "src/nvidia/interface"),
+)
 
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(.*)", re.M)
 _TYPEDEF = re.compile(r"(?:\}|^typedef[ \w]*?)\s*(\w+)\s*[;,]", re.M)
@@ -38,8 +43,10 @@ _CLASS = re.compile(
     re.S,
 )
 _COPY = re.compile(
-    r"RMAPI_PARAM_COPY_INIT\((\w+\[\d\]),[^,]*->(\w+),[^,]*,[^,]*->(\w+),\s*(?:(\d+)|sizeof\((\w+)\))\)"
+    r"RMAPI_PARAM_COPY_INIT\((\w+\[\d\]),[^,]*->(\w+),[^,]*,(?:[^,]*->|\s*)(\w+),"
+    r"\s*(?:(\d+)|sizeof\((\w+)\))\)"
 )
+_SQUARE = re.compile(r"(\w+) = [^;]*->(\w+) \*[^;]*->\2;")
 # The note that NVIDIA's interface compiler leaves after the number of a control.
 _CONTROL_NOTE = re.compile(r'_INTERFACE_ID << 8\) \| (?:(\w+)_MESSAGE_ID|0x\w+)"')
 
@@ -89,6 +96,8 @@ class Tree:
         wanted = {*known, *rules.constants()}
         types = {t for rule in rules.calls.values() for t in rule.params} | rules.element_types()
         types |= {params for name, (params, _) in self._classes.items() if name in rules.calls}
+        pages = {rule.page for rule in rules.calls.values() if rule.page in self._header_of}
+        types |= pages
         unit = self._parse(wanted, types, tools)
 
         def value(name: str) -> int | None:
@@ -111,9 +120,11 @@ class Tree:
         for struct in rules.element_types(facts.structs):
             facts.structs[struct] = flatten(unit.type(struct))
 
+        facts.structs |= {page: sections(unit.type(page)) for page in pages}
+
         self._check_flat_ranges(rules)
         # Where a number has several names, the listed one wins, and then the first.
-        order = sorted(reversed(numbers), key=lambda n: n in rules.calls or n in rules.excluded)
+        order = sorted(reversed(numbers), key=rules.lists)
         return facts, {(known[name], numbers[name]): name for name in order}
 
     def _read(self, name: str) -> str:
@@ -185,11 +196,14 @@ class Tree:
 
     def _copies(self, name: str, unit: Unit) -> list[Copy]:
         code = self._copy_code[name]
+        squares = dict(_SQUARE.findall(code))
         copies = []
         for slot, pointer, length, size, element in _COPY.findall(code):
             skipped = re.findall(re.escape(slot) + r"\.flags \|= \w+_SKIP_COPY(IN|OUT)", code)
             direction = "out" if "IN" in skipped else "in" if "OUT" in skipped else "inout"
-            copies.append(Copy(pointer, length, int(size or unit.type(element).size), direction))
+            each = int(size or unit.type(element).size)
+            count = squares.get(length, length)
+            copies.append(Copy(pointer, count, each, direction, length in squares))
         if not copies or len(copies) != code.count("RMAPI_PARAM_COPY_INIT"):
             raise AbiError(f"{self.version}: {name} has a buffer whose size a row cannot describe")
         return copies

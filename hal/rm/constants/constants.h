@@ -132,6 +132,7 @@ inline constexpr uint64_t UVM_INIT_FLAGS_MULTI_PROCESS_SHARING_MODE = 0x2;
 // class/
 inline constexpr uint32_t NV01_ROOT = 0x0;
 inline constexpr uint32_t NV01_ROOT_NON_PRIV = 0x1;
+inline constexpr uint32_t NV01_CONTEXT_DMA = 0x2;
 inline constexpr uint32_t NV01_EVENT = 0x5;
 inline constexpr uint32_t NV01_MEMORY_SYSTEM = 0x3e;
 inline constexpr uint32_t NV01_MEMORY_LOCAL_USER = 0x40;
@@ -141,6 +142,9 @@ inline constexpr uint32_t NV01_MEMORY_SYSTEM_OS_DESCRIPTOR = 0x71;
 inline constexpr uint32_t NV04_DISPLAY_COMMON = 0x73;
 inline constexpr uint32_t NV01_EVENT_OS_EVENT = 0x79;
 inline constexpr uint32_t NV01_DEVICE_0 = 0x80;
+inline constexpr uint32_t RM_USER_SHARED_DATA = 0xde;
+inline constexpr uint32_t NV_MEMORY_FABRIC = 0xf8;
+inline constexpr uint32_t NV_MEMORY_MULTICAST_FABRIC = 0xfd;
 inline constexpr uint32_t NV20_SUBDEVICE_0 = 0x2080;
 inline constexpr uint32_t NV2081_BINAPI = 0x2081;
 inline constexpr uint32_t NV50_MEMORY_VIRTUAL = 0x50a0;

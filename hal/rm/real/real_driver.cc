@@ -23,7 +23,9 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "hal/pci.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
+#include "hal/rm/client/client.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/driver.h"
 #include "hal/rm/real/information.h"
@@ -134,19 +136,18 @@ absl::Status OpenError(const std::string& root, int error) {
 }
 
 absl::StatusOr<std::vector<GpuInfo>> ListCards(int control, const Abi& abi) {
-  const Layout& layout = *abi.Find(CallKind::kEscape, NV_ESC_CARD_INFO)->params;
+  const Call* const call = abi.Find(CallKind::kEscape, NV_ESC_CARD_INFO);
+  if (call == nullptr || call->params == nullptr) {
+    return absl::FailedPreconditionError("the ABI table lacks NV_ESC_CARD_INFO");
+  }
+  const Layout& layout = *call->params;
   std::vector<std::byte> cards(kMaxCards * layout.size);
   if (const int result = Query(control, NV_ESC_CARD_INFO, cards.data(), cards.size()); result < 0) {
     return absl::UnavailableError("NVIDIA's driver does not list its GPUs: " + ErrorText(-result));
   }
   std::vector<GpuInfo> gpus;
   for (size_t start = 0; start < cards.size(); start += layout.size) {
-    const auto get = [&](std::string_view name) {
-      const Field& field = *layout.Find(name);
-      uint64_t value = 0;
-      std::memcpy(&value, &cards[start + field.offset], field.size);
-      return static_cast<uint32_t>(value);
-    };
+    const auto get = [card = Params(&layout, &cards[start])](auto name) { return card.Get(name); };
     if (get("valid") == 0) continue;
     gpus.push_back({.minor = get("minor_number"),
                     .gpu_id = get("gpu_id"),
@@ -156,32 +157,70 @@ absl::StatusOr<std::vector<GpuInfo>> ListCards(int control, const Abi& abi) {
   return gpus;
 }
 
-}  // namespace
-
-absl::StatusOr<std::unique_ptr<Driver>> OpenRealDriver(const RealDriverOptions& options) {
-  const std::string& root = options.root;
-  const Descriptor control(OpenNode(root, {}));
-  if (control.get() < 0) return OpenError(root, control.error());
-
+absl::StatusOr<std::string> AskVersion(const std::string& root, const Descriptor& control) {
   VersionQuery query;
   const int result = Query(control.get(), NV_ESC_CHECK_VERSION_STR, &query, sizeof query);
   if (result < 0) {
     return absl::UnavailableError(
         absl::StrCat(PathOf(root, {}), " does not tell a driver version: ", ErrorText(-result)));
   }
-  std::string version(query.version.data(), strnlen(query.version.data(), query.version.size()));
-  const absl::StatusOr<const Abi*> abi = Abi::ForVersion(version);
+  return std::string(query.version.data(), strnlen(query.version.data(), query.version.size()));
+}
+
+// Wakes the GPU. The driver then shows these in /proc, unless that is hidden.
+void Identify(Driver& driver, const Abi& abi, const std::string& root, GpuInfo& gpu) {
+  const Descriptor awake(OpenNode(root, {Node::Kind::kGpu, gpu.minor}));
+  if (awake.get() < 0) return;
+  ReadInformation(root, {&gpu, 1});
+  RmClient client(driver, abi);
+  if ((!gpu.uuid.empty() && !gpu.name.empty()) || client.Connect(gpu) != NV_OK) return;
+  const OwnParams uuid(abi, CallKind::kControl, NV2080_CTRL_CMD_GPU_GET_GID_INFO);
+  if (client.Control(client.subdevice(), uuid) == NV_OK) gpu.uuid = uuid.GetText("data");
+  const OwnParams name(abi, CallKind::kControl, NV2080_CTRL_CMD_GPU_GET_NAME_STRING);
+  if (client.Control(client.subdevice(), name) == NV_OK)
+    gpu.name = name.GetText("gpuNameString.ascii");
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> RealDriverVersion(const std::string& root) {
+  const Descriptor control(OpenNode(root, {}));
+  return control.get() < 0 ? OpenError(root, control.error()) : AskVersion(root, control);
+}
+
+absl::StatusOr<std::unique_ptr<Driver>> OpenRealDriver(const RealDriverOptions& options) {
+  const std::string& root = options.root;
+  const Descriptor control(OpenNode(root, {}));
+  if (control.get() < 0) return OpenError(root, control.error());
+  absl::StatusOr<std::string> version = AskVersion(root, control);
+  if (!version.ok()) return version.status();
+  const absl::StatusOr<const Abi*> abi = Abi::ForVersion(*version);
   if (!abi.ok()) return abi.status();
 
   absl::StatusOr<std::vector<GpuInfo>> gpus = ListCards(control.get(), **abi);
   if (!gpus.ok()) return gpus.status();
-  ReadInformation(root, *gpus);
-  for (GpuInfo& gpu : *gpus) {
-    if (!options.wake || (!gpu.uuid.empty() && !gpu.name.empty())) continue;
-    const Descriptor awake(OpenNode(root, {Node::Kind::kGpu, gpu.minor}));
-    if (awake.get() >= 0) ReadInformation(root, {&gpu, 1});
+  std::erase_if(*gpus, [&](const GpuInfo& gpu) {
+    const std::string path = PathOf(root, {Node::Kind::kGpu, gpu.minor});
+    if (access(path.c_str(), F_OK) == 0) return false;
+    options.on_lack(
+        absl::StrCat(gpu.pci_address, " is left out, since there is no ", path),
+        absl::StrCat("nvidia-modprobe -c", gpu.minor, "  # or give the container that file"));
+    return true;
+  });
+  if (const std::string path = PathOf(root, {Node::Kind::kUvm}); access(path.c_str(), F_OK) != 0) {
+    options.on_lack(absl::StrCat("there is no ", path, ", without which CUDA does not start"),
+                    "nvidia-modprobe -u -c0  # and then start gpukit again");
   }
-  return std::make_unique<RealDriver>(root, std::move(version), *std::move(gpus));
+  if (!Directory(root + "/proc/driver/nvidia").Has("gpus")) {
+    options.on_lack("/proc/driver/nvidia is hidden, so each GPU is woken to ask for its UUID",
+                    "give the container /proc/driver/nvidia");
+  }
+  ReadInformation(root, *gpus);
+  RealDriver asked(root, *version, {});
+  for (GpuInfo& gpu : *gpus) {
+    if (options.wake && (gpu.uuid.empty() || gpu.name.empty())) Identify(asked, **abi, root, gpu);
+  }
+  return std::make_unique<RealDriver>(root, *std::move(version), *std::move(gpus));
 }
 
 }  // namespace gpukit::rm

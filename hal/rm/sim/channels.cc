@@ -6,6 +6,7 @@
 #include <cstring>
 #include <vector>
 
+#include "hal/rm/sim/chip.h"
 #include "hal/rm/sim/events.h"
 #include "hal/rm/sim/numbers.h"
 
@@ -221,8 +222,10 @@ bool Run(Machine& machine, Channel& channel) {
     channel.put = __atomic_load_n(&userd[kUserdGpPut / 4], __ATOMIC_ACQUIRE);
   }
   const ChannelGroup& group = *channel.group;
-  Mmu mmu(*channel.space);
-  channel.pushbuffer.Run(channel.put, {IsCopyEngine(group.engine), group.compute_class}, mmu);
+  const uint32_t copy_class = CopyClass(machine.profile().gpus[channel.gpu]);
+  Mmu mmu(*channel.space, copy_class >= HOPPER_DMA_COPY_A);
+  channel.pushbuffer.Run(channel.put, {IsCopyEngine(group.engine), copy_class, group.compute_class},
+                         mmu);
   if (mmu.worked()) {
     __atomic_store_n(&userd[kUserdReference / 4], channel.pushbuffer.reference(), __ATOMIC_RELEASE);
     __atomic_store_n(&userd[kUserdGpGet / 4], channel.pushbuffer.get(), __ATOMIC_RELEASE);
@@ -275,7 +278,6 @@ std::optional<uint32_t> ControlChannels(Machine& machine, Client& client, Object
       "NV83DE_CTRL_CMD_DEBUG_SET_MODE_ERRBAR_DEBUG",
       "NV83DE_CTRL_CMD_DEBUG_SET_MODE_MMU_DEBUG",
       "NVA06C_CTRL_CMD_PREEMPT",
-      "NVA06C_CTRL_CMD_SET_TIMESLICE",
   };
   if (std::ranges::count(kWithoutEffect, control) != 0) return NV_OK;
   if (control == "NV0080_CTRL_CMD_FIFO_GET_CHANNELLIST") return ListChannels(client, params);
@@ -289,6 +291,12 @@ std::optional<uint32_t> ControlChannels(Machine& machine, Client& client, Object
     return channel != nullptr && channel->channel ? NV_OK : NV_ERR_INVALID_CHANNEL;
   }
   if (!object.group) return std::nullopt;
+  if (control.ends_with("_TIMESLICE")) {
+    if (control == "NVA06C_CTRL_CMD_SET_TIMESLICE")
+      object.group->time_slice = params.Get64("timesliceUs");
+    params.Set("timesliceUs", object.group->time_slice);
+    return NV_OK;
+  }
   if (control == "NVA06C_CTRL_CMD_GPFIFO_SCHEDULE") {
     return Schedule(ChannelsOf(machine.fifo(*object.gpu), object.group.get()),
                     params.Get("bEnable") != 0);

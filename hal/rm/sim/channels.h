@@ -16,6 +16,7 @@ namespace gpukit::rm::simulated {
 struct ChannelGroup {
   uint32_t engine = 0;  // An NV2080_ENGINE_TYPE.
   uint32_t compute_class = 0;
+  uint64_t time_slice = 1024;  // In microseconds. It is only remembered.
   std::weak_ptr<Memory> error_notifier;
 };
 

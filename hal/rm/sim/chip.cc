@@ -10,7 +10,7 @@
 namespace gpukit::rm::simulated {
 namespace {
 
-// The shape of a whole AD102.
+// The shape of a whole AD102, which every chip has here.
 constexpr uint32_t kGpcs = 12;
 constexpr uint32_t kTpcsPerGpc = 6;
 constexpr uint32_t kSmsPerTpc = 2;
@@ -18,9 +18,31 @@ constexpr uint32_t kTpcs = kGpcs * kTpcsPerGpc;
 constexpr uint32_t kSms = kTpcs * kSmsPerTpc;
 constexpr uint32_t kPartitions = 6;
 
-uint32_t ComputeClass(const SimGpu& gpu) {
-  if (gpu.architecture == 0x190) return ADA_COMPUTE_A;
-  return gpu.architecture == 0x170 && gpu.implementation != 0 ? AMPERE_COMPUTE_B : 0;
+// The newest class of each kind. A chip also has the older doorbells and channels.
+struct Chip {
+  uint32_t architecture;
+  std::string_view name;
+  uint32_t sm_version, warps;
+  uint32_t usermode, channel, copy, compute;
+};
+constexpr Chip kChips[] = {
+    {0x170, "GA102", 0x806, 48, AMPERE_USERMODE_A, AMPERE_CHANNEL_GPFIFO_A, AMPERE_DMA_COPY_B,
+     AMPERE_COMPUTE_B},
+    {0x180, "GH100", 0x900, 64, HOPPER_USERMODE_A, HOPPER_CHANNEL_GPFIFO_A, HOPPER_DMA_COPY_A,
+     HOPPER_COMPUTE_A},
+    {0x190, "AD102", 0x809, 48, AMPERE_USERMODE_A, AMPERE_CHANNEL_GPFIFO_A, AMPERE_DMA_COPY_B,
+     ADA_COMPUTE_A},
+    {0x1a0, "GB100", 0xa00, 64, BLACKWELL_USERMODE_A, BLACKWELL_CHANNEL_GPFIFO_A,
+     BLACKWELL_DMA_COPY_A, BLACKWELL_COMPUTE_A},
+    {0x1b0, "GB202", 0xa04, 48, BLACKWELL_USERMODE_A, BLACKWELL_CHANNEL_GPFIFO_B,
+     BLACKWELL_DMA_COPY_B, BLACKWELL_COMPUTE_B},
+};
+
+// Null for one without channels.
+const Chip* ChipOf(const SimGpu& gpu) {
+  const Chip* chip = std::ranges::find(kChips, gpu.architecture, &Chip::architecture);
+  const bool ga100 = gpu.architecture == 0x170 && gpu.implementation == 0;
+  return chip == std::end(kChips) || ga100 ? nullptr : chip;
 }
 
 // Those of g_gpu_class_list.c that are simulated.
@@ -28,10 +50,18 @@ std::vector<uint32_t> Classes(const SimGpu& gpu) {
   std::vector<uint32_t> classes = {
       NV01_MEMORY_LOCAL_USER, NV01_MEMORY_VIRTUAL, NV04_DISPLAY_COMMON,   NV50_MEMORY_VIRTUAL,
       FERMI_CONTEXT_SHARE_A,  FERMI_VASPACE_A,     KEPLER_CHANNEL_GROUP_A};
-  if (ComputeClass(gpu) == 0) return classes;
-  classes.insert(classes.end(), {VOLTA_USERMODE_A, VOLTA_CHANNEL_GPFIFO_A, TURING_USERMODE_A,
-                                 TURING_CHANNEL_GPFIFO_A, AMPERE_USERMODE_A,
-                                 AMPERE_CHANNEL_GPFIFO_A, AMPERE_DMA_COPY_B, ComputeClass(gpu)});
+  if (!gpu.nvlinks.empty()) {
+    classes.insert(classes.end(), {NV50_P2P, NV_MEMORY_FABRIC, NV_MEMORY_MULTICAST_FABRIC});
+  }
+  const Chip* chip = ChipOf(gpu);
+  if (chip == nullptr) return classes;
+  for (const uint32_t id :
+       {VOLTA_USERMODE_A, VOLTA_CHANNEL_GPFIFO_A, TURING_USERMODE_A, TURING_CHANNEL_GPFIFO_A,
+        AMPERE_USERMODE_A, AMPERE_CHANNEL_GPFIFO_A, HOPPER_USERMODE_A, HOPPER_CHANNEL_GPFIFO_A,
+        BLACKWELL_USERMODE_A, BLACKWELL_CHANNEL_GPFIFO_A, BLACKWELL_CHANNEL_GPFIFO_B}) {
+    if (id <= (IsChannel(id) ? chip->channel : chip->usermode)) classes.push_back(id);
+  }
+  classes.insert(classes.end(), {chip->copy, chip->compute});
   return classes;
 }
 
@@ -122,62 +152,66 @@ bool HasClass(const SimGpu& gpu, uint32_t class_id) {
   return std::ranges::count(Classes(gpu), class_id) != 0;
 }
 
+uint32_t CopyClass(const SimGpu& gpu) { return ChipOf(gpu)->copy; }
+
 // What does not follow from the shape is as on an RTX 3060, whose multiprocessor differs little
 // from Ada's. The kayfabe project measured that: crates/kf-abi/src/grinfo.rs.
 std::optional<uint64_t> GraphicsInfo(const SimGpu& gpu, uint32_t index) {
+  const Chip* chip = ChipOf(gpu);
+  if (chip == nullptr) return std::nullopt;
   struct Row {
     uint32_t index;
     uint32_t value;
   };
   const Row rows[] = {
-      {0x00, 1},                                                     // MAXCLIPS
-      {0x03, 512},                                                   // BUFFER_ALIGNMENT
-      {0x05, 16},                                                    // VERTEX_CACHE_SIZE
-      {0x07, kGpcs},                                                 // SHADER_PIPE_COUNT
-      {0x08, kSms},                                                  // THREAD_STACK_SCALING_FACTOR
-      {0x09, kTpcs},                                                 // SHADER_PIPE_SUB_COUNT
-      {0x0c, ComputeClass(gpu) == ADA_COMPUTE_A ? 0x809U : 0x806U},  // SM_VERSION
-      {0x0d, 48},                                                    // MAX_WARPS_PER_SM
-      {0x0e, 32},                                                    // MAX_THREADS_PER_WARP
-      {0x0f, 160},                                                   // GEOM_GS_OBUF_ENTRIES
-      {0x10, 160},                                                   // GEOM_XBUF_ENTRIES
-      {0x11, 32},               // FB_MEMORY_REQUEST_GRANULARITY
-      {0x12, 32},               // HOST_MEMORY_REQUEST_GRANULARITY
-      {0x14, kGpcs},            // LITTER_NUM_GPCS
-      {0x15, kPartitions},      // LITTER_NUM_FBPS
-      {0x16, 4},                // LITTER_NUM_ZCULL_BANKS
-      {0x17, kTpcsPerGpc},      // LITTER_NUM_TPC_PER_GPC
-      {0x18, 1},                // LITTER_NUM_MIN_FBPS
-      {0x19, 8},                // LITTER_NUM_MXBAR_FBP_PORTS
-      {0x1a, 1},                // TIMESLICE_ENABLED
-      {0x1b, kPartitions},      // LITTER_NUM_FBPAS
-      {0x1c, 3},                // LITTER_NUM_PES_PER_GPC
-      {0x1d, kSms * 128},       // GPU_CORE_COUNT
-      {0x1e, 2},                // LITTER_NUM_TPCS_PER_PES
-      {0x1f, 8},                // LITTER_NUM_MXBAR_HUB_PORTS
-      {0x20, kSmsPerTpc},       // LITTER_NUM_SM_PER_TPC
-      {0x21, 2},                // LITTER_NUM_HSHUB_FBP_PORTS
-      {0x22, kSms},             // RT_CORE_COUNT
-      {0x23, kSms * 4},         // TENSOR_CORE_COUNT
-      {0x24, 1},                // LITTER_NUM_GRS
-      {0x25, kPartitions * 2},  // LITTER_NUM_LTCS
-      {0x26, 8},                // LITTER_NUM_LTC_SLICES
-      {0x27, 1},                // LITTER_NUM_GPCMMU_PER_GPC
-      {0x28, 2},                // LITTER_NUM_LTC_PER_FBP
-      {0x29, 2},                // LITTER_NUM_ROP_PER_GPC
-      {0x2a, 8},                // FAMILY_MAX_TPC_PER_GPC
-      {0x2b, 1},                // LITTER_NUM_FBPA_PER_FBP
-      {0x2c, 64},               // MAX_SUBCONTEXT_COUNT
-      {0x2d, 2},                // MAX_LEGACY_SUBCONTEXT_COUNT
-      {0x2e, 64},               // MAX_PER_ENGINE_SUBCONTEXT_COUNT
-      {0x32, 4},                // LITTER_NUM_SLICES_PER_LTC
-      {0x34, 15},               // GFX_CAPABILITIES
-      {0x35, 1},                // MAX_MIG_ENGINES
-      {0x36, 7},                // MAX_PARTITIONABLE_GPCS
-      {0x37, 9},                // LITTER_MIN_SUBCTX_PER_SMC_ENG
+      {0x00, 1},                 // MAXCLIPS
+      {0x03, 512},               // BUFFER_ALIGNMENT
+      {0x05, 16},                // VERTEX_CACHE_SIZE
+      {0x07, kGpcs},             // SHADER_PIPE_COUNT
+      {0x08, kSms},              // THREAD_STACK_SCALING_FACTOR
+      {0x09, kTpcs},             // SHADER_PIPE_SUB_COUNT
+      {0x0c, chip->sm_version},  // SM_VERSION
+      {0x0d, chip->warps},       // MAX_WARPS_PER_SM
+      {0x0e, 32},                // MAX_THREADS_PER_WARP
+      {0x0f, 160},               // GEOM_GS_OBUF_ENTRIES
+      {0x10, 160},               // GEOM_XBUF_ENTRIES
+      {0x11, 32},                // FB_MEMORY_REQUEST_GRANULARITY
+      {0x12, 32},                // HOST_MEMORY_REQUEST_GRANULARITY
+      {0x14, kGpcs},             // LITTER_NUM_GPCS
+      {0x15, kPartitions},       // LITTER_NUM_FBPS
+      {0x16, 4},                 // LITTER_NUM_ZCULL_BANKS
+      {0x17, kTpcsPerGpc},       // LITTER_NUM_TPC_PER_GPC
+      {0x18, 1},                 // LITTER_NUM_MIN_FBPS
+      {0x19, 8},                 // LITTER_NUM_MXBAR_FBP_PORTS
+      {0x1a, 1},                 // TIMESLICE_ENABLED
+      {0x1b, kPartitions},       // LITTER_NUM_FBPAS
+      {0x1c, 3},                 // LITTER_NUM_PES_PER_GPC
+      {0x1d, kSms * 128},        // GPU_CORE_COUNT
+      {0x1e, 2},                 // LITTER_NUM_TPCS_PER_PES
+      {0x1f, 8},                 // LITTER_NUM_MXBAR_HUB_PORTS
+      {0x20, kSmsPerTpc},        // LITTER_NUM_SM_PER_TPC
+      {0x21, 2},                 // LITTER_NUM_HSHUB_FBP_PORTS
+      {0x22, kSms},              // RT_CORE_COUNT
+      {0x23, kSms * 4},          // TENSOR_CORE_COUNT
+      {0x24, 1},                 // LITTER_NUM_GRS
+      {0x25, kPartitions * 2},   // LITTER_NUM_LTCS
+      {0x26, 8},                 // LITTER_NUM_LTC_SLICES
+      {0x27, 1},                 // LITTER_NUM_GPCMMU_PER_GPC
+      {0x28, 2},                 // LITTER_NUM_LTC_PER_FBP
+      {0x29, 2},                 // LITTER_NUM_ROP_PER_GPC
+      {0x2a, 8},                 // FAMILY_MAX_TPC_PER_GPC
+      {0x2b, 1},                 // LITTER_NUM_FBPA_PER_FBP
+      {0x2c, 64},                // MAX_SUBCONTEXT_COUNT
+      {0x2d, 2},                 // MAX_LEGACY_SUBCONTEXT_COUNT
+      {0x2e, 64},                // MAX_PER_ENGINE_SUBCONTEXT_COUNT
+      {0x32, 4},                 // LITTER_NUM_SLICES_PER_LTC
+      {0x34, 15},                // GFX_CAPABILITIES
+      {0x35, 1},                 // MAX_MIG_ENGINES
+      {0x36, 7},                 // MAX_PARTITIONABLE_GPCS
+      {0x37, 9},                 // LITTER_MIN_SUBCTX_PER_SMC_ENG
   };
   constexpr uint32_t kLastIndex = 0x3a;
-  if (ComputeClass(gpu) == 0 || index > kLastIndex) return std::nullopt;
+  if (index > kLastIndex) return std::nullopt;
   const Row* row = std::ranges::find(rows, index, &Row::index);
   return row == std::end(rows) ? 0 : row->value;
 }
@@ -231,7 +265,7 @@ std::optional<uint32_t> DescribeChip(const SimGpu& gpu, std::string_view control
   if (control.starts_with("NV0080_CTRL_CMD_GPU_GET_CLASSLIST")) {
     return List(Classes(gpu), params, "classList", "numClasses");
   }
-  if (ComputeClass(gpu) == 0) return std::nullopt;
+  if (ChipOf(gpu) == nullptr) return std::nullopt;
   if (control.starts_with("NV2080_CTRL_CMD_GPU_GET_ENGINES")) {
     return List(EngineTypes(), params, "engineList", "engineCount");
   }
@@ -242,7 +276,7 @@ std::optional<uint32_t> DescribeChip(const SimGpu& gpu, std::string_view control
   if (std::ranges::count(kNothing, control) != 0) {
     std::memset(params.data(), 0, params.layout()->size);
   } else if (control == "NV2080_CTRL_CMD_GPU_GET_SHORT_NAME_STRING") {
-    params.SetText("gpuShortNameString", ComputeClass(gpu) == ADA_COMPUTE_A ? "AD102" : "GA102");
+    params.SetText("gpuShortNameString", ChipOf(gpu)->name);
   } else if (control == "NV2080_CTRL_CMD_GR_GET_GLOBAL_SM_ORDER") {
     OrderMultiprocessors(params);
   } else if (control == "NV2080_CTRL_CMD_GR_GET_GPC_MASK") {

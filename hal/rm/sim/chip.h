@@ -11,8 +11,11 @@
 
 namespace gpukit::rm::simulated {
 
-// Only Ada and the later Ampere chips have doorbells, channels and engines here.
+// Chips from the later Ampere ones on have doorbells, channels and engines here.
 bool HasClass(const SimGpu& gpu, uint32_t class_id);
+
+// Of a chip that has channels.
+uint32_t CopyClass(const SimGpu& gpu);
 
 // For an NV2080_CTRL_GR_INFO_INDEX and an NV2080_CTRL_FB_INFO_INDEX.
 std::optional<uint64_t> GraphicsInfo(const SimGpu& gpu, uint32_t index);

@@ -68,7 +68,7 @@ void ComputeEngine::Execute(uint32_t method, uint32_t data, Mmu& mmu) {
   if (!Bit(data, 0)) {
     return mmu.Fail(ROBUST_CHANNEL_GR_EXCEPTION, "a block-linear write, which is not simulated");
   }
-  address_ = Join(Bits(Get(kOffsetOutUpper), 16, 0), Get(kOffsetOut));
+  address_ = mmu.Address(Get(kOffsetOutUpper), Get(kOffsetOut), 17);
   line_length_ = Get(kLineLengthIn);
   lines_left_ = line_length_ == 0 ? 0 : Get(kLineCount);
   column_ = 0;
@@ -93,7 +93,7 @@ void ComputeEngine::FinishInline(Mmu& mmu) {
   constexpr uint32_t kReleaseSemaphore = 2;
   const uint32_t flags = Get(kLaunchDma);
   if (Bits(flags, 5, 4) == kReleaseSemaphore) {
-    Release release = {.address = Join(Bits(Get(kSetI2mSemaphoreA), 7, 0), Get(kSetI2mSemaphoreB)),
+    Release release = {.address = mmu.Address(Get(kSetI2mSemaphoreA), Get(kSetI2mSemaphoreB)),
                        .payload = Get(kSetI2mSemaphoreC),
                        .timestamp = !Bit(flags, 12),
                        .is_signed = Bits(flags, 3, 2) == 1};
@@ -104,19 +104,18 @@ void ComputeEngine::FinishInline(Mmu& mmu) {
 }
 
 void ComputeEngine::Report(uint32_t flags, Mmu& mmu) {
-  Release release = {
-      .address = Join(Bits(Get(kSetReportSemaphoreA), 7, 0), Get(kSetReportSemaphoreB)),
-      .payload = Get(kSetReportSemaphoreC),
-      .timestamp = !Bit(flags, 28),
-      .is_signed = Bits(flags, 18, 17) == 1};
+  Release release = {.address = mmu.Address(Get(kSetReportSemaphoreA), Get(kSetReportSemaphoreB)),
+                     .payload = Get(kSetReportSemaphoreC),
+                     .timestamp = !Bit(flags, 28),
+                     .is_signed = Bits(flags, 18, 17) == 1};
   if (Bit(flags, 3)) release.reduction = kReductions[Bits(flags, 11, 9)];
   Signal(release, Bits(flags, 1, 0), Bit(flags, 20), mmu);
 }
 
 void ComputeEngine::ExecuteReport(uint32_t flags, Mmu& mmu) {
   Release release = {
-      .address = Join(Bits(Get(kSetReportSemaphoreAddressUpper), 7, 0),
-                      Get(kSetReportSemaphoreAddressLower)),
+      .address =
+          mmu.Address(Get(kSetReportSemaphoreAddressUpper), Get(kSetReportSemaphoreAddressLower)),
       .payload = Join(Get(kSetReportSemaphorePayloadUpper), Get(kSetReportSemaphorePayloadLower)),
       .wide = Bit(flags, 12),
       .timestamp = Bits(flags, 4, 3) == 0,

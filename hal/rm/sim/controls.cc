@@ -10,13 +10,16 @@
 #include <vector>
 
 #include "hal/pci.h"
-#include "hal/rm/constants/params.h"
+#include "hal/rm/abi/params.h"
 #include "hal/rm/constants/thermal.h"
 #include "hal/rm/sim/channels.h"
 #include "hal/rm/sim/chip.h"
 #include "hal/rm/sim/events.h"
+#include "hal/rm/sim/exports.h"
 #include "hal/rm/sim/numbers.h"
+#include "hal/rm/sim/nvlink.h"
 #include "hal/rm/sim/published.h"
+#include "hal/rm/sim/shared_data.h"
 
 namespace gpukit::rm::simulated {
 namespace {
@@ -446,6 +449,7 @@ Answer OfGpuObject(Machine& machine, Client& client, Object& object, const Call&
   if (call.name == "NV2080_CTRL_CMD_EVENT_SET_NOTIFICATION") {
     return SetNotification(machine, object, params);
   }
+  if (call.name == "NV00DE_CTRL_CMD_REQUEST_DATA_POLL") return PollSharedData(machine, object);
   if (call.name.starts_with("NV2080_CTRL_CMD_GR_GET_INFO")) {
     return FillList(params, "grInfoList", [&](uint32_t i) { return GraphicsInfo(gpu, i); });
   }
@@ -504,10 +508,14 @@ uint32_t Control(Machine& machine, Client& client, uint32_t handle, uint32_t con
     }
     Answer answer = object->gpu ? OfGpuObject(machine, client, *object, *call, params)
                                 : OfSystem(call->name, params);
+    if (!answer) answer = ControlLinks(machine, client, *object, call->name, params);
+    if (!answer) answer = ControlExports(machine, client, call->name, params);
     if (!answer && !object->gpu) answer = OfClient(machine, client, control, params);
     if (answer) return params.ok() ? *answer : NV_ERR_NOT_SUPPORTED;
     // Another machine's handles, addresses and ids mean nothing here.
-    if (layout != nullptr && !layout->special.empty()) return NV_ERR_NOT_SUPPORTED;
+    const auto is_local = [](const Field& field) { return field.role != Role::kBounded; };
+    if (layout != nullptr && std::ranges::any_of(layout->special, is_local))
+      return NV_ERR_NOT_SUPPORTED;
   }
   return PlayBack(machine.profile().replies, control, bytes);
 }

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "hal/pci.h"
-#include "hal/rm/constants/params.h"
+#include "hal/rm/abi/params.h"
 #include "hal/rm/sim/controls.h"
 #include "hal/rm/sim/events.h"
 #include "hal/rm/sim/mappings.h"

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/sim/faults.h"
 #include "hal/rm/sim/machine.h"
 

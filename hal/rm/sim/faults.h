@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/sim/profile.h"
 
 namespace gpukit::rm::simulated {

@@ -16,6 +16,8 @@
 #include "hal/rm/sim/events.h"
 #include "hal/rm/sim/mappings.h"
 #include "hal/rm/sim/numbers.h"
+#include "hal/rm/sim/nvlink.h"
+#include "hal/rm/sim/shared_data.h"
 #include "hal/rm/sim/uvm.h"
 
 namespace gpukit::rm::simulated {
@@ -23,10 +25,8 @@ namespace {
 
 constexpr uint32_t kSubdeviceDiag = 0x208f;    // NV20_SUBDEVICE_DIAG
 constexpr uint32_t kSubdeviceMaster = 0x90e6;  // GF100_SUBDEVICE_MASTER
-constexpr uint32_t kSharedData = 0xde;         // RM_USER_SHARED_DATA
 constexpr uint32_t kNone = UINT32_MAX;
 constexpr uint32_t kAny = kNone - 1;
-constexpr uint64_t kSharedDataSize = 4 * kPage;
 
 // The simulated part of resource_list.h.
 struct ClassRule {
@@ -48,7 +48,7 @@ constexpr ClassRule kClasses[] = {
     {NV01_MEMORY_SYSTEM, NV01_DEVICE_0, kNone, true, false, true},
     {NV50_MEMORY_VIRTUAL, NV01_DEVICE_0, kNone, true, false, true},
     {NV01_MEMORY_VIRTUAL, NV01_DEVICE_0, kNone, true, false, true},
-    {.class_id = kSharedData, .parent = NV20_SUBDEVICE_0, .copyable = true},
+    {.class_id = RM_USER_SHARED_DATA, .parent = NV20_SUBDEVICE_0, .copyable = true},
     {FERMI_VASPACE_A, NV01_DEVICE_0, NV20_SUBDEVICE_0, true, false, true},
     {KEPLER_CHANNEL_GROUP_A, NV01_DEVICE_0, kNone, true, false, true},
     {FERMI_CONTEXT_SHARE_A, KEPLER_CHANNEL_GROUP_A, kNone, true, false, true},
@@ -58,7 +58,10 @@ constexpr ClassRule kClasses[] = {
     {AMPERE_DMA_COPY_B, AMPERE_CHANNEL_GPFIFO_A},
     {ADA_COMPUTE_A, AMPERE_CHANNEL_GPFIFO_A},
     {GT200_DEBUGGER, NV01_DEVICE_0, kNone, true},
+    {NV01_EVENT, kAny, kNone, true},
     {NV01_EVENT_OS_EVENT, kAny, kNone, true},
+    {NV50_P2P, NV01_ROOT_CLIENT, kNone, true},
+    {NV_MEMORY_FABRIC, NV01_DEVICE_0, NV20_SUBDEVICE_0, true, false, true},
 };
 
 // Whether each chip has its own class of this kind. A rule for one of them holds for all.
@@ -175,10 +178,7 @@ std::string UuidBytes(const SimGpu& gpu) {
 }
 
 Machine::Machine(SimProfile profile, const Abi& abi)
-    : profile_(std::move(profile)),
-      abi_(abi),
-      video_used_(profile_.gpus.size()),
-      fifos_(profile_.gpus.size()) {
+    : profile_(std::move(profile)), abi_(abi), fifos_(profile_.gpus.size()) {
   for (uint32_t gpu = 0; gpu < profile_.gpus.size(); ++gpu) {
     for (const SimProcess& process : profile_.gpus[gpu].processes) AddProcess(gpu, process);
   }
@@ -191,15 +191,25 @@ uint64_t Machine::HeapBytes(uint32_t gpu) const {
 SimUsage Machine::Usage() const {
   SimUsage usage = {.files = files_.size()};
   std::set<const Memory*> held;
+  const auto hold = [&](const std::map<uint32_t, Object>& objects) {
+    for (const auto& [name, object] : objects) {
+      if (object.memory) held.insert(object.memory.get());
+      if (!object.attached) continue;
+      for (const auto& [offset, memory] : *object.attached) held.insert(memory.get());
+    }
+  };
   for (const auto& [handle, client] : clients_) {
     if (client.foreign()) continue;
     ++usage.clients;
     usage.objects += client.objects.size() - 1;
-    for (const auto& [name, object] : client.objects) {
-      if (object.memory) held.insert(object.memory.get());
-    }
+    hold(client.objects);
   }
   for (const auto& [number, file] : files_) {
+    usage.objects += file.os_events.size();
+    if (file.exports) {
+      usage.objects += file.exports->objects.size();
+      hold(file.exports->objects);
+    }
     if (!file.uvm) continue;
     for (const Memory* memory : file.uvm->Held()) held.insert(memory);
     usage.uvm_bytes += file.uvm->OwnBytes();
@@ -275,8 +285,8 @@ SimHandles Machine::AddProcess(uint32_t gpu, const SimProcess& process) {
   Insert(client, handles.subdevice, {NV20_SUBDEVICE_0, handles.device, gpu});
   Insert(client, handles.memory,
          {NV01_MEMORY_LOCAL_USER, handles.device, gpu,
-          std::make_shared<Memory>(Memory::Kind::kVideo, gpu, process.memory_bytes,
-                                   &video_used_[gpu])});
+          std::make_shared<Memory>(Memory::Kind::kVideo, gpu, process.memory_bytes)});
+  pools_.SetAside(gpu, process.memory_bytes);
   return handles;
 }
 
@@ -297,7 +307,7 @@ uint32_t Machine::Authorize(int file, uint32_t handle, Client*& client) {
 uint32_t Machine::CheckReferences(Client& client, const Params& params) {
   if (params.layout() == nullptr) return NV_OK;
   for (const Field& field : params.layout()->special) {
-    if (field.direction == Direction::kOut) continue;
+    if (field.direction == Direction::kOut || field.creates) continue;
     if (field.role != Role::kClient && field.role != Role::kObject) continue;
     if (field.when_offset != kNoOffset && WordAt(params, field.when_offset) != field.when_value) {
       continue;
@@ -350,17 +360,18 @@ uint32_t Machine::ConstructMemory(Client& client, Params& params, Object& object
     return NV_ERR_INVALID_OWNER;
   }
   const uint32_t gpu = object.gpu.value_or(0);
-  const uint64_t host_room = backed ? profile_.system_memory_bytes - system_used_ : kAddressLimit;
-  const uint64_t room = video ? FreeBytes(gpu) : host_room;
+  const uint64_t host_room = backed ? profile_.system_memory_bytes : kAddressLimit;
+  const uint64_t room = video ? HeapBytes(gpu) : host_room;
   const uint64_t page = PageSize(attr, asked, video);
   if (asked > room / page * page) return NV_ERR_NO_MEMORY;
   const uint64_t size = RoundUp(asked, page);
+  if (backed && !pools_.Take(video ? gpu : Pools::kSystem, size, room)) return NV_ERR_NO_MEMORY;
   params.Set("size", size);
   params.Set("limit", size - 1);
   params.Set("address", 0);
   if (!backed) return ReserveAddresses(client, params, page, object);
   object.memory = std::make_shared<Memory>(video ? Memory::Kind::kVideo : Memory::Kind::kSystem,
-                                           gpu, size, video ? &video_used_[gpu] : &system_used_);
+                                           gpu, size, &pools_);
   return NV_OK;
 }
 
@@ -406,10 +417,16 @@ uint32_t Machine::Allocate(Client& client, uint32_t parent_handle, uint32_t& han
     case FERMI_VASPACE_A:
       status = ConstructSpace(client, params, object);
       break;
-    case kSharedData:
-      // It stays all zeros, which cl00de.h defines as readings that are not available.
-      object.memory = std::make_shared<Memory>(Memory::Kind::kSystem, *object.gpu, kSharedDataSize);
+    case RM_USER_SHARED_DATA:
+      status = ConstructSharedData(*this, object);
       break;
+    case NV50_P2P:
+      status = ConstructPeers(*this, client, params);
+      break;
+    case NV_MEMORY_FABRIC:
+      status = ConstructFabricMemory(*this, client, params, object);
+      break;
+    case NV01_EVENT:
     case NV01_EVENT_OS_EVENT:
       status = ConstructEvent(*this, client, params, object);
       break;
@@ -430,25 +447,36 @@ uint32_t Machine::Duplicate(Client& client, uint32_t parent_handle, uint32_t& ha
   Client* owner = FindClient(source_client);
   if (owner == nullptr) return NV_ERR_INVALID_OBJECT_HANDLE;
   const Object* original = owner->Find(source);
+  if (original == nullptr || client.Find(parent_handle) == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
+  std::optional<Object> copy = CopyOf(*original);
+  if (!copy) return NV_ERR_INVALID_ARGUMENT;
+  if (!MayDuplicate(*owner, source, client)) return NV_ERR_INSUFFICIENT_PERMISSIONS;
+  return AddCopy(client, parent_handle, handle, *std::move(copy));
+}
+
+// Memory stays where it is, whichever device the copy hangs from.
+std::optional<Object> Machine::CopyOf(const Object& original) {
+  const ClassRule* rule = RuleFor(original.class_id);
+  if (rule == nullptr || !rule->copyable) return std::nullopt;
+  return Object{.class_id = original.class_id,
+                .gpu = original.gpu,
+                .memory = original.memory,
+                .duplicate = true,
+                .attached = original.attached,
+                .space = original.space,
+                .claim = original.claim,
+                .group = original.group};
+}
+
+uint32_t Machine::AddCopy(Client& client, uint32_t parent_handle, uint32_t& handle, Object copy) {
   const Object* parent = client.Find(parent_handle);
-  if (original == nullptr || parent == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
-  const ClassRule* rule = RuleFor(original->class_id);
-  if (rule == nullptr || !rule->copyable) return NV_ERR_INVALID_ARGUMENT;
+  if (parent == nullptr) return NV_ERR_OBJECT_NOT_FOUND;
   uint32_t assigned = handle;
   if (const uint32_t status = AssignHandle(client, assigned); status != NV_OK) return status;
-  if (!MayDuplicate(*owner, source, client)) return NV_ERR_INSUFFICIENT_PERMISSIONS;
-  if (!Fits(*rule, *parent)) return NV_ERR_INVALID_OBJECT_PARENT;
+  if (!Fits(*RuleFor(copy.class_id), *parent)) return NV_ERR_INVALID_OBJECT_PARENT;
   handle = assigned;
-  // Memory stays where it is, whichever device the duplicate hangs from.
-  Insert(client, handle,
-         {.class_id = original->class_id,
-          .parent = parent_handle,
-          .gpu = original->gpu,
-          .memory = original->memory,
-          .duplicate = true,
-          .space = original->space,
-          .claim = original->claim,
-          .group = original->group});
+  copy.parent = parent_handle;
+  Insert(client, handle, std::move(copy));
   return NV_OK;
 }
 

@@ -4,6 +4,7 @@
 #ifndef GPUKIT_HAL_RM_SIM_MACHINE_H_
 #define GPUKIT_HAL_RM_SIM_MACHINE_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -13,8 +14,8 @@
 #include <utility>
 #include <vector>
 
-#include "hal/rm/abi.h"
-#include "hal/rm/constants/params.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/abi/params.h"
 #include "hal/rm/node.h"
 #include "hal/rm/sim/address_space.h"
 #include "hal/rm/sim/memory.h"
@@ -26,6 +27,7 @@ namespace gpukit::rm::simulated {
 struct Channel;
 struct ChannelGroup;
 struct Event;
+struct Exports;
 class UvmSpace;
 
 using OsEventName = std::pair<uint32_t, uint32_t>;  // A client, and a number of its choice.
@@ -47,6 +49,7 @@ struct File {
   std::shared_ptr<Descriptor> signal;  // An eventfd, made when first needed.
   std::map<OsEventName, std::shared_ptr<Descriptor>> os_events;
   std::shared_ptr<UvmSpace> uvm;  // From UVM_INITIALIZE.
+  std::shared_ptr<Exports> exports;
 };
 
 // A GPU's channels.
@@ -74,7 +77,8 @@ struct Object {
   std::optional<std::vector<Share>> shares;  // The parent's if unset.
   std::set<uint32_t> children;
 
-  // Each class has some of these. Duplicates share the first three.
+  // Each class has some of these. Duplicates share the first four.
+  std::shared_ptr<std::map<uint64_t, std::shared_ptr<Memory>>> attached;  // To fabric memory.
   std::shared_ptr<AddressSpace> space;
   std::shared_ptr<Claim> claim;  // The addresses of virtual memory.
   std::shared_ptr<ChannelGroup> group;
@@ -83,6 +87,14 @@ struct Object {
   std::multiset<uint64_t> cpu_mappings;
   std::multimap<uint32_t, std::shared_ptr<Claim>> dma_mappings;  // By the virtual memory's handle.
   std::map<uint32_t, uint32_t> notifications;                    // A subdevice's actions, by index.
+};
+
+// What a file holds for others to import.
+struct Exports {
+  uint32_t places = 0;
+  std::optional<uint32_t> gpu;
+  std::vector<uint8_t> metadata;
+  std::map<uint32_t, Object> objects;  // By place.
 };
 
 struct Client {
@@ -121,7 +133,9 @@ class Machine {
     return std::nullopt;
   }
   uint64_t HeapBytes(uint32_t gpu) const;
-  uint64_t FreeBytes(uint32_t gpu) const { return HeapBytes(gpu) - video_used_[gpu]; }
+  uint64_t FreeBytes(uint32_t gpu) const {
+    return HeapBytes(gpu) - std::min(HeapBytes(gpu), pools_.Used(gpu));
+  }
   SimUsage Usage() const;
 
   Fifo& fifo(uint32_t gpu) { return fifos_[gpu]; }
@@ -151,6 +165,9 @@ class Machine {
                     Params& params);
   uint32_t Duplicate(Client& client, uint32_t parent, uint32_t& handle, uint32_t source_client,
                      uint32_t source);
+  // The two halves of that: a copy that is in no client, and its way into one.
+  static std::optional<Object> CopyOf(const Object& original);
+  static uint32_t AddCopy(Client& client, uint32_t parent, uint32_t& handle, Object copy);
   static uint32_t AddPinned(Client& client, uint32_t parent, uint32_t& handle,
                             std::shared_ptr<Memory> memory);
 
@@ -170,9 +187,7 @@ class Machine {
 
   SimProfile profile_;
   const Abi& abi_;
-  // Before `clients_`, whose memory refers to them.
-  std::vector<uint64_t> video_used_;
-  uint64_t system_used_ = 0;
+  Pools pools_;  // Before the files and clients, whose memory refers to it.
   std::vector<Fifo> fifos_;
   std::vector<std::weak_ptr<Event>> events_;
   std::map<int, File> files_;

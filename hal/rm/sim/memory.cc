@@ -74,10 +74,8 @@ void PageFile::Discard(uint64_t offset, uint64_t length) const {
             static_cast<off_t>(length));
 }
 
-Memory::Memory(Kind kind, uint32_t gpu, uint64_t size, uint64_t* pool)
-    : kind_(kind), gpu_(gpu), size_(size), pool_(pool) {
-  if (pool_ != nullptr) *pool_ += size_;
-}
+Memory::Memory(Kind kind, uint32_t gpu, uint64_t size, Pools* pools)
+    : kind_(kind), gpu_(gpu), size_(size), pools_(pools) {}
 
 Memory::Memory(uint8_t* pinned, uint64_t size, bool writable)
     : kind_(Kind::kPinned), size_(size), writable_(writable), bytes_(pinned) {}
@@ -86,7 +84,7 @@ Memory::Memory(std::shared_ptr<PageFile> file, uint64_t offset, uint64_t size)
     : kind_(Kind::kUvm), size_(size), extents_{{0, {size, std::move(file), offset}}} {}
 
 Memory::~Memory() {
-  if (pool_ != nullptr) *pool_ -= size_;
+  if (pools_ != nullptr) pools_->Give(video() ? gpu_ : Pools::kSystem, size_);
   if (bytes_ != nullptr && kind_ != Kind::kPinned) munmap(bytes_, size_);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hal/rm/driver.h"
+#include "hal/rm/sim/pools.h"
 #include "platform/file.h"
 
 namespace gpukit::rm::simulated {
@@ -39,8 +40,8 @@ class Memory {
  public:
   enum class Kind : uint8_t { kVideo, kSystem, kPinned, kRegisters, kUvm };
 
-  // Counts against `pool`, which may be null, for as long as it lives.
-  Memory(Kind kind, uint32_t gpu, uint64_t size, uint64_t* pool = nullptr);
+  // With `pools`, it has been taken from its pool there, and goes back at its end.
+  Memory(Kind kind, uint32_t gpu, uint64_t size, Pools* pools = nullptr);
   // Pages of this process, which their owner keeps mapped.
   Memory(uint8_t* pinned, uint64_t size, bool writable);
   // A range of a UVM file.
@@ -81,7 +82,7 @@ class Memory {
   Kind kind_;
   uint32_t gpu_ = 0;
   uint64_t size_;
-  uint64_t* pool_ = nullptr;
+  Pools* pools_ = nullptr;
   bool writable_ = true;
   uint8_t* bytes_ = nullptr;
   std::map<uint64_t, Extent> extents_;  // By offset. They cover it all, once there is one.

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "hal/rm/sim/address_space.h"
+#include "hal/rm/sim/numbers.h"
 
 namespace gpukit::rm::simulated {
 
@@ -32,7 +33,15 @@ struct Release {
 // After the first failure it reaches nothing more.
 class Mmu {
  public:
-  explicit Mmu(AddressSpace& space) : space_(space) {}
+  // From Hopper on, methods take addresses of 57 bits.
+  Mmu(AddressSpace& space, bool long_addresses) : space_(space), long_addresses_(long_addresses) {}
+
+  bool long_addresses() const { return long_addresses_; }
+
+  // From two methods. Before Hopper, the first has `old_bits` bits.
+  uint64_t Address(uint32_t upper, uint32_t lower, int old_bits = 8) const {
+    return Join(Bits(upper, (long_addresses_ ? 25 : old_bits) - 1, 0), lower);
+  }
 
   // As many of the bytes as lie in one piece. Empty after a failure.
   std::span<uint8_t> Reach(uint64_t address, uint64_t length, bool write);
@@ -62,6 +71,7 @@ class Mmu {
   uint8_t* ReachWord(uint64_t address, uint64_t size, bool write);
 
   AddressSpace& space_;
+  const bool long_addresses_;
   std::optional<Failure> failure_;
   bool interrupted_ = false;
   uint64_t spent_ = 0;

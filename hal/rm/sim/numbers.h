@@ -40,6 +40,7 @@ inline constexpr uint32_t NV_ERR_INVALID_OFFSET = 0x37;
 inline constexpr uint32_t NV_ERR_UVM_ADDRESS_IN_USE = 0x68;
 
 // class/
+inline constexpr uint32_t NV50_P2P = 0x503b;
 inline constexpr uint32_t GT200_DEBUGGER = 0x83de;
 inline constexpr uint32_t FERMI_CONTEXT_SHARE_A = 0x9067;
 inline constexpr uint32_t KEPLER_CHANNEL_GROUP_A = 0xa06c;
@@ -52,6 +53,17 @@ inline constexpr uint32_t AMPERE_CHANNEL_GPFIFO_A = 0xc56f;
 inline constexpr uint32_t AMPERE_DMA_COPY_B = 0xc7b5;
 inline constexpr uint32_t AMPERE_COMPUTE_B = 0xc7c0;
 inline constexpr uint32_t ADA_COMPUTE_A = 0xc9c0;
+inline constexpr uint32_t HOPPER_USERMODE_A = 0xc661;
+inline constexpr uint32_t HOPPER_CHANNEL_GPFIFO_A = 0xc86f;
+inline constexpr uint32_t HOPPER_DMA_COPY_A = 0xc8b5;
+inline constexpr uint32_t HOPPER_COMPUTE_A = 0xcbc0;
+inline constexpr uint32_t BLACKWELL_USERMODE_A = 0xc761;
+inline constexpr uint32_t BLACKWELL_CHANNEL_GPFIFO_A = 0xc96f;
+inline constexpr uint32_t BLACKWELL_CHANNEL_GPFIFO_B = 0xca6f;
+inline constexpr uint32_t BLACKWELL_DMA_COPY_A = 0xc9b5;
+inline constexpr uint32_t BLACKWELL_DMA_COPY_B = 0xcab5;
+inline constexpr uint32_t BLACKWELL_COMPUTE_A = 0xcdc0;
+inline constexpr uint32_t BLACKWELL_COMPUTE_B = 0xcec0;
 
 // class/cl2080_notification.h
 inline constexpr uint32_t NV2080_ENGINE_TYPE_GRAPHICS = 1;

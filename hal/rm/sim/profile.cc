@@ -183,6 +183,16 @@ std::optional<Problem> AddFault(const sim::Fault& in, const Abi& abi, std::optio
   return std::nullopt;
 }
 
+std::optional<std::string> AddLink(uint32_t from, uint32_t to, std::vector<SimGpu>& gpus) {
+  constexpr size_t kMaxLinks = 18;
+  if (to == from || to >= gpus.size()) return "nvlink_to is the index of another GPU, from 0";
+  gpus[from].nvlinks.push_back(to);
+  gpus[to].nvlinks.push_back(from);
+  if (std::max(gpus[from].nvlinks.size(), gpus[to].nvlinks.size()) <= kMaxLinks)
+    return std::nullopt;
+  return absl::StrCat("a GPU has ", kMaxLinks, " links at most");
+}
+
 absl::Status AddGpu(const TextProto& file, const sim::Gpu& in, const Abi& abi,
                     SimProfile& profile) {
   const int index = static_cast<int>(profile.gpus.size());
@@ -227,6 +237,17 @@ absl::StatusOr<SimProfile> ReadSimProfile(const std::string& path, const std::st
   sim::Profile in;
   const absl::StatusOr<TextProto> file = TextProto::Read(path, in);
   if (!file.ok()) return file.status();
+  if (in.has_trace()) {
+    if (!read_replies) return file->Error({{"trace"}}, "this command cannot read traces");
+    const std::string folder =
+        in.trace().starts_with('/') ? "" : path.substr(0, path.rfind('/') + 1);
+    absl::StatusOr<Recording> recording = read_replies(folder + in.trace());
+    if (!recording.ok()) return file->Error({{"trace"}}, recording.status().message());
+    profile.replies = std::move(recording->replies);
+    if (version.empty() && Abi::ForVersion(recording->driver_version).ok()) {
+      profile.driver_version = recording->driver_version;
+    }
+  }
   if (version.empty() && in.has_driver_version()) profile.driver_version = in.driver_version();
   const absl::StatusOr<const Abi*> abi = Abi::ForVersion(profile.driver_version);
   if (!abi.ok()) {
@@ -238,18 +259,17 @@ absl::StatusOr<SimProfile> ReadSimProfile(const std::string& path, const std::st
   for (const sim::Gpu& gpu : in.gpu()) {
     if (absl::Status status = AddGpu(*file, gpu, **abi, profile); !status.ok()) return status;
   }
+  for (int i = 0; i < in.gpu_size(); ++i) {
+    for (int link = 0; link < in.gpu(i).nvlink_to_size(); ++link) {
+      if (const auto problem = AddLink(i, in.gpu(i).nvlink_to(link), profile.gpus)) {
+        return file->Error({{"gpu", i}, {"nvlink_to", link}}, *problem);
+      }
+    }
+  }
   for (int i = 0; i < in.fault_size(); ++i) {
     if (const auto problem = AddFault(in.fault(i), **abi, std::nullopt, profile.faults)) {
       return file->Error({{"fault", i}, {problem->field}}, problem->text);
     }
-  }
-  if (in.has_trace()) {
-    if (!read_replies) return file->Error({{"trace"}}, "this command cannot read traces");
-    const std::string folder =
-        in.trace().starts_with('/') ? "" : path.substr(0, path.rfind('/') + 1);
-    absl::StatusOr<std::vector<RecordedReply>> replies = read_replies(folder + in.trace());
-    if (!replies.ok()) return file->Error({{"trace"}}, replies.status().message());
-    profile.replies = *std::move(replies);
   }
   return profile;
 }

@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 
 namespace gpukit::rm {
 
-inline constexpr char kDefaultSimVersion[] = "535.261.03";
+inline constexpr char kDefaultSimVersion[] = "580.142";
 
 // Another user of a GPU, with a client, a compute context and video memory of its own.
 struct SimProcess {
@@ -35,7 +35,7 @@ struct SimGpu {
   uint32_t pci_domain = 0;
   uint32_t pci_bus = 0;
   uint32_t pci_slot = 0;
-  // An AD102, since 535 knows no later chip for workstations.
+  // An AD102, which every release knows.
   uint32_t pci_device_id = 0x26b1;
   uint32_t architecture = 0x190;
   uint32_t implementation = 2;
@@ -46,6 +46,7 @@ struct SimGpu {
   uint32_t pcie_generation = 4;
   uint32_t pcie_width = 16;
   std::vector<SimProcess> processes;
+  std::vector<uint32_t> nvlinks;  // For each of its links, the index of the GPU at the other end.
 };
 
 struct SimFault {
@@ -81,8 +82,12 @@ struct SimProfile {
   std::vector<RecordedReply> replies;
 };
 
-using ReplyReader =
-    std::function<absl::StatusOr<std::vector<RecordedReply>>(const std::string& trace_path)>;
+struct Recording {
+  std::string driver_version;  // Empty if the trace names none.
+  std::vector<RecordedReply> replies;
+};
+
+using ReplyReader = std::function<absl::StatusOr<Recording>(const std::string& trace_path)>;
 
 // An empty `path` is the default profile. A `version` that is not empty replaces the profile's.
 // Errors name the file and the line. Without `read_replies`, a profile may name no trace.

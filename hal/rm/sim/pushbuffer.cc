@@ -91,13 +91,15 @@ void Pushbuffer::Run(uint32_t put, const Engines& engines, Mmu& mmu) {
 }
 
 void Pushbuffer::FetchEntry(Mmu& mmu) {
-  constexpr uint32_t kIllegalOpcode = 1, kLastOpcode = 3;
+  constexpr uint32_t kIllegalOpcode = 1, kSetExtendedBase = 4;
   const uint64_t entry = mmu.Load(ring_ + (uint64_t{get_} * sizeof(entry)), true);
   const auto low = static_cast<uint32_t>(entry), high = static_cast<uint32_t>(entry >> 32);
-  next_word_ = Join(Bits(high, 7, 0), low & ~3U);
+  next_word_ = Join(extended_base_ << 8 | Bits(high, 7, 0), low & ~3U);
   words_left_ = Bits(high, 30, 10);
   const uint32_t opcode = words_left_ == 0 ? Bits(high, 7, 0) : 0;
-  if (opcode == kIllegalOpcode || opcode > kLastOpcode) {
+  if (opcode == kSetExtendedBase && mmu.long_addresses()) {
+    extended_base_ = Bits(low, 24, 8);
+  } else if (opcode == kIllegalOpcode || opcode >= kSetExtendedBase) {
     mmu.Fail(ROBUST_CHANNEL_PBDMA_ERROR, "the illegal GPFIFO entry " + Hex(entry));
   }
   get_ = (get_ + 1) % entries_;
@@ -160,7 +162,7 @@ bool Pushbuffer::ExecuteOnHost(uint32_t data, const Engines& engines, Mmu& mmu) 
   switch (method_) {
     case kSetObject:
       if (const uint32_t id = Bits(data, 15, 0);
-          id != AMPERE_DMA_COPY_B && (id == 0 || id != engines.compute_class)) {
+          id != engines.copy_class && (id == 0 || id != engines.compute_class)) {
         mmu.Fail(ROBUST_CHANNEL_GR_EXCEPTION, "the class " + Hex(id) + ", which has no object");
       }
       return true;
@@ -182,7 +184,7 @@ bool Pushbuffer::ExecuteOnHost(uint32_t data, const Engines& engines, Mmu& mmu) 
 
 bool Pushbuffer::Semaphore(uint32_t flags, Mmu& mmu) const {
   return Perform(Bits(flags, 2, 0),
-                 {.address = Join(Bits(Get(kSemAddrHi), 7, 0), Get(kSemAddrLo) & ~3U),
+                 {.address = mmu.Address(Get(kSemAddrHi), Get(kSemAddrLo) & ~3U),
                   .payload = Join(Get(kSemPayloadHi), Get(kSemPayloadLo)),
                   .wide = Bit(flags, 24),
                   .timestamp = Bit(flags, 25)},
@@ -196,7 +198,7 @@ bool Pushbuffer::OldSemaphore(uint32_t flags, Mmu& mmu) const {
     if (Bits(flags, 4, 0) == 1U << bit) operation = kByBit[bit];
   }
   return Perform(operation,
-                 {.address = Join(Bits(Get(kSemaphoreA), 7, 0), Get(kSemaphoreB) & ~3U),
+                 {.address = mmu.Address(Get(kSemaphoreA), Get(kSemaphoreB) & ~3U),
                   .payload = Get(kSemaphoreC),
                   .timestamp = !Bit(flags, 24)},
                  flags, mmu);

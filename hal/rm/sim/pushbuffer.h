@@ -16,6 +16,7 @@ namespace gpukit::rm::simulated {
 // What a channel's methods can go to.
 struct Engines {
   bool only_copy = false;
+  uint32_t copy_class = 0;
   uint32_t compute_class = 0;  // 0 until its group has such an object.
 };
 
@@ -45,7 +46,8 @@ class Pushbuffer {
   uint64_t ring_;
   uint32_t entries_;
   uint32_t get_ = 0;
-  uint64_t next_word_ = 0;  // An address.
+  uint64_t next_word_ = 0;      // An address.
+  uint32_t extended_base_ = 0;  // The bits of the next entries' addresses from 40 up.
   uint32_t words_left_ = 0;
 
   // The header in force, which may outlast its entry.

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "hal/pci.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/sim/escapes.h"
 #include "hal/rm/sim/events.h"
 #include "hal/rm/sim/executor.h"

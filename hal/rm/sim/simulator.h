@@ -18,7 +18,7 @@ namespace gpukit::rm {
 struct SimUsage {
   size_t files = 0;
   size_t clients = 0;
-  size_t objects = 0;        // Other than clients.
+  size_t objects = 0;        // Other than clients. Exported ones and OS events too.
   uint64_t video_bytes = 0;  // Rounded up to pages. Duplicates count once.
   uint64_t system_bytes = 0;
   uint64_t pinned_bytes = 0;  // The caller's own pages.
@@ -35,7 +35,8 @@ struct SimHandles {
 };
 
 // It starts a thread with the first channel, and makes descriptors only for memory that is touched
-// or mapped and for events. Until then a child of fork has a copy of its own. Like the driver it
+// or mapped and for events. Until then a child of fork has a copy of its own, apart from the
+// free memory, for which all compete. Like the driver it
 // shows every GPU and every process. Thread-safe.
 //
 // What callers most often miss, here as on hardware: a device needs its GPU's file to be open, a

@@ -347,7 +347,7 @@ uint32_t UvmSpace::Serve(std::string_view name, Params& call) {
       name.ends_with("_READ_DUPLICATION")) {
     return Advise(call);
   }
-  if (name == "UVM_PAGEABLE_MEM_ACCESS") {
+  if (name.starts_with("UVM_PAGEABLE_MEM_ACCESS")) {
     call.Set("pageableMemAccess", 0);
     return NV_OK;
   }

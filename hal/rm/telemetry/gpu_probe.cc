@@ -13,10 +13,10 @@
 #include "absl/strings/str_cat.h"
 #include "hal/metric.h"
 #include "hal/report.h"
+#include "hal/rm/abi/params.h"
+#include "hal/rm/client/client.h"
 #include "hal/rm/constants/constants.h"
-#include "hal/rm/constants/params.h"
 #include "hal/rm/constants/thermal.h"
-#include "hal/rm/telemetry/client.h"
 #include "hal/vendor_library/retry.h"
 #include "platform/file.h"
 
@@ -51,11 +51,11 @@ class Sample {
 
   void Identify(GpuInfo& gpu) {
     OwnParams name = ParamsOf(NV2080_CTRL_CMD_GPU_GET_NAME_STRING);
-    if (Ask(NV2080_CTRL_CMD_GPU_GET_NAME_STRING, name) == NV_OK) {
+    if (Ask(name) == NV_OK) {
       gpu.name = name.GetText("gpuNameString.ascii");
     }
     OwnParams uuid = ParamsOf(NV2080_CTRL_CMD_GPU_GET_GID_INFO);
-    if (Ask(NV2080_CTRL_CMD_GPU_GET_GID_INFO, uuid) == NV_OK) gpu.uuid = uuid.GetText("data");
+    if (Ask(uuid) == NV_OK) gpu.uuid = uuid.GetText("data");
   }
 
   void Memory() {
@@ -103,7 +103,7 @@ class Sample {
   void Processes(const ProcessLookup& lookup) {
     OwnParams list = ParamsOf(NV2080_CTRL_CMD_GPU_GET_PIDS);
     list.Set("id", NV20_SUBDEVICE_0);
-    uint32_t status = Ask(NV2080_CTRL_CMD_GPU_GET_PIDS, list);
+    uint32_t status = Ask(list);
     const uint32_t count = std::min(list.Get("pidTblCount"), list.Count("pidTbl"));
     std::vector<Client> clients;
     for (uint32_t first = 0; first < count && status == NV_OK;) {
@@ -113,7 +113,7 @@ class Sample {
       for (uint32_t i = 0; i < batch; ++i) {
         info.Set("pidInfoList[].pid", list.Get("pidTbl", first + i), i);
       }
-      status = Ask(NV2080_CTRL_CMD_GPU_GET_PID_INFO, info);
+      status = Ask(info);
       for (uint32_t i = 0; i < batch && status == NV_OK; ++i) {
         const uint32_t pid = info.Get("pidInfoList[].pid", i);
         const uint64_t bytes = info.Get64("pidInfoList[].data.vidMemUsage.memPrivate", i) +
@@ -143,8 +143,8 @@ class Sample {
     return status;
   }
 
-  uint32_t Ask(uint32_t control, OwnParams& params) {
-    return fatal_ != NV_OK ? fatal_ : Note(client_.Control(client_.subdevice(), control, params));
+  uint32_t Ask(const OwnParams& params) {
+    return fatal_ != NV_OK ? fatal_ : Note(client_.Control(client_.subdevice(), params));
   }
 
   // Replaces each index by its value.
@@ -152,7 +152,7 @@ class Sample {
     OwnParams params = ParamsOf(control);
     params.Set(list + "Size", values.size());
     for (uint32_t i = 0; i < values.size(); ++i) params.Set(list + "[].index", values[i], i);
-    const uint32_t status = Ask(control, params);
+    const uint32_t status = Ask(params);
     for (uint32_t i = 0; i < values.size(); ++i) values[i] = params.Get(list + "[].data", i);
     return status;
   }

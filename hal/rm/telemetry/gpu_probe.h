@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "hal/backend.h"
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 #include "hal/rm/telemetry/rm_backend.h"
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "hal/rm/abi.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/telemetry/gpu_probe.h"
 
 namespace gpukit {

@@ -31,6 +31,8 @@ typedef int atomic_t, wait_queue_head_t;
 #define le64_to_cpu cpu_to_le64
 
 #define min(a, b) ((a) < (b) ? (a) : (b))
+#define min_t(type, a, b) min((type)(a), (type)(b))
+#define U32_MAX UINT32_MAX
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define clamp_t(type, x, low, high) min(max((type)(x), (type)(low)), (type)(high))
 #define ALIGN(x, to) (((x) + (to) - 1) & ~((__typeof__(x))(to) - 1))

@@ -1,0 +1,56 @@
+// Decides where a guest's socket may connect or send to: never to a Unix socket outside.
+
+#ifndef GPUKIT_GUEST_SANDBOX_DESTINATIONS_H_
+#define GPUKIT_GUEST_SANDBOX_DESTINATIONS_H_
+
+#include <sys/socket.h>
+#include <sys/types.h>
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "guest/sandbox/trap.h"
+#include "platform/file.h"
+
+namespace gpukit::sandbox {
+
+// A copy of the guest's address, or what takes its place.
+struct Destination {
+  sockaddr_storage address = {};
+  socklen_t size = 0;
+  Descriptor file{-1};  // Which the address names, so that the guest cannot swap it meanwhile.
+};
+
+// Thread-safe.
+class Destinations {
+ public:
+  struct Sandbox {
+    pid_t init = 0;
+    bool host_network = false;
+    std::vector<uint64_t> private_disks;  // Each st_dev that nobody outside can reach.
+    Descriptor diagnostics{-1};           // A NETLINK_SOCK_DIAG socket of its network.
+  };
+
+  explicit Destinations(Sandbox sandbox) : sandbox_(std::move(sandbox)) {}
+
+  // For the caller's `size` bytes at `address`. Returns 0 or a negative errno.
+  int Find(const Trap& trap, const Descriptor& socket, uint64_t address, uint64_t size,
+           Destination& destination);
+
+ private:
+  int FindFile(const Trap& trap, std::string path, Destination& destination);
+
+  // Whether the guest has bound a socket whose attribute `type` of unix_diag.h has that `value`.
+  bool GuestHas(uint16_t type, std::string_view value);
+
+  const Sandbox sandbox_;
+  std::mutex mutex_;  // For the diagnostics.
+};
+
+}  // namespace gpukit::sandbox
+
+#endif  // GPUKIT_GUEST_SANDBOX_DESTINATIONS_H_

@@ -1,0 +1,17 @@
+// Looks at the guest's processes from outside.
+
+#ifndef GPUKIT_GUEST_SANDBOX_PROCESSES_H_
+#define GPUKIT_GUEST_SANDBOX_PROCESSES_H_
+
+#include <sys/types.h>
+
+#include <functional>
+
+namespace gpukit::sandbox {
+
+// Whether `holds` is true of some descriptor of `init` or of a process below it.
+bool AnyDescriptor(pid_t init, const std::function<bool(pid_t process, int fd)>& holds);
+
+}  // namespace gpukit::sandbox
+
+#endif  // GPUKIT_GUEST_SANDBOX_PROCESSES_H_

@@ -1,0 +1,37 @@
+#include "hal/rm/client/calls.h"
+
+#include <cerrno>
+
+#include "hal/rm/constants/constants.h"
+
+namespace gpukit::rm {
+
+uint32_t Send(Driver& driver, int file, const OwnParams& call) {
+  const Call* const row = call.call();
+  if (!call.ok() || row == nullptr || row->status == nullptr) return NV_ERR_NOT_SUPPORTED;
+  const uint32_t request =
+      row->kind == CallKind::kUvm ? row->number : EscapeRequest(row->number, call.size());
+  if (const int result = driver.Ioctl(file, request, call.data()); result < 0) {
+    errno = -result;
+    return NV_ERR_OPERATING_SYSTEM;
+  }
+  return call.Get(row->status->name);
+}
+
+uint32_t Control(Driver& driver, const Abi& abi, Target target, uint32_t control, void* params,
+                 uint32_t size) {
+  const OwnParams call(abi, CallKind::kEscape, NV_ESC_RM_CONTROL);
+  call.Set("hClient", target.client);
+  call.Set("hObject", target.object);
+  call.Set("cmd", control);
+  call.SetPointer("params", params);
+  call.Set("paramsSize", size);
+  return Send(driver, target.file, call);
+}
+
+uint32_t Control(Driver& driver, const Abi& abi, Target target, const OwnParams& params) {
+  if (!params.ok() || params.data() == nullptr) return NV_ERR_NOT_SUPPORTED;
+  return Control(driver, abi, target, params.call()->number, params.data(), params.size());
+}
+
+}  // namespace gpukit::rm

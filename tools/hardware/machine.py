@@ -1,0 +1,80 @@
+"""The programs under test, and the preflight that says whether the other steps can run."""
+
+from __future__ import annotations
+
+import json
+import platform
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tools.hardware.runner import CheckError, Runner, SkipError
+
+JOBS = Path(__file__).resolve().parent / "jobs"
+FIND_FOLDERS = "import json, sys; print(json.dumps([sys.prefix, sys.base_prefix, *sys.path]))"
+
+
+@dataclass
+class Machine:
+    gpukit: str
+    static: str | None
+    smi: str
+    python: str
+    scratch: Path  # Any user can read it.
+    binds: list[str] = field(default_factory=list)
+    # Why steps that need the GPU, the sandbox or PyTorch cannot run. Preflight clears these.
+    lacks: dict[str, str] = field(
+        default_factory=lambda: {
+            "gpu": "nvidia-smi finds no GPU",
+            "sandbox": "gpukit run does not work",
+            "torch": "no PyTorch",
+        }
+    )
+
+    def stage(self) -> None:
+        """Copies what a user other than root must run out of folders that it may not enter."""
+        self.scratch.chmod(0o755)
+        self.gpukit = str(shutil.copy(self.gpukit, self.scratch / "gpukit"))
+        for job in JOBS.glob("*.py"):
+            shutil.copy(job, self.scratch)
+        for path in self.scratch.iterdir():
+            path.chmod(0o755)
+
+    def require(self, *needs: str) -> None:
+        for need in needs:
+            if need in self.lacks:
+                raise SkipError(self.lacks[need])
+
+    def job(self, script: str, *arguments: str) -> list[str]:
+        return [self.python, "-B", str(self.scratch / f"{script}.py"), *arguments]
+
+    def sandboxed(self, command: list[str], *flags: str) -> list[str]:
+        return [self.gpukit, "run", *self.binds, *flags, "--", *command]
+
+
+def find_gpu(machine: Machine, runner: Runner) -> str:
+    query = "--query-gpu=name,driver_version", "--format=csv,noheader"
+    gpus = runner.run("preflight-gpu", machine.smi, *query).splitlines()
+    if not gpus:
+        raise CheckError("nvidia-smi lists no GPU", *runner.logs("preflight-gpu"))
+    del machine.lacks["gpu"]
+    return f"{len(gpus)} x {gpus[0]}, on Linux {platform.release()}"
+
+
+def try_sandbox(machine: Machine, runner: Runner) -> None:
+    machine.require("gpu")
+    folders = json.loads(runner.run("preflight-python", machine.python, "-c", FIND_FOLDERS))
+    # The sandbox shows these empty, and all others as they are.
+    for folder in sorted({str(machine.scratch), *folders}):
+        if folder.startswith(("/tmp/", "/run/", "/dev/")) and Path(folder).is_dir():
+            machine.binds += ["--bind", folder]
+    runner.run("preflight-sandbox", *machine.sandboxed([machine.python, "-c", ""]))
+    del machine.lacks["sandbox"]
+
+
+def find_torch(machine: Machine, runner: Runner) -> str:
+    machine.require("gpu")
+    code = "import torch; print(torch.__version__)"
+    version = runner.run("preflight-torch", machine.python, "-c", code).strip()
+    del machine.lacks["torch"]
+    return version
