@@ -2,6 +2,7 @@
 #include "app/broker/options.h"
 #include "app/run/command.h"
 #include "app/sharing_commands.h"
+#include "app/tenant/command.h"
 #include "app/trace/command.h"
 #include "app/vmm/command.h"
 
@@ -9,6 +10,7 @@ namespace gpukit {
 
 void AddSharingCommands(std::vector<Command>& commands) {
   AddBrokerCommand(commands);
+  AddTenantCommand(commands);
   AddRunCommand(commands);
   AddVmmCommand(commands);
   AddTraceCommand(commands);

@@ -15,6 +15,9 @@ absl::Status WriteOutput(std::string_view data);
 // Writes "gpukit: MESSAGE" to standard error as one printable line. Thread-safe.
 void Log(std::string_view message);
 
+// From now on `writer` gets each whole line. Call it while the process has one thread.
+void SetLogWriter(void (*writer)(std::string_view line));
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_PLATFORM_CONSOLE_H_

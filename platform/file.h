@@ -26,6 +26,9 @@ class Descriptor {
   int get() const { return fd_; }
   int error() const { return error_; }
 
+  // It is the caller's to close then.
+  int Release() { return std::exchange(fd_, -1); }
+
  private:
   int fd_;
   int error_;

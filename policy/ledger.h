@@ -54,6 +54,16 @@ class Ledger {
     return limit - std::min(limit, Held(resource));
   }
 
+  // What is left of its guarantee on a GPU, and how much it holds beyond that.
+  uint64_t Unclaimed(uint32_t gpu) const {
+    const uint64_t guaranteed = limits_.guaranteed_bytes.value_or(0);
+    return guaranteed - std::min(guaranteed, Held({Resource::Kind::kVideoMemory, gpu}));
+  }
+  uint64_t Excess(uint32_t gpu) const {
+    const uint64_t held = Held({Resource::Kind::kVideoMemory, gpu});
+    return held - std::min(held, limits_.guaranteed_bytes.value_or(0));
+  }
+
   // `amount` is at most Room.
   void Take(Resource resource, uint64_t amount) { held_[{resource.kind, resource.gpu}] += amount; }
 

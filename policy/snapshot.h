@@ -82,6 +82,7 @@ struct Snapshot {
   std::vector<Gpu> gpus;  // By index.
   std::vector<BackendStatus> backends;
   std::vector<Tenant> tenants;  // Of a broker, if one was asked.
+  std::optional<BrokerState> broker;
 
   bool operator==(const Snapshot&) const = default;
 };

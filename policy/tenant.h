@@ -4,6 +4,7 @@
 #define GPUKIT_POLICY_TENANT_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,8 +18,10 @@ struct TenantLimits {
   uint32_t descriptors = 512;
   uint32_t frame_bytes = 1 << 20;
   uint32_t calls_in_flight = 32;
-  std::optional<uint64_t>
-      fabric_bytes;  // NVLink's addresses on each GPU; unset is twice its memory.
+  // NVLink's addresses on each GPU; unset is twice its memory.
+  std::optional<uint64_t> fabric_bytes;
+  // Video memory on each granted GPU that no other tenant can take.
+  std::optional<uint64_t> guaranteed_bytes;
 
   bool operator==(const TenantLimits&) const = default;
 };
@@ -35,14 +38,52 @@ struct TenantUsage {
   bool operator==(const TenantUsage&) const = default;
 };
 
+// Video memory that one process of a job has allocated on one GPU.
+struct TenantProcess {
+  uint32_t guest_pid = 0;       // As the job numbers it.
+  std::optional<uint32_t> pid;  // As the broker's machine does. A VM's process has none.
+  std::string name;             // Empty if unknown.
+  std::string gpu;              // A PCI address.
+  uint64_t memory_bytes = 0;
+
+  bool operator==(const TenantProcess&) const = default;
+};
+
+// One guest: a sandbox or a VM.
+struct TenantJob {
+  uint32_t id = 0;
+  std::string name;             // Its program, by its own word. Empty if unknown.
+  std::optional<uint32_t> pid;  // Of the process that connected,
+  std::optional<uint32_t> uid;  // and its user.
+  std::string user;
+  bool connected = true;  // Otherwise it is listed because its memory is not free yet.
+  std::vector<TenantProcess> processes;
+
+  bool operator==(const TenantJob&) const = default;
+};
+
+// What is optional here, apart from the limits, is unknown of a broker that is too old to say.
 struct Tenant {
   std::string name;
   std::vector<std::string> gpus;  // PCI addresses.
   uint32_t guests = 0;            // Connected now.
   TenantLimits limits;
   TenantUsage usage;
+  std::optional<uint64_t> quota_refusals;  // Those of its refusals that a limit caused.
+  std::optional<uint64_t> restarts;        // Of its worker, after a crash.
+  std::optional<uint64_t> degraded;        // 1 if it lacks something that it is configured to have.
+  std::string problem;                     // What that is.
+  std::map<std::string, uint64_t> memory_by_gpu;  // By PCI address.
+  std::vector<TenantJob> jobs;
 
   bool operator==(const Tenant&) const = default;
+};
+
+struct BrokerState {
+  uint64_t failed_reloads = 0;
+  bool last_reload_failed = false;
+
+  bool operator==(const BrokerState&) const = default;
 };
 
 }  // namespace gpukit

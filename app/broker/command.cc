@@ -1,25 +1,26 @@
 #include "app/broker/command.h"
 
-#include <unistd.h>
-
+#include <filesystem>
+#include <map>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
+#include "app/broker/check.h"
 #include "app/broker/options.h"
 #include "broker/server/config.h"
+#include "broker/server/guarantees.h"
 #include "broker/server/plan.h"
 #include "broker/server/supervisor.h"
 #include "hal/rm/abi/abi.h"
+#include "hal/rm/client/calls.h"
+#include "hal/rm/client/client.h"
+#include "hal/rm/constants/constants.h"
 #include "platform/console.h"
 #include "platform/kernel.h"
-#include "platform/size/size.h"
-#include "platform/text.h"
 #include "platform/unix_socket/notify.h"
 #include "platform/unix_socket/unix_socket.h"
 
@@ -31,6 +32,7 @@ struct BrokerOptions {
   std::string socket;
   std::string vm_socket;
   std::string status_socket;
+  std::string control_socket;
   bool check = false;
   DriverOptions driver;
 };
@@ -43,7 +45,8 @@ absl::Status CheckUsage(const BrokerOptions& options) {
   if (options.check && options.config.empty()) {
     return absl::InvalidArgumentError("--check needs --config");
   }
-  for (const std::string* path : {&options.socket, &options.vm_socket, &options.status_socket}) {
+  for (const std::string* path :
+       {&options.socket, &options.vm_socket, &options.status_socket, &options.control_socket}) {
     if (path->empty()) continue;
     if (const auto address = UnixAddress(*path); !address.ok()) return address.status();
   }
@@ -59,44 +62,32 @@ broker::Plan OneTenant(const BrokerOptions& options, const std::vector<rm::GpuIn
 }
 
 absl::StatusOr<broker::Plan> ReadPlan(const BrokerOptions& options,
-                                      const std::vector<rm::GpuInfo>& gpus) {
-  absl::StatusOr<broker::Plan> plan =
-      options.config.empty() ? OneTenant(options, gpus) : broker::ReadConfig(options.config, gpus);
-  if (plan.ok() && !options.status_socket.empty()) {
+                                      const std::vector<rm::GpuInfo>& gpus,
+                                      const broker::Capacity& capacity,
+                                      std::optional<std::string_view> content) {
+  absl::StatusOr<broker::Plan> plan = options.config.empty()
+                                          ? OneTenant(options, gpus)
+                                          : broker::ReadConfig(options.config, gpus, content);
+  if (!plan.ok()) return plan;
+  if (!options.status_socket.empty())
     plan->status_socket = broker::SocketPlan{options.status_socket};
+  if (!options.control_socket.empty()) {
+    plan->control_socket = broker::SocketPlan{options.control_socket};
   }
+  if (absl::Status status = PlanGuarantees(*plan, capacity); !status.ok()) return status;
   return plan;
 }
 
-// "alice: /run/gpukit/alice.sock, 8GiB of 0000:01:00.0", for each tenant.
-std::string Describe(const broker::Plan& plan) {
-  std::string text;
-  for (const auto& [tenant, socket, vm_socket, cids] : plan.tenants) {
-    std::vector<std::string> entrances;
-    if (socket) entrances.push_back(Printable(socket->path));
-    if (vm_socket) entrances.push_back("a VM at " + Printable(vm_socket->path));
-    if (!cids.empty()) {
-      entrances.push_back(
-          absl::StrCat("CID ", absl::StrJoin(cids, " "), " on port ", plan.vsock_port));
-    }
-    const std::optional<uint64_t>& memory = tenant.allowance.limits.memory_bytes;
-    const std::string gpus =
-        absl::StrJoin(tenant.gpus, " ",
-                      [](std::string* out, const rm::GpuInfo& gpu) { *out += gpu.pci_address; });
-    absl::StrAppend(&text, tenant.name, ": ", absl::StrJoin(entrances, ", "), ", ",
-                    memory ? FormatSize(*memory) : "all", " of ", gpus.empty() ? "no GPU" : gpus,
-                    "\n");
-  }
-  return text;
-}
-
-// No error, since a service manager may make the folder only at the start.
-void WarnOfMissingFolder(const std::optional<broker::SocketPlan>& socket) {
-  if (!socket) return;
-  const std::string folder = socket->path.substr(0, socket->path.rfind('/') + 1);
-  if (!folder.empty() && access(folder.c_str(), F_OK) != 0) {
-    Log(absl::StrCat(socket->origin, "the folder ", folder, " must exist when the broker starts"));
-  }
+// It wakes each GPU that it is asked about, once.
+broker::Capacity CapacityOn(rm::Driver& driver, const rm::Abi& abi) {
+  return
+      [&, known = std::map<uint32_t, std::optional<uint64_t>>()](const rm::GpuInfo& gpu) mutable {
+        std::optional<uint64_t>& bytes = known[gpu.gpu_id];
+        if (rm::RmClient client(driver, abi); !bytes && client.Connect(gpu) == rm::NV_OK) {
+          bytes = rm::HeapBytes(driver, abi, {client.file(), client.handle(), client.subdevice()});
+        }
+        return bytes;
+      };
 }
 
 absl::Status RunBroker(const BrokerOptions& options) {
@@ -108,16 +99,21 @@ absl::Status RunBroker(const BrokerOptions& options) {
 
   if (!CanCompareFiles()) Log(kCannotCompareFiles);
 
-  const auto read_plan = [&, gpus = (*driver)->Gpus()] { return ReadPlan(options, gpus); };
-  if (!options.check) return broker::Supervise(**driver, **abi, read_plan, NotifyReady);
-  const absl::StatusOr<broker::Plan> plan = read_plan();
-  if (!plan.ok()) return plan.status();
-  WarnOfMissingFolder(plan->status_socket);
-  for (const broker::Plan::Entry& entry : plan->tenants) {
-    WarnOfMissingFolder(entry.socket);
-    WarnOfMissingFolder(entry.vm_socket);
+  const broker::Capacity capacity = CapacityOn(**driver, **abi);
+  if (options.check) {
+    const auto plan = ReadPlan(options, (*driver)->Gpus(), capacity, std::nullopt);
+    return plan.ok() ? ReportCheck(*plan, capacity) : plan.status();
   }
-  return WriteOutput(Describe(*plan));
+  const auto read = [&, first = true](std::optional<std::string_view> content) mutable {
+    if (!std::exchange(first, false)) (*driver)->Rescan();
+    return ReadPlan(options, (*driver)->Gpus(), capacity, content);
+  };
+  std::error_code ignored;
+  return broker::Supervise(
+      **driver, **abi,
+      {options.config.empty() ? "" : std::filesystem::absolute(options.config, ignored).string(),
+       read},
+      NotifyReady);
 }
 
 }  // namespace
@@ -140,7 +136,10 @@ void AddBrokerCommand(std::vector<Command>& commands) {
                 {"--status-socket", "PATH",
                  "Tell the usage of all tenants on this socket, for --tenants",
                  &options->status_socket},
-                {"--check", "", "Only check the file, and list its tenants", &options->check}},
+                {"--control-socket", "PATH", "Take the commands of `gpukit tenant` on this socket",
+                 &options->control_socket},
+                {"--check", "", "Only check the file, warn of what is unwise, and list its tenants",
+                 &options->check}},
       .examples = {{"gpukit broker --config /etc/gpukit/broker.txtpb", "Serve a machine's tenants"},
                    {"gpukit broker --sim --socket gpu.sock",
                     "One tenant on the simulated driver, for gpukit run --broker gpu.sock"}},

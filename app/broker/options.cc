@@ -1,5 +1,8 @@
 #include "app/broker/options.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "broker/server/worker.h"
@@ -61,12 +64,18 @@ std::vector<Finding> DiagnoseBroker() {
   return findings;
 }
 
-absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options) {
+absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
+                                              std::optional<uint64_t> pinned_bytes) {
   const auto driver = OpenDriver(options);
   if (!driver.ok()) return driver.status();
   const auto abi = rm::Abi::ForVersion((*driver)->Version());
   if (!abi.ok()) return abi.status();
-  return broker::StartPrivateWorker(**driver, **abi, {.gpus = (*driver)->Gpus()});
+  // Its one guest may be a job of many ranks, and has no neighbour to leave room for.
+  const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  TenantLimits limits = {.descriptors = 8192};
+  limits.pinned_bytes = pinned_bytes.value_or(std::max(limits.pinned_bytes, memory / 2));
+  return broker::StartPrivateWorker(**driver, **abi,
+                                    {.gpus = (*driver)->Gpus(), .allowance = {limits}});
 }
 
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {
@@ -77,6 +86,10 @@ void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {
   flags.push_back({"--memory", "SIZE",
                    "Video memory on each GPU, such as 8GiB (default: all that is granted)",
                    &options.wish.memory_bytes});
+  flags.push_back({"--pinned-memory", "SIZE",
+                   "System memory that the driver may hold (default: all that is granted; without "
+                   "--broker, half of the machine's)",
+                   &options.wish.pinned_bytes});
   flags.push_back({"--gpu", "ID",
                    "Only these GPUs, by index, PCI address or UUID (default: all that are granted)",
                    &options.wish.gpus});
@@ -90,7 +103,7 @@ absl::StatusOr<std::unique_ptr<broker::Device>> ConnectGuest(const GuestOptions&
     }
     return broker::Connect(options.broker, options.wish);
   }
-  absl::StatusOr<Descriptor> socket = StartPrivateBroker(options.driver);
+  absl::StatusOr<Descriptor> socket = StartPrivateBroker(options.driver, options.wish.pinned_bytes);
   if (!socket.ok()) return socket.status();
   return broker::Connect(*std::move(socket), options.wish);
 }

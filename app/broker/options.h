@@ -3,6 +3,7 @@
 #ifndef GPUKIT_APP_BROKER_OPTIONS_H_
 #define GPUKIT_APP_BROKER_OPTIONS_H_
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,7 +35,8 @@ std::vector<Finding> DiagnoseBroker();
 // Forks a broker for one guest, who is granted every GPU, and returns that guest's socket. The
 // broker ends when the socket is closed or this process ends. Call it from the main thread, before
 // there is any other.
-absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options);
+absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
+                                              std::optional<uint64_t> pinned_bytes);
 
 struct GuestOptions {
   std::string broker;  // Its socket; empty for a private one.
@@ -42,7 +44,7 @@ struct GuestOptions {
   broker::Wish wish;
 };
 
-// --broker, --memory, --gpu and the driver's flags. `options` outlives the flags.
+// --broker, --memory, --pinned-memory, --gpu and the driver's flags. `options` outlives the flags.
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags);
 
 // Connects to --broker, or else to a private broker, with StartPrivateBroker's rule on threads.

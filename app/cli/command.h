@@ -32,6 +32,7 @@ struct Flag {
   std::vector<std::string> choices;  // Completions offer them; a string must be one of them.
   int64_t min = 0;                   // For an integer.
   int64_t max = INT64_MAX;
+  bool keeps_commas = false;  // For a list.
 
   bool takes_the_rest() const {
     return !name.starts_with('-') && std::holds_alternative<std::vector<std::string>*>(target);

@@ -72,7 +72,8 @@ struct Store {
   }
 
   std::string operator()(std::vector<std::string>* target) const {
-    const std::vector<std::string> items = absl::StrSplit(text, ',', absl::SkipWhitespace());
+    const std::vector<std::string> items =
+        absl::StrSplit(text, flag.keeps_commas ? '\0' : ',', absl::SkipWhitespace());
     target->insert(target->end(), items.begin(), items.end());
     return items.empty() ? absl::StrCat("is empty; give a ", flag.value_name) : "";
   }

@@ -17,7 +17,9 @@ struct RunOptions {
 };
 
 absl::Status Run(const RunOptions& options) {
-  auto device = ConnectGuest(options.guest);
+  GuestOptions guest = options.guest;
+  guest.wish.program = ProgramName(options.launch);
+  auto device = ConnectGuest(guest);
   if (!device.ok()) return device.status();
   const absl::StatusOr<int> ended = Launch(options.launch, *std::move(device));
   return ended.ok() ? EndLike(*ended) : ended.status();
@@ -31,8 +33,9 @@ void AddRunCommand(std::vector<Command>& commands) {
       .name = "run",
       .summary = "Run a program in a sandbox, as a tenant of an NVIDIA GPU",
       .description =
-          "The program sees a read-only root and its own /tmp, /run and /dev. Its exit status is "
-          "passed on. Without --broker, it gets a broker of its own.",
+          "The program sees the system's folders, its own installation and the working folder, all "
+          "read-only, an empty home and /tmp, and few of your variables. The flags widen that. Its "
+          "exit status is passed on. Without --broker, it gets a broker of its own.",
       .examples = {{"gpukit run --memory 8GiB -- nvidia-smi",
                     "With a quota, on this machine's GPU"},
                    {"gpukit run --sim -- ls -l /dev", "With the simulated driver"},

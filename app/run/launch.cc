@@ -11,12 +11,33 @@
 namespace gpukit {
 
 void AddLaunchFlags(LaunchOptions& options, std::vector<Flag>& flags) {
+  sandbox::Options& sandbox = options.sandbox;
   flags.insert(
       flags.end(),
-      {{"--bind", "DIR", "Let the program write in this folder; repeatable",
-        &options.sandbox.binds},
+      {{"--bind", "DIR", "Let the program write in this folder; repeatable", &sandbox.binds},
+       {"--ro-bind", "DIR", "Let it read this folder or file; repeatable",
+        &sandbox.read_only_binds},
+       {.name = "--env",
+        .value_name = "NAME[=VALUE]",
+        .help = "Pass on or set this variable; repeatable",
+        .target = &sandbox.variables,
+        .keeps_commas = true},
+       {"--trusted", "", "Let it read all that you can, and give it all your variables",
+        &sandbox.trusted},
+       {"--tmp-size", "SIZE",
+        "Room in its home, /tmp and /dev/shm together (default: a quarter of the machine's memory, "
+        "up to 16GiB)",
+        &sandbox.scratch_bytes},
        {"--network", "MODE", "host, or none (the default)", &options.network, {"host", "none"}},
-       {"program", "PROGRAM", "The program and its arguments", &options.sandbox.command}});
+       {"--publish", "PORT",
+        "Forward this TCP port of 127.0.0.1 to it; also [ADDRESS:]HOST_PORT:PORT; repeatable",
+        &sandbox.published},
+       {"program", "PROGRAM", "The program and its arguments", &sandbox.command}});
+}
+
+std::string ProgramName(const LaunchOptions& options) {
+  const std::string& path = options.sandbox.command.front();
+  return path.substr(path.rfind('/') + 1);
 }
 
 absl::Status CheckLaunch(const LaunchOptions& options) { return sandbox::Check(options.sandbox); }

@@ -20,8 +20,11 @@ struct LaunchOptions {
   std::string network = "none";
 };
 
-// --bind, --network and the program. `options` outlives the flags.
+// The sandbox's flags, and the program. `options` outlives the flags.
 void AddLaunchFlags(LaunchOptions& options, std::vector<Flag>& flags);
+
+// Without its folder or its arguments, which may be secret.
+std::string ProgramName(const LaunchOptions& options);
 
 // sandbox::Run with those flags.
 absl::StatusOr<int> Launch(const LaunchOptions& options, std::shared_ptr<broker::Device> device);

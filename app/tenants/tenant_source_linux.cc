@@ -18,13 +18,14 @@ class TenantSource : public SnapshotSource {
   absl::StatusOr<Snapshot> Next() override {
     absl::StatusOr<Snapshot> snapshot = source_->Next();
     if (!snapshot.ok()) return snapshot;
-    auto tenants = broker::ReadTenants(socket_, timeout_);
+    auto report = broker::ReadReport(socket_, timeout_);
     BackendStatus status = {.name = "broker"};
-    if (tenants.ok()) {
-      snapshot->tenants = *std::move(tenants);
+    if (report.ok()) {
+      snapshot->tenants = std::move(report->tenants);
+      snapshot->broker = report->broker;
     } else {
       status.state = BackendStatus::State::kFailed;
-      status.message = tenants.status().message();
+      status.message = report.status().message();
       if (!failing_) log_(status.message);
     }
     failing_ = status.state == BackendStatus::State::kFailed;

@@ -32,6 +32,7 @@ void MarkDown(std::string_view problem, Machine& machine) {
   machine.problem = problem;
   machine.snapshot.backends.clear();
   machine.snapshot.tenants.clear();
+  machine.snapshot.broker.reset();
   for (Gpu& gpu : machine.snapshot.gpus) {
     gpu = {.index = gpu.index, .identity = gpu.identity};
     gpu.metrics.fill(Value::Unavailable("the host is down"));

@@ -101,7 +101,9 @@ absl::Status Capture(const TraceOptions& options) {
   const DriverOptions& driver = options.guest.driver;
   if (options.direct && !driver.sim && driver.sim_driver.empty())
     return CaptureOnRealDriver(options);
-  DeviceOr device = Connect(options.guest, options.direct);
+  GuestOptions guest = options.guest;
+  guest.wish.program = ProgramName(options.launch);
+  DeviceOr device = Connect(guest, options.direct);
   if (!device.ok()) return device.status();
   const auto writer = OpenOutput(options);
   if (!writer.ok()) return writer.status();
@@ -147,6 +149,7 @@ absl::StatusOr<const rm::Abi*> CommonAbi(const std::string& what, const std::str
 
 absl::Status Report(const trace::Findings& findings) {
   if (absl::Status status = WriteOutput(findings.text); !status.ok()) return status;
+  if (!findings.broken.ok()) return findings.broken;
   return findings.differences == 0 ? absl::OkStatus() : ExitWith(1);
 }
 

@@ -54,6 +54,16 @@ class Exchange {
     return std::move(waiter.reply);
   }
 
+  int socket() const { return socket_.get(); }
+
+  absl::Status WhyEnded() {
+    std::unique_lock lock(mutex_);
+    BreakLocked();
+    reader_left_.wait(lock, [&] { return !reading_; });
+    while (ended_.ok()) ended_ = ReceiveAnswer(socket_.get(), std::nullopt).status();
+    return ended_;
+  }
+
   void Break() {
     const std::lock_guard lock(mutex_);
     BreakLocked();
@@ -77,6 +87,8 @@ class Exchange {
     absl::StatusOr<Frame> frame = ReceiveAnswer(socket_.get(), std::nullopt);
     lock.lock();
     reading_ = false;
+    if (broken_) reader_left_.notify_all();
+    ended_.Update(frame.status());
     const bool is_reply = frame.ok() && frame->header.type == GPUKIT_REPLY;
     const auto found = is_reply ? waiters_.find(frame->header.id) : waiters_.end();
     if (found == waiters_.end() || found->second->reply) return BreakLocked();
@@ -103,12 +115,18 @@ class Exchange {
   uint32_t last_id_ = 0;
   bool reading_ = false;
   bool broken_ = false;
+  absl::Status ended_;
+  std::condition_variable reader_left_;
 };
 
 class RemoteDevice : public Device {
  public:
-  RemoteDevice(Descriptor socket, WelcomeMessage message)
-      : welcome_{message.tenant, message.driver_version, message.gpus},
+  // `path` may be empty.
+  RemoteDevice(Descriptor socket, std::string path, Wish wish, WelcomeMessage message)
+      : path_(std::move(path)),
+        wish_(std::move(wish)),
+        knows_jobs_((message.capabilities & GPUKIT_CAN_JOB) != 0),
+        welcome_{message.tenant, message.driver_version, message.gpus},
         rules_(std::move(message.rules)),
         exchange_(std::move(socket)) {}
 
@@ -126,6 +144,36 @@ class RemoteDevice : public Device {
 
   int Adopt(const Descriptor& token) override {
     return Opened(exchange_.Call(EncodeAdopt, std::array{token.get()}), rm::Node::Kind::kControl);
+  }
+
+  void NameProcess(const gpukit_process& process) override {
+    if (knows_jobs_)
+      exchange_.Call([&](uint32_t id) { return Encode(GPUKIT_PROCESS, id, process); });
+  }
+
+  const Rules* ServeSlots(const Descriptor& memory, const Descriptor& closes) override {
+    if (!knows_jobs_) return nullptr;
+    std::optional<Frame> frame =
+        exchange_.Call([](uint32_t id) { return FrameWriter(GPUKIT_SLOTS, id).Finish(); },
+                       std::array{memory.get(), closes.get()});
+    const std::optional<ReplyMessage> reply = ReplyIn(frame);
+    return reply && reply->result == 0 ? &rules_ : nullptr;
+  }
+
+  int connection() const override { return exchange_.socket(); }
+  absl::Status WhyEnded() override { return exchange_.WhyEnded(); }
+  bool CanReconnect() const override { return !path_.empty(); }
+
+  absl::StatusOr<std::unique_ptr<Device>> Reconnect() const override {
+    Wish same = wish_;
+    same.gpus.clear();
+    for (const rm::GpuInfo& gpu : welcome_.gpus) same.gpus.push_back(gpu.pci_address);
+    auto device = Connect(path_, same);
+    if (device.ok() && ((*device)->welcome().driver_version != welcome_.driver_version ||
+                        (*device)->welcome().gpus != welcome_.gpus)) {
+      return absl::FailedPreconditionError("the broker now has another driver, or other GPUs");
+    }
+    return device;
   }
 
   void Close(int file) override {
@@ -209,8 +257,9 @@ class RemoteDevice : public Device {
     std::vector<int> descriptors;
     descriptors.reserve(pages.descriptors.size());
     for (const Descriptor& descriptor : pages.descriptors) descriptors.push_back(descriptor.get());
-    return exchange_.Call([&](uint32_t id) { return EncodePinned(id, {0, pages.runs, ioctl}); },
-                          descriptors);
+    return exchange_.Call(
+        [&](uint32_t id) { return EncodePinned(id, {pages.cookie, pages.runs, ioctl}); },
+        descriptors);
   }
 
   void FetchEvents(int file, Caller& caller) {
@@ -238,6 +287,9 @@ class RemoteDevice : public Device {
     return found == kinds_.end() ? std::nullopt : std::optional(found->second);
   }
 
+  const std::string path_;
+  const Wish wish_;
+  const bool knows_jobs_;
   const Welcome welcome_;
   const Rules rules_;
   Exchange exchange_;
@@ -258,12 +310,16 @@ absl::Status CheckFits(const Wish& wish) {
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::StatusOr<std::unique_ptr<Device>> Connect(Descriptor socket, const Wish& wish) {
+absl::StatusOr<std::unique_ptr<Device>> Greet(Descriptor socket, std::string path,
+                                              const Wish& wish) {
   if (absl::Status status = CheckFits(wish); !status.ok()) return status;
   // If this fails, the broker may still have said why it hung up.
-  SendAll(socket.get(), EncodeHello(1, {wish.gpus, wish.memory_bytes, GPUKIT_CAN_DESCRIPTORS}));
+  SendAll(socket.get(), EncodeHello(1, {wish.gpus,
+                                        wish.memory_bytes,
+                                        GPUKIT_CAN_DESCRIPTORS | GPUKIT_CAN_JOB,
+                                        {},
+                                        wish.pinned_bytes,
+                                        wish.program}));
   absl::StatusOr<Frame> frame = ReceiveAnswer(socket.get(), DeadlineIn(kHandshakeTime));
   if (!frame.ok()) return frame.status();
   if (frame->header.type == GPUKIT_TENANTS) {
@@ -272,13 +328,23 @@ absl::StatusOr<std::unique_ptr<Device>> Connect(Descriptor socket, const Wish& w
   std::optional<WelcomeMessage> welcome =
       frame->header.type == GPUKIT_WELCOME ? DecodeWelcome(frame->payload) : std::nullopt;
   if (!welcome) return absl::DataLossError("the broker's handshake is malformed");
-  return std::make_unique<RemoteDevice>(std::move(socket), *std::move(welcome));
+  if (wish.pinned_bytes && (welcome->capabilities & GPUKIT_CAN_JOB) == 0) {
+    return absl::InvalidArgumentError("the broker is too old to narrow pinned memory");
+  }
+  return std::make_unique<RemoteDevice>(std::move(socket), std::move(path), wish,
+                                        *std::move(welcome));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Device>> Connect(Descriptor socket, const Wish& wish) {
+  return Greet(std::move(socket), "", wish);
 }
 
 absl::StatusOr<std::unique_ptr<Device>> Connect(const std::string& socket_path, const Wish& wish) {
   absl::StatusOr<Descriptor> socket = ConnectUnix(socket_path, DeadlineIn(kHandshakeTime));
   if (!socket.ok()) return socket.status();
-  auto device = Connect(*std::move(socket), wish);
+  auto device = Greet(*std::move(socket), socket_path, wish);
   if (device.ok()) return device;
   return absl::Status(device.status().code(),
                       absl::StrCat(socket_path, ": ", device.status().message()));

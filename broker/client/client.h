@@ -13,6 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "broker/wire/caller.h"  // IWYU pragma: export
+#include "broker/wire/rules.h"
 #include "hal/rm/node.h"
 #include "platform/file.h"
 
@@ -50,12 +51,35 @@ class Device {
   // `token`, the tenant's other guests can Adopt `file` with it, which returns a file to Close.
   virtual void Share(int /*file*/, const Descriptor& /*token*/, const Descriptor& /*peer*/) {}
   virtual int Adopt(const Descriptor& /*token*/) { return -EBADF; }
+
+  // For the broker's list of who holds what.
+  virtual void NameProcess(const gpukit_process& /*process*/) {}
+
+  // Lets the guest's threads call through the Slots in `memory`, except while `closes` is readable.
+  // Returns the rules that they are to follow, or null if they cannot.
+  virtual const Rules* ServeSlots(const Descriptor& /*memory*/, const Descriptor& /*closes*/) {
+    return nullptr;
+  }
+
+  // Polls POLLRDHUP once the broker has gone. -1 if there is no broker.
+  virtual int connection() const { return -1; }
+
+  // Why, once it has. An eviction is Aborted.
+  virtual absl::Status WhyEnded() { return absl::OkStatus(); }
+
+  // To whichever broker now has the same socket, driver and GPUs.
+  virtual absl::StatusOr<std::unique_ptr<Device>> Reconnect() const {
+    return absl::UnimplementedError("");
+  }
+  virtual bool CanReconnect() const { return false; }
 };
 
 // Only ever narrows the tenant's grant.
 struct Wish {
   std::vector<std::string> gpus;  // By index within the grant, PCI address or UUID; empty is all.
   std::optional<uint64_t> memory_bytes;
+  std::optional<uint64_t> pinned_bytes;
+  std::string program;  // For the broker's list of jobs.
 };
 
 // Shakes hands over a connected stream socket. A wish that the grant does not cover is an

@@ -3,24 +3,44 @@
 #ifndef GPUKIT_BROKER_ENGINE_ACCOUNT_H_
 #define GPUKIT_BROKER_ENGINE_ACCOUNT_H_
 
-#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
+#include <tuple>
 #include <utility>
+#include <vector>
 
+#include "broker/engine/engine.h"
 #include "policy/ledger.h"
 #include "policy/tenant.h"
 
 namespace gpukit::broker {
 
-struct TenantAccount {
-  explicit TenantAccount(const TenantLimits& limits) : ledger(limits) {}
+class TenantAccount {
+ public:
+  // `spare` may be null.
+  TenantAccount(const TenantLimits& limits, SpareMemory* spare) : ledger_(limits), spare_(spare) {}
 
-  mutable std::mutex mutex;  // Also guards the accounts of its sessions.
-  Ledger ledger;
+  void SetLimits(const TenantLimits& limits);
+
+  // As Engine's, but without the counts of calls.
+  TenantUsage Usage() const;
+  bool ChangedHoldings(std::vector<Holding>& holdings);
+
+ private:
+  friend class Account;
+
+  uint64_t Room(Resource resource, uint64_t capacity) const;
+
+  // From `before` to `after`. False, with no change, if another tenant has taken the room.
+  bool Move(Resource resource, uint64_t before, uint64_t after);
+
+  mutable std::mutex mutex_;  // Also guards the accounts of its sessions.
+  Ledger ledger_;
+  SpareMemory* const spare_;
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t>, uint64_t> holdings_;  // By job, pid and GPU.
+  bool changed_ = false;
 };
 
 // One session's part of its tenant's quota. It lasts as long as its charges: other guests may keep
@@ -37,26 +57,15 @@ class Account : public std::enable_shared_from_this<Account> {
     ~Charge() { Resize(0); }
 
     // False, with no change, if the quota has no room.
-    bool Resize(uint64_t amount) {
-      const std::lock_guard lock(account_->tenant_.mutex);
-      if (amount > amount_ && amount - amount_ > account_->Room(resource_, UINT64_MAX))
-        return false;
-      for (Ledger* ledger : {&account_->tenant_.ledger, &account_->own_}) {
-        ledger->Give(resource_, amount_);
-        ledger->Take(resource_, amount);
-      }
-      if (resource_.kind == Resource::Kind::kVideoMemory) {
-        const std::pair key(pid_, resource_.gpu);
-        if ((account_->by_process_[key] += amount - amount_) == 0) account_->by_process_.erase(key);
-      }
-      amount_ = amount;
-      return true;
-    }
+    bool Resize(uint64_t amount) { return account_->Resize(*this, amount, false); }
+    bool GrowTo(uint64_t amount) { return account_->Resize(*this, amount, true); }
 
     // `pages` are what is charged for, and so last as long. Call it before the charge is shared.
     void Keep(std::shared_ptr<const void> pages) { pages_ = std::move(pages); }
 
    private:
+    friend class Account;
+
     const std::shared_ptr<Account> account_;
     const Resource resource_;
     const uint32_t pid_;
@@ -69,12 +78,7 @@ class Account : public std::enable_shared_from_this<Account> {
     uint64_t free = 0;
   };
 
-  Account(TenantAccount& tenant, std::optional<uint64_t> memory_bytes)
-      : tenant_(tenant),
-        own_({.memory_bytes = memory_bytes,
-              .pinned_bytes = UINT64_MAX,
-              .objects = UINT32_MAX,
-              .descriptors = UINT32_MAX}) {}
+  Account(TenantAccount& tenant, const Narrowing& wish, uint32_t job);
 
   // Null if the quota has no room.
   std::shared_ptr<Charge> Take(Resource resource, uint64_t amount = 1, uint32_t pid = 0) {
@@ -83,27 +87,17 @@ class Account : public std::enable_shared_from_this<Account> {
   }
 
   // `capacity` is the size of the GPU's heap.
-  MemoryView VideoMemory(uint32_t gpu, uint64_t capacity) const {
-    const Resource resource{Resource::Kind::kVideoMemory, gpu};
-    const std::lock_guard lock(tenant_.mutex);
-    return {std::min(tenant_.ledger.Limit(resource), own_.Limit(resource)),
-            Room(resource, capacity)};
-  }
+  MemoryView VideoMemory(uint32_t gpu, uint64_t capacity) const;
 
-  uint64_t VideoMemoryOf(uint32_t pid, uint32_t gpu) const {
-    const std::lock_guard lock(tenant_.mutex);
-    const auto found = by_process_.find({pid, gpu});
-    return found == by_process_.end() ? 0 : found->second;
-  }
+  uint64_t VideoMemoryOf(uint32_t pid, uint32_t gpu) const;
 
  private:
-  uint64_t Room(Resource resource, uint64_t capacity) const {
-    return std::min(tenant_.ledger.Room(resource, capacity), own_.Room(resource, capacity));
-  }
+  uint64_t Room(Resource resource, uint64_t capacity) const;
+  bool Resize(Charge& charge, uint64_t amount, bool only_grows);
 
   TenantAccount& tenant_;
+  const uint32_t job_;
   Ledger own_;
-  std::map<std::pair<uint32_t, uint32_t>, uint64_t> by_process_;
 };
 
 using Charge = std::shared_ptr<Account::Charge>;

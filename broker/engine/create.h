@@ -4,6 +4,7 @@
 #define GPUKIT_BROKER_ENGINE_CREATE_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,7 @@ struct ObjectPlan {
   std::optional<MemoryPlan> memory;
   Arming* arming = nullptr;  // If the call maps it too.
   Object* parent = nullptr;
+  std::function<Verdict()> admit;  // Asked once the driver has made it, which a denial undoes.
 };
 
 // For RM_ALLOC.

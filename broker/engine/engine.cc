@@ -24,6 +24,7 @@ namespace {
 struct Shared {
   void Refuse(const Refusal& refusal) {
     refusals.fetch_add(1, std::memory_order_relaxed);
+    if (refusal.by_quota) quota_refusals.fetch_add(1, std::memory_order_relaxed);
     if (on_refusal) on_refusal(refusal);
   }
 
@@ -32,13 +33,13 @@ struct Shared {
   const Engine::RefusalHandler on_refusal;
   std::atomic<uint64_t> calls = 0;
   std::atomic<uint64_t> refusals = 0;
+  std::atomic<uint64_t> quota_refusals = 0;
 };
 
 class GuestSession final : public Session {
  public:
-  GuestSession(Shared& shared, std::vector<rm::GpuInfo> gpus, std::optional<uint64_t> memory_bytes,
-               Reach reach)
-      : shared_(shared), guest_(shared.tenancy, std::move(gpus), memory_bytes, reach) {}
+  GuestSession(Shared& shared, const Narrowing& wish, Reach reach, uint32_t job)
+      : shared_(shared), guest_(shared.tenancy, wish, reach, job) {}
 
   int Open(rm::Node node) override {
     shared_.calls.fetch_add(1, std::memory_order_relaxed);
@@ -51,7 +52,7 @@ class GuestSession final : public Session {
     }
     Charge charge = guest_.Take({Resource::Kind::kDescriptors});
     if (charge == nullptr) {
-      shared_.Refuse({"open", node.minor, 0, "too many descriptors"});
+      shared_.Refuse({"open", node.minor, 0, "too many descriptors", true});
       return -EMFILE;
     }
     const int opened = guest_.host.driver().Open(node);
@@ -105,7 +106,7 @@ class GuestSession final : public Session {
     }
     if (!verdict) return 0;
     const auto size = static_cast<uint32_t>(std::min<uint64_t>(length, UINT32_MAX));
-    shared_.Refuse({"mmap", static_cast<uint32_t>(number), size, verdict->why});
+    shared_.Refuse({"mmap", static_cast<uint32_t>(number), size, verdict->why, verdict->by_quota});
     return -verdict->error;
   }
 
@@ -158,29 +159,37 @@ class GuestSession final : public Session {
 class TenantEngine final : public Engine {
  public:
   TenantEngine(rm::Driver& driver, const rm::Abi& abi, Grant grant, RefusalHandler on_refusal)
-      : shared_{Tenancy(driver, abi, grant.limits), Rulebook(abi), std::move(on_refusal)},
+      : shared_{Tenancy(driver, abi, grant), Rulebook(abi), std::move(on_refusal)},
         gpus_(std::move(grant.gpus)) {}
 
-  std::unique_ptr<Session> Connect(std::vector<rm::GpuInfo> wanted,
-                                   std::optional<uint64_t> memory_bytes, Reach reach) override {
-    std::vector<rm::GpuInfo> gpus;
+  std::unique_ptr<Session> Connect(const Narrowing& wish, Reach reach, uint32_t job) override {
+    Narrowing granted = {{}, wish.memory_bytes, wish.pinned_bytes};
+    std::unique_lock lock(shared_.tenancy.mutex);
     for (const rm::GpuInfo& gpu : gpus_) {
-      if (wanted.empty() || std::ranges::count(wanted, gpu) != 0) gpus.push_back(gpu);
+      if (wish.gpus.empty() || std::ranges::count(wish.gpus, gpu) != 0) granted.gpus.push_back(gpu);
     }
-    return std::make_unique<GuestSession>(shared_, std::move(gpus), memory_bytes, reach);
+    lock.unlock();
+    return std::make_unique<GuestSession>(shared_, granted, reach, job);
   }
 
-  void SetLimits(const TenantLimits& limits) override {
-    const std::lock_guard lock(shared_.tenancy.account.mutex);
-    shared_.tenancy.account.ledger.set_limits(limits);
+  void SetGpus(std::vector<rm::GpuInfo> gpus) override {
+    const std::lock_guard lock(shared_.tenancy.mutex);
+    gpus_ = std::move(gpus);
   }
+
+  void SetLimits(const TenantLimits& limits) override { shared_.tenancy.account.SetLimits(limits); }
 
   TenantUsage Usage() const override {
-    const std::lock_guard lock(shared_.tenancy.account.mutex);
-    TenantUsage usage = shared_.tenancy.account.ledger.Usage();
+    TenantUsage usage = shared_.tenancy.account.Usage();
     usage.calls = shared_.calls.load(std::memory_order_relaxed);
     usage.refusals = shared_.refusals.load(std::memory_order_relaxed);
     return usage;
+  }
+
+  uint64_t QuotaRefusals() const override { return shared_.quota_refusals; }
+
+  bool ChangedHoldings(std::vector<Holding>& holdings) override {
+    return shared_.tenancy.account.ChangedHoldings(holdings);
   }
 
   bool Sweep() override { return shared_.tenancy.Sweep(); }
@@ -188,7 +197,7 @@ class TenantEngine final : public Engine {
 
  private:
   Shared shared_;
-  const std::vector<rm::GpuInfo> gpus_;
+  std::vector<rm::GpuInfo> gpus_;  // Under the tenancy's lock.
 };
 
 }  // namespace

@@ -87,11 +87,40 @@ struct Refusal {
   uint32_t number = 0;
   uint32_t size = 0;
   std::string_view why;
+  bool by_quota = false;
+};
+
+// The video memory that is guaranteed to no tenant, as one of them sees it. Thread-safe.
+class SpareMemory {
+ public:
+  virtual ~SpareMemory() = default;
+
+  // Tells the others how much of it this tenant holds on a GPU.
+  virtual void Hold(uint32_t gpu_id, uint64_t bytes) = 0;
+
+  // How much of it the others leave. UINT64_MAX on a GPU with no guarantee.
+  virtual uint64_t Left(uint32_t gpu_id) const = 0;
 };
 
 struct Grant {
   std::vector<rm::GpuInfo> gpus;
   TenantLimits limits;
+  SpareMemory* spare = nullptr;  // Outlives the engine. Null if there is no other tenant.
+};
+
+// What a guest asks for, which can only be less than the grant.
+struct Narrowing {
+  std::vector<rm::GpuInfo> gpus;  // None is all.
+  std::optional<uint64_t> memory_bytes;
+  std::optional<uint64_t> pinned_bytes;
+};
+
+// Video memory, by who has allocated it.
+struct Holding {
+  uint32_t job = 0;
+  uint32_t pid = 0;  // As the guest numbers it.
+  uint32_t gpu_id = 0;
+  uint64_t bytes = 0;
 };
 
 // One guest of a tenant, with objects and files of its own. Destroying it frees all that it holds.
@@ -133,14 +162,22 @@ class Engine {
 
   virtual ~Engine() = default;
 
-  // A guest may ask for less than the grant: some of its GPUs (none is all), and less memory.
-  virtual std::unique_ptr<Session> Connect(std::vector<rm::GpuInfo> gpus,
-                                           std::optional<uint64_t> memory_bytes, Reach reach) = 0;
+  // `job` is what Holdings calls the guest.
+  virtual std::unique_ptr<Session> Connect(const Narrowing& wish, Reach reach,
+                                           uint32_t job = 0) = 0;
+
+  // Binds later guests.
+  virtual void SetGpus(std::vector<rm::GpuInfo> gpus) = 0;
 
   // Binds later calls; nothing that is held is taken away.
   virtual void SetLimits(const TenantLimits& limits) = 0;
 
   virtual TenantUsage Usage() const = 0;
+  virtual uint64_t QuotaRefusals() const = 0;
+
+  // In the order of their jobs. False, leaving `holdings` alone, if none has changed since the last
+  // call.
+  virtual bool ChangedHoldings(std::vector<Holding>& holdings) = 0;
 
   // Gives back the quota of pages and files that nobody holds any more. False if none are left.
   virtual bool Sweep() = 0;

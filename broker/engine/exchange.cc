@@ -353,7 +353,8 @@ int Exchange::Finish(const Verdict& verdict) {
 }
 
 Refusal Exchange::Describe(const Denial& denial) const {
-  return {rm::CallName(walk().kind, walk().number), walk().number, walk().size, denial.why};
+  return {rm::CallName(walk().kind, walk().number), walk().number, walk().size, denial.why,
+          denial.by_quota};
 }
 
 std::optional<uint32_t> Exchange::BufferOf(Part part) const {

@@ -58,15 +58,14 @@ uint32_t Tenancy::NextClient() {
   return handle;
 }
 
-Guest::Guest(Tenancy& its_tenancy, std::vector<rm::GpuInfo> its_gpus,
-             std::optional<uint64_t> memory_bytes, Reach its_reach)
+Guest::Guest(Tenancy& its_tenancy, const Narrowing& granted, Reach its_reach, uint32_t job)
     : tenancy(its_tenancy),
       host(tenancy.host),
       mutex(tenancy.mutex),
       id(NextGuest(tenancy)),
-      gpus(std::move(its_gpus)),
+      gpus(granted.gpus),
       reach(its_reach),
-      account(std::make_shared<Account>(tenancy.account, memory_bytes)) {}
+      account(std::make_shared<Account>(tenancy.account, granted, job)) {}
 
 Guest::~Guest() {
   std::unique_lock lock(mutex);

@@ -22,8 +22,8 @@ namespace gpukit::broker {
 
 class Tenancy {
  public:
-  Tenancy(rm::Driver& driver, const rm::Abi& abi, const TenantLimits& limits)
-      : host(driver, abi), account(limits) {}
+  Tenancy(rm::Driver& driver, const rm::Abi& abi, const Grant& grant)
+      : host(driver, abi), account(grant.limits, grant.spare) {}
 
   // These take locks of their own. Watch keeps `kept` for as long as `in_use` says so, also past
   // the end of its guest: a mapping or a descriptor cannot be taken back.
@@ -42,7 +42,8 @@ class Tenancy {
   std::mutex mutex;
   absl::flat_hash_map<uint32_t, std::shared_ptr<Client>> clients;  // Of all its guests.
   absl::flat_hash_map<uint64_t, std::weak_ptr<File>> shared_files;
-  absl::flat_hash_map<uint32_t, uint64_t> heap_bytes;  // By GPU, once it was asked for.
+  absl::flat_hash_map<uint32_t, uint64_t> heap_bytes;     // By GPU, once it was asked for.
+  absl::flat_hash_map<uint32_t, uint64_t> context_bytes;  // By class, once one was measured.
   uint64_t guests_made = 0;
 
  private:
@@ -60,8 +61,7 @@ class Tenancy {
 };
 
 struct Guest {
-  Guest(Tenancy& its_tenancy, std::vector<rm::GpuInfo> its_gpus,
-        std::optional<uint64_t> memory_bytes, Reach its_reach);
+  Guest(Tenancy& its_tenancy, const Narrowing& granted, Reach its_reach, uint32_t job);
   Guest(const Guest&) = delete;
   Guest& operator=(const Guest&) = delete;
   ~Guest();

@@ -23,11 +23,15 @@ std::optional<uint32_t> Host::DeviceInstance(rm::Target client, uint32_t gpu_id)
 }
 
 std::optional<uint64_t> Host::HeapBytes(rm::Target subdevice) const {
-  rm::OwnParams params(abi_, rm::CallKind::kControl, rm::NV2080_CTRL_CMD_FB_GET_INFO_V2);
-  params.Set("fbInfoListSize", 1);
-  params.Set("fbInfoList[].index", rm::NV2080_CTRL_FB_INFO_INDEX_HEAP_SIZE);
+  return rm::HeapBytes(driver_, abi_, subdevice);
+}
+
+std::optional<uint64_t> Host::ContextBytes(rm::Target subdevice, uint32_t control,
+                                           uint32_t channel) const {
+  rm::OwnParams params(abi_, rm::CallKind::kControl, control);
+  params.Set("hChannel", channel);
   if (rm::Control(driver_, abi_, subdevice, params) != rm::NV_OK) return std::nullopt;
-  return params.Get64("fbInfoList[].data") << 10;
+  return params.Get64("totalBufferSize");
 }
 
 uint32_t Host::CreateExternalRange(int uvm_file, uint64_t base, uint64_t length) const {

@@ -37,6 +37,10 @@ class Host {
 
   std::optional<uint64_t> HeapBytes(rm::Target subdevice) const;
 
+  // Of the buffers that the driver keeps for a channel's engine, by that engine's control.
+  std::optional<uint64_t> ContextBytes(rm::Target subdevice, uint32_t control,
+                                       uint32_t channel) const;
+
   uint32_t CreateExternalRange(int uvm_file, uint64_t base, uint64_t length) const;
   bool FreeRange(int uvm_file, uint64_t base, uint64_t length) const;
   void UnregisterGpu(int uvm_file, const Uuid& gpu) const;

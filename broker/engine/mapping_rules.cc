@@ -172,7 +172,8 @@ Verdict MapArmedFile(Guest& guest, File& file, uint64_t offset, uint64_t length,
   lock.unlock();
   if (!armed) return Denial{"no call has given the file a mapping"};
   std::vector<Charge> charges = {armed->memory, guest.Take({Resource::Kind::kObjects})};
-  if (charges.back() == nullptr) return Denial{"too many objects", 0, ENOMEM};
+  if (charges.back() == nullptr)
+    return Denial{.why = "too many objects", .error = ENOMEM, .by_quota = true};
 
   rm::Pages pages;
   if (const int error =

@@ -47,7 +47,8 @@ struct Substance {
   bool inert = false;           // The driver does not know of it.
   bool is_shared_data = false;  // See Readings.
   Charge memory;
-  std::vector<Charge> holds;  // Memory that its parameters named, which the driver may keep for it.
+  std::vector<Charge> holds;  // Memory that the driver keeps for it, or may.
+  Charge context;             // The buffers of a channel group, which its channels hold too.
   std::shared_ptr<Attachments> attachments;  // Of fabric memory, whose charge keeps them too.
 };
 

@@ -25,6 +25,7 @@ constexpr uint8_t kChangesUvm = 2;  // Runs under the lock of the file's UvmSpac
 // hal/rm/table/allow.toml says what each does.
 constexpr Rule kRules[] = {
     {"active_devices", ListActiveDevices},
+    {"address_space", AllocAddressSpace},
     {"advise", Advise, kNeedsPages},
     {"alloc", PrepareAlloc},
     {"alloc_context_dma", AllocContextDma, 0, ScreenContextDma},
@@ -34,9 +35,12 @@ constexpr Rule kRules[] = {
     {"attach", AttachOrDetach},
     {"attach_to_fabric", AttachToFabric},
     {"card_info", CardInfo},
+    {"channel", AllocChannel},
+    {"channel_group", AllocChannelGroup},
     {"check_version", CheckVersion},
     {"class_list", ListClasses},
     {"client", AllocClient},
+    {"compute", AllocCompute},
     {"control", PrepareControl},
     {"create_range_group", CreateRangeGroup, kChangesUvm},
     {"destroy_range_group", DestroyRangeGroup, kChangesUvm},
@@ -88,6 +92,7 @@ constexpr Rule kRules[] = {
     {"unregister_space", UnregisterSpace, kChangesUvm},
     {"utilization_samples", UtilizationSamples},
     {"uvm_initialize", InitializeUvm},
+    {"video_engine", AllocVideoEngine},
     {"video_memory", AllocVideoMemory},
 };
 

@@ -17,14 +17,17 @@ Denial Unserved(std::string_view what) {
   return {std::string(what) + " not supported", rm::NV_ERR_NOT_SUPPORTED, EOPNOTSUPP};
 }
 
-Denial TooManyObjects() { return {"too many objects", rm::NV_ERR_INSUFFICIENT_RESOURCES}; }
+Denial TooManyObjects() {
+  return {.why = "too many objects", .status = rm::NV_ERR_INSUFFICIENT_RESOURCES, .by_quota = true};
+}
 
 Denial OverQuota(Resource::Kind kind, uint64_t bytes) {
   const char* const which = kind == Resource::Kind::kVideoMemory    ? "video"
                             : kind == Resource::Kind::kFabricMemory ? "fabric"
                                                                     : "pinned";
-  return {std::to_string(bytes) + " more bytes exceed the quota of " + which + " memory",
-          rm::NV_ERR_NO_MEMORY};
+  return {.why = std::to_string(bytes) + " more bytes exceed the quota of " + which + " memory",
+          .status = rm::NV_ERR_NO_MEMORY,
+          .by_quota = true};
 }
 
 Denial OutOfReach() {

@@ -43,6 +43,13 @@ Verdict Free(Exchange& exchange);
 Verdict FreeObject(Exchange& exchange, Object* object);
 Verdict RegisterAddressSpace(Exchange& exchange);
 
+// context_rules.cc: the objects for which the driver takes video memory itself.
+Verdict AllocAddressSpace(Exchange& exchange);
+Verdict AllocChannelGroup(Exchange& exchange);
+Verdict AllocChannel(Exchange& exchange);
+Verdict AllocCompute(Exchange& exchange);
+Verdict AllocVideoEngine(Exchange& exchange);
+
 // memory_rules.cc: the calls that take memory from the quota.
 Verdict ScreenAllocMemory(const rm::Walk& walk, Reach reach);
 Verdict ScreenHeap(const rm::Walk& walk, Reach reach);

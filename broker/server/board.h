@@ -1,40 +1,56 @@
+// Where a worker posts its numbers. It lies in memory shared with the supervisor, which can thus
+// read them while the worker is stalled and after it has crashed, and which trusts none of them.
+
 #ifndef GPUKIT_BROKER_SERVER_BOARD_H_
 #define GPUKIT_BROKER_SERVER_BOARD_H_
 
+#include <array>
 #include <atomic>
 #include <cstdint>
+#include <vector>
 
+#include "broker/wire/protocol.h"
 #include "policy/tenant.h"
 
 namespace gpukit::broker {
 
-// Where a worker posts its numbers. It lies in memory shared with the supervisor, which can thus
-// read them while the worker is stalled and after it has crashed.
-struct Board {
-  static_assert(std::atomic<uint64_t>::is_always_lock_free);
+// Why a worker gets no more orders.
+enum class Retirement : uint8_t { kNone, kTenantRemoved, kGpuWithdrawn };
 
-  void Post(const TenantUsage& usage) {
-    memory_bytes.store(usage.memory_bytes, std::memory_order_release);
-    pinned_bytes.store(usage.pinned_bytes, std::memory_order_release);
-    objects.store(usage.objects, std::memory_order_release);
-    descriptors.store(usage.descriptors, std::memory_order_release);
-    calls.store(usage.calls, std::memory_order_release);
-    refusals.store(usage.refusals, std::memory_order_release);
-    copied_bytes.store(usage.copied_bytes, std::memory_order_release);
-  }
+// One thread at a time posts. Its lists cost no memory beyond what is in use.
+class Board {
+ public:
+  // A GPU is named by its place among all that the worker has been given, in that order.
+  struct Holders {
+    std::array<uint64_t, GPUKIT_MAX_GPUS> bytes_by_gpu = {};
+    std::vector<gpukit_job> jobs;
+    std::vector<gpukit_holding> holdings;
+  };
 
-  TenantUsage Usage() const {
-    return {memory_bytes, pinned_bytes, objects, descriptors, calls, refusals, copied_bytes};
-  }
+  static constexpr size_t kMostJobs = 2048;
+  static constexpr size_t kMostHoldings = 4096;
+
+  void Post(const TenantUsage& usage);
+  TenantUsage Usage() const;
+
+  // What is past the limits is left out.
+  void Post(const Holders& holders);
+  Holders ReadHolders() const;
 
   std::atomic<uint32_t> guests;
-  std::atomic<uint64_t> memory_bytes;
-  std::atomic<uint64_t> pinned_bytes;
-  std::atomic<uint64_t> objects;
-  std::atomic<uint64_t> descriptors;
-  std::atomic<uint64_t> calls;
-  std::atomic<uint64_t> refusals;
-  std::atomic<uint64_t> copied_bytes;
+  std::atomic<uint64_t> quota_refusals;
+  std::atomic<Retirement> retirement;  // The supervisor's to write.
+
+ private:
+  static_assert(std::atomic<uint64_t>::is_always_lock_free);
+
+  std::array<std::atomic<uint64_t>, sizeof(TenantUsage) / sizeof(uint64_t)> usage_;
+  std::atomic<uint32_t> sequence_;  // Odd while the rest changes.
+  std::atomic<uint32_t> job_count_;
+  std::atomic<uint32_t> holding_count_;
+  std::array<uint64_t, GPUKIT_MAX_GPUS> bytes_by_gpu_ = {};
+  std::array<gpukit_job, kMostJobs> jobs_;
+  std::array<gpukit_holding, kMostHoldings> holdings_;
 };
 
 }  // namespace gpukit::broker

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <utility>
 
-#include "broker/server/thread.h"
+#include "platform/linux/thread.h"
 
 namespace gpukit::broker {
 

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "broker/server/config.pb.h"
 #include "broker/wire/protocol.h"
@@ -41,6 +42,12 @@ bool IsName(std::string_view name) {
   });
 }
 
+bool CouldNameGpu(std::string_view name) {
+  name = absl::StripAsciiWhitespace(name);
+  return ParseNumber(name, 10) || absl::StartsWithIgnoreCase(name, "GPU-") ||
+         (absl::StrContains(name, ':') && absl::StrContains(name, '.'));
+}
+
 std::string WrongVersion(uint32_t version) {
   return absl::StrCat("the file has version ", version, ", and this gpukit reads version ",
                       kVersion);
@@ -60,10 +67,15 @@ class Checker {
       Fail({{"tenant", kMaxTenants}}, absl::StrCat("more than ", kMaxTenants, " tenants"));
     }
     Plan plan;
-    if (file.has_status_socket()) {
-      plan.status_socket = Socket(file.status_socket(), [&](Step field, std::string_view problem) {
-        return text_.Error({{"status_socket"}, field}, problem);
+    const auto socket = [&](std::string_view name, const config::Socket& one) {
+      return Socket(one, [&](Step field, std::string_view problem) {
+        return text_.Error({{name}, field}, problem);
       });
+    };
+    if (file.has_status_socket())
+      plan.status_socket = socket("status_socket", file.status_socket());
+    if (file.has_control_socket()) {
+      plan.control_socket = socket("control_socket", file.control_socket());
     }
     if (file.has_vsock_port()) plan.vsock_port = file.vsock_port();
     if (plan.vsock_port == UINT32_MAX) Fail({{"vsock_port"}}, "vsock_port: that is not a port");
@@ -72,6 +84,7 @@ class Checker {
       plan.tenants.push_back(Entry(file.tenant(i), {"tenant", i}));
     }
     if (!status_.ok()) return status_;
+    plan.lacks = std::move(lacks_);
     return plan;
   }
 
@@ -80,7 +93,13 @@ class Checker {
     status_.Update(text_.Error(at, problem));
   }
 
+  void Lack(const absl::Status& placed, std::string_view what) {
+    lacks_.emplace_back(placed.message());
+    absl::StrAppend(&problem_, problem_.empty() ? "" : "; ", what);
+  }
+
   Plan::Entry Entry(const config::Tenant& tenant, Step at) {
+    problem_.clear();
     if (!tenant.has_name()) {
       Fail({at}, "the tenant has no name");
     } else if (!IsName(tenant.name())) {
@@ -98,13 +117,15 @@ class Checker {
       });
     };
     Plan::Entry entry = {.tenant = {tenant.name(), Gpus(tenant, at), Limits(tenant, at)},
-                         .cids = Cids(tenant, at)};
+                         .cids = Cids(tenant, at),
+                         .origin = std::string(text_.Error({at}, "").message())};
     if (tenant.has_socket()) entry.socket = socket("socket", tenant.socket());
     if (tenant.has_vm_socket()) {
       entry.vm_socket = socket("vm_socket", tenant.vm_socket());
       const absl::Status named = CheckVmSocketPath(tenant.vm_socket().path());
       if (!named.ok()) Fail({at, {"vm_socket"}, {"path"}}, named.message());
     }
+    entry.tenant.problem = problem_;
     return entry;
   }
 
@@ -124,10 +145,17 @@ class Checker {
   std::vector<rm::GpuInfo> Gpus(const config::Tenant& tenant, Step at) {
     std::vector<std::string> names;
     for (int i = 0; i < tenant.gpu_size() && status_.ok(); ++i) {
-      names.push_back(tenant.gpu(i));
-      const auto one = ChooseGpus(gpus_, std::span(names).last(1));
-      if (!one.ok()) Fail({at, {"gpu", i}}, one.status().message());
+      const std::string& name = tenant.gpu(i);
+      const auto one = ChooseGpus(gpus_, {&name, 1});
+      if (one.ok()) {
+        names.push_back(name);
+      } else if (CouldNameGpu(name)) {
+        Lack(text_.Error({at, {"gpu", i}}, one.status().message()), "there is no GPU " + name);
+      } else {
+        Fail({at, {"gpu", i}}, one.status().message());
+      }
     }
+    if (names.empty() && !tenant.gpu().empty()) return {};
     return ChooseGpus(gpus_, names).value_or(std::vector<rm::GpuInfo>());
   }
 
@@ -154,6 +182,14 @@ class Checker {
     if (tenant.has_fabric_memory()) {
       limits.fabric_bytes = size("fabric_memory", tenant.fabric_memory());
     }
+    if (tenant.has_guaranteed_memory()) {
+      limits.guaranteed_bytes = size("guaranteed_memory", tenant.guaranteed_memory());
+      if (limits.guaranteed_bytes > limits.memory_bytes.value_or(UINT64_MAX)) {
+        Fail({at, {"guaranteed_memory"}},
+             absl::StrCat("guaranteed_memory: ", tenant.guaranteed_memory(),
+                          " is more than its memory of ", tenant.memory()));
+      }
+    }
     if (tenant.has_frame_size()) {
       const uint64_t bytes = size("frame_size", tenant.frame_size());
       if (bytes < 4096 || bytes > GPUKIT_MAX_FRAME) {
@@ -179,6 +215,9 @@ class Checker {
     const auto fail = [&](std::string_view field, std::string_view problem) {
       status_.Update(error({field}, problem));
     };
+    const auto lack = [&](std::string_view field, std::string_view what) {
+      Lack(error({field}, what), what);
+    };
     SocketPlan plan = {
         .path = socket.path().starts_with('/') ? socket.path() : folder_ + socket.path(),
         .origin = std::string(error({"path"}, "").message())};
@@ -200,14 +239,16 @@ class Checker {
       const passwd* user = plan.access.owner ? nullptr : getpwnam(socket.owner().c_str());
       if (user != nullptr) plan.access.owner = user->pw_uid;
       if (!plan.access.owner)
-        fail("owner", absl::StrCat("there is no user '", socket.owner(), "'"));
+        lack("owner", absl::StrCat("there is no user '", socket.owner(), "'"));
     }
     if (socket.has_group()) {
       plan.access.group = ParseNumber(socket.group(), 10);
       const group* found = plan.access.group ? nullptr : getgrnam(socket.group().c_str());
       if (found != nullptr) plan.access.group = found->gr_gid;
-      if (!plan.access.group)
-        fail("group", absl::StrCat("there is no group '", socket.group(), "'"));
+      if (!plan.access.group) {
+        lack("group", absl::StrCat("there is no group '", socket.group(), "'"));
+        plan.access.mode &= ~mode_t{070};  // Or the broker's own group would get in.
+      }
     }
     return plan;
   }
@@ -218,14 +259,18 @@ class Checker {
   std::set<std::string> names_;
   std::set<std::string> paths_;
   std::set<uint32_t> cids_;
+  std::vector<std::string> lacks_;
+  std::string problem_;  // Of the tenant at hand.
   absl::Status status_;
 };
 
 }  // namespace
 
-absl::StatusOr<Plan> ReadConfig(const std::string& path, std::span<const rm::GpuInfo> gpus) {
+absl::StatusOr<Plan> ReadConfig(const std::string& path, std::span<const rm::GpuInfo> gpus,
+                                std::optional<std::string_view> content) {
   config::File file;
-  const absl::StatusOr<TextProto> text = TextProto::Read(path, file);
+  const absl::StatusOr<TextProto> text =
+      content ? TextProto::Parse(path, *content, file) : TextProto::Read(path, file);
   if (text.ok()) return Checker(*text, path, gpus).Check(file);
   if (file.version() <= kVersion) return text.status();
   return absl::InvalidArgumentError(

@@ -14,9 +14,6 @@ namespace gpukit::broker {
 // that `gpus` need.
 absl::Status ConfineWorker(const rm::Abi& abi, std::span<const rm::GpuInfo> gpus);
 
-// Whether this kernel can keep a worker from other files.
-bool CanConfineFiles();
-
 }  // namespace gpukit::broker
 
 #endif  // GPUKIT_BROKER_SERVER_CONFINE_H_

@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "broker/server/thread.h"
 #include "broker/wire/messages.h"
+#include "platform/linux/thread.h"
 
 namespace gpukit::broker {
 namespace {

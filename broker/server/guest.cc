@@ -15,10 +15,10 @@
 #include "absl/strings/str_cat.h"
 #include "broker/server/inbox.h"
 #include "broker/server/requests.h"
-#include "broker/server/thread.h"
-#include "broker/server/turns.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
+#include "platform/linux/thread.h"
+#include "platform/linux/turns.h"
 #include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::broker {
@@ -32,13 +32,15 @@ constexpr size_t kMostKeptBytes = 64 << 10;
 
 class Guest : public std::enable_shared_from_this<Guest> {
  public:
-  Guest(Descriptor socket, Service& service, Origin origin)
+  Guest(Descriptor socket, Service& service, const Arrival& arrival)
       : socket_(std::move(socket)),
         service_(service),
-        origin_(origin),
-        inbox_(socket_.get(), origin == Origin::kHost),
-        turns_(service,
-               [this] { return StartThread([self = shared_from_this()] { self->Work(); }); }) {}
+        origin_(arrival.origin),
+        job_(arrival.job),
+        inbox_(socket_.get(), origin_ == Origin::kHost),
+        turns_({[this] { return StartThread([self = shared_from_this()] { self->Work(); }); },
+                [&service] { return service.BorrowThread(); },
+                [&service] { service.ReturnThread(); }}) {}
 
   ~Guest() {
     if (window_ != nullptr) {
@@ -46,11 +48,19 @@ class Guest : public std::enable_shared_from_this<Guest> {
       window_->Untie(socket_.get());
     }
     requests_.reset();
-    service_.Release();
+    service_.Release(job_);
   }
 
   void Run() {
     if (Greet()) Work();
+  }
+
+  // A guest that reads no replies does not hear why.
+  void Evict(std::string_view why) {
+    const Bytes frame = EncodeError(0, GPUKIT_ERROR_EVICTED, why);
+    const std::unique_lock lock(send_mutex_, std::chrono::milliseconds(200));
+    if (lock) send(socket_.get(), frame.data(), frame.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    shutdown(socket_.get(), SHUT_RDWR);
   }
 
  private:
@@ -66,6 +76,10 @@ class Guest : public std::enable_shared_from_this<Guest> {
     if (header.type == GPUKIT_STATUS) {
       return HangUp(header.id, GPUKIT_ERROR_NOT_GRANTED,
                     "this is a tenant's socket, not the status socket");
+    }
+    if (header.type == GPUKIT_LOCATE || header.type == GPUKIT_EVICT) {
+      return HangUp(header.id, GPUKIT_ERROR_NOT_GRANTED,
+                    "this is a tenant's socket, not the control socket");
     }
     if ((header.type == GPUKIT_HELLO || header.type == GPUKIT_ATTACH) &&
         header.size <= kMaxHelloBytes) {
@@ -89,11 +103,11 @@ class Guest : public std::enable_shared_from_this<Guest> {
       }
     }
     WelcomeMessage welcome;
-    auto session = service_.Greet(*hello, reach, welcome);
+    auto session = service_.Greet(*hello, reach, job_, welcome);
     if (!session.ok()) {
       return HangUp(header.id, GPUKIT_ERROR_NOT_GRANTED, session.status().message());
     }
-    requests_.emplace(service_, *std::move(session), reach, window_,
+    requests_.emplace(service_, job_, *std::move(session), reach, window_,
                       [this](const Bytes& pushed) { Send(pushed); });
     return Send(EncodeWelcome(header.id, welcome));
   }
@@ -191,8 +205,9 @@ class Guest : public std::enable_shared_from_this<Guest> {
   const Descriptor socket_;
   Service& service_;
   const Origin origin_;
+  const uint32_t job_;
   Inbox inbox_;  // From the first request on: what follows ATTACH is the window's to read.
-  std::mutex send_mutex_;
+  std::timed_mutex send_mutex_;
   std::optional<Requests> requests_;
   std::shared_ptr<Window> window_;
   Turns turns_;
@@ -200,16 +215,20 @@ class Guest : public std::enable_shared_from_this<Guest> {
 
 }  // namespace
 
-void ServeGuest(Descriptor socket, Service& service, Origin origin) {
-  if (!service.Admit()) {
+void ServeGuest(Descriptor socket, Service& service, const Arrival& arrival) {
+  if (!service.Admit(arrival)) {
     const std::string why =
         absl::StrCat("the tenant has its limit of ", service.allowance().guests, " guests");
     service.Refuse("a guest", why);
     const Bytes frame = EncodeError(0, GPUKIT_ERROR_BUSY, why);
     send(socket.get(), frame.data(), frame.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-  } else if (!StartThread([guest = std::make_shared<Guest>(std::move(socket), service, origin)] {
-               guest->Run();
-             })) {
+    return;
+  }
+  auto guest = std::make_shared<Guest>(std::move(socket), service, arrival);
+  service.SetEvictor(arrival.job, [weak = std::weak_ptr(guest)](std::string_view why) {
+    if (const std::shared_ptr<Guest> evicted = weak.lock()) evicted->Evict(why);
+  });
+  if (!StartThread([guest = std::move(guest)] { guest->Run(); })) {
     service.Refuse("a guest", "the system has no thread for it");
   }
 }

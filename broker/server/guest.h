@@ -8,7 +8,7 @@ namespace gpukit::broker {
 
 // Serves the guest on `socket`, on threads of its own, until it goes. Does not wait. `service` must
 // last until it has no guests.
-void ServeGuest(Descriptor socket, Service& service, Origin origin);
+void ServeGuest(Descriptor socket, Service& service, const Arrival& arrival);
 
 }  // namespace gpukit::broker
 

@@ -16,7 +16,8 @@ bool Inbox::ReadHeader(Frame& frame) {
   // A read ends with the first message that has descriptors, but may hold earlier frames. These
   // types of request always take some, and the others never do.
   const uint16_t type = frame.header.type;
-  if (type == GPUKIT_IOCTL_PINNED || type == GPUKIT_SHARE || type == GPUKIT_ADOPT) {
+  if (type == GPUKIT_IOCTL_PINNED || type == GPUKIT_SHARE || type == GPUKIT_ADOPT ||
+      type == GPUKIT_SLOTS) {
     frame.descriptors.swap(descriptors_);
   }
   if (unread_.size() <= frame.header.size) descriptors_.clear();

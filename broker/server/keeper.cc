@@ -1,6 +1,7 @@
 #include "broker/server/keeper.h"
 
 #include <signal.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -8,6 +9,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "broker/server/confined_process.h"
+#include "broker/status/status.h"
 #include "platform/console.h"
 
 namespace gpukit::broker {
@@ -21,52 +24,130 @@ constexpr milliseconds kYoung{5000};
 constexpr milliseconds kShortestDelay{50};
 constexpr milliseconds kLongestDelay{5000};
 
+constexpr milliseconds kTimeToEvict{5000};
 constexpr size_t kMaxQueued = 64;
+
+void AddCounts(const TenantUsage& more, TenantUsage& sum) {
+  sum.calls += more.calls;
+  sum.refusals += more.refusals;
+  sum.copied_bytes += more.copied_bytes;
+}
+
+// Returns its refusals by quota.
+uint64_t AddWorker(const Worker& worker, Tenant& tenant) {
+  const Board& board = worker.board();
+  const TenantUsage usage = board.Usage();
+  AddCounts(usage, tenant.usage);
+  tenant.guests += board.guests;
+  tenant.usage.memory_bytes += usage.memory_bytes;
+  tenant.usage.pinned_bytes += usage.pinned_bytes;
+  tenant.usage.objects += usage.objects;
+  tenant.usage.descriptors += usage.descriptors;
+
+  const Board::Holders holders = board.ReadHolders();
+  std::vector<std::string> gpus;
+  for (size_t i = 0; i < std::min(worker.gpus().size(), holders.bytes_by_gpu.size()); ++i) {
+    const std::string& gpu = gpus.emplace_back(worker.gpus()[i].pci_address);
+    if (holders.bytes_by_gpu[i] == 0) continue;
+    if (std::ranges::count(tenant.gpus, gpu) == 0) tenant.gpus.push_back(gpu);
+    tenant.memory_by_gpu[gpu] += holders.bytes_by_gpu[i];
+  }
+  AddJobs(holders.jobs, holders.holdings, gpus, tenant);
+  return board.quota_refusals;
+}
 
 }  // namespace
 
-Keeper::Keeper(rm::Driver& driver, const rm::Abi& abi, TenantPlan plan)
-    : driver_(driver), abi_(abi), plan_(std::move(plan)) {}
+Keeper::Keeper(rm::Driver& driver, const rm::Abi& abi, SpareTable& spare, TenantPlan plan)
+    : driver_(driver), abi_(abi), spare_(spare), plan_(std::move(plan)) {}
 
-Keeper::~Keeper() { KillWorker(); }
+Keeper::~Keeper() {
+  KillWorker();
+  for (const Leaving& leaving : leaving_) kill(leaving.worker->pid(), SIGKILL);
+}
 
 Tenant Keeper::Status() const {
-  Tenant tenant = {.name = plan_.name, .limits = plan_.allowance.limits};
+  Tenant tenant = {.name = plan_.name,
+                   .limits = plan_.allowance.limits,
+                   .restarts = restarts_,
+                   .problem = removed_ ? kRemovedProblem : plan_.problem};
   for (const rm::GpuInfo& gpu : plan_.gpus) tenant.gpus.push_back(gpu.pci_address);
-  if (worker_) {
-    tenant.guests = worker_->board().guests;
-    tenant.usage = worker_->board().Usage();
-  }
-  tenant.usage.calls += earlier_.calls;
-  tenant.usage.refusals += earlier_.refusals;
-  tenant.usage.copied_bytes += earlier_.copied_bytes;
+  AddCounts(earlier_, tenant.usage);
+  uint64_t quota_refusals = earlier_quota_refusals_;
+  for (const Leaving& leaving : leaving_) quota_refusals += AddWorker(*leaving.worker, tenant);
+  if (worker_) quota_refusals += AddWorker(*worker_, tenant);
+  tenant.quota_refusals = quota_refusals;
   return tenant;
 }
 
 absl::Status Keeper::StartWorker() {
   started_ = steady_clock::now();
-  auto worker = Worker::Start(driver_, abi_, plan_);
+  auto worker = Worker::Start(driver_, abi_, plan_, spare_.Join());
   if (!worker.ok()) {
     return absl::UnavailableError(absl::StrCat("tenant ", name(), ": ", worker.status().message()));
   }
   worker_ = *std::move(worker);
-  dying_ = replacing_ = has_room_ = order_due_ = false;
+  dying_ = has_room_ = false;
   return absl::OkStatus();
 }
 
 void Keeper::Update(TenantPlan plan, Entrances entrances) {
-  if (plan.gpus != plan_.gpus && worker_) {
-    Log(absl::StrCat("tenant ", name(), ": its GPUs have changed, so its guests are disconnected"));
-    replacing_ = true;
-    KillWorker();
+  const auto is_kept = [&](const rm::GpuInfo& gpu) {
+    return std::ranges::count(plan.gpus, gpu) > 0;
+  };
+  if (worker_ && !std::ranges::all_of(plan_.gpus, is_kept)) {
+    Log(absl::StrCat("tenant ", name(), ": a GPU has been taken from it, so its jobs are evicted"));
+    Retire(Retirement::kGpuWithdrawn);
+    alarm_ = steady_clock::now();
   }
-  if (plan.allowance != plan_.allowance) {
-    order_due_ = !worker_ || !worker_->Order(plan.allowance, -1);
-    has_room_ = false;
-  }
+  if (std::exchange(removed_, false)) alarm_ = steady_clock::now();
+  if (worker_ && plan.allowance != plan_.allowance) worker_->SetAllowance(plan.allowance);
+  if (worker_) AddGpus(plan.gpus);
+  has_room_ = false;
   plan_ = std::move(plan);
   entrances_ = std::move(entrances);
   std::erase_if(queued_, [&](const VsockConnection& vm) { return !HasCid(vm.cid); });
+}
+
+void Keeper::AddGpus(const std::vector<rm::GpuInfo>& gpus) {
+  for (uint32_t place = 0; place < gpus.size(); ++place) {
+    if (std::ranges::count(worker_->gpus(), gpus[place]) > 0) continue;
+    absl::StatusOr<Descriptor> opener = Descriptor(-1);
+    if (driver_.FilesAreDescriptors()) opener = StartOpener(driver_, abi_, gpus[place]);
+    if (opener.ok()) {
+      worker_->AddGpu(gpus[place], place, *std::move(opener));
+    } else {
+      Log(absl::StrCat("tenant ", name(), ": ", gpus[place].pci_address,
+                       " is left out until the next reload: ", opener.status().message()));
+    }
+  }
+}
+
+void Keeper::Remove() {
+  Retire(Retirement::kTenantRemoved);
+  removed_ = true;
+  entrances_ = {};
+  queued_.clear();
+  alarm_.reset();
+}
+
+void Keeper::Retire(Retirement why) {
+  if (!worker_) return;
+  worker_->Retire(why);
+  leaving_.push_back({std::move(worker_), DeadlineIn(kTimeToEvict)});
+}
+
+bool Keeper::Evict(uint32_t job) {
+  if (job != 0 && std::ranges::count(Status().jobs, job, &TenantJob::id) == 0) return false;
+  if (worker_) worker_->Evict(job);
+  has_room_ = false;
+  return true;
+}
+
+Deadline Keeper::alarm() const {
+  Deadline alarm = alarm_;
+  for (const Leaving& leaving : leaving_) alarm = Earlier(alarm, leaving.deadline);
+  return alarm;
 }
 
 bool Keeper::HasCid(uint32_t cid) const { return std::ranges::count(entrances_.cids, cid) > 0; }
@@ -89,6 +170,13 @@ std::array<pollfd, 2> Keeper::Interests() const {
 }
 
 void Keeper::Step(std::array<int, 2> events) {
+  for (auto& [worker, deadline] : leaving_) {
+    if (!deadline || steady_clock::now() < *deadline) continue;
+    deadline.reset();
+    if (worker->board().guests > 0 || worker->board().Usage().objects == 0) {
+      kill(worker->pid(), SIGKILL);
+    }
+  }
   if (alarm_ && steady_clock::now() >= *alarm_) {
     alarm_.reset();
     if (absl::Status status = worker_ ? absl::OkStatus() : StartWorker(); !status.ok()) {
@@ -102,49 +190,61 @@ void Keeper::Step(std::array<int, 2> events) {
     Accept(*entrances_.socket, Origin::kHost);
   } else if ((events[0] & (POLLHUP | POLLERR)) != 0) {
     KillWorker();
-  } else if (order_due_) {
-    order_due_ = !worker_->Order(plan_.allowance, -1);
-    if (order_due_) alarm_ = DeadlineIn(kShortestDelay);
+  } else if (!worker_->Flush()) {
+    alarm_ = DeadlineIn(kShortestDelay);
   } else {
     has_room_ = true;
   }
   HandOverQueued();
 }
 
-void Keeper::HandOver(const Descriptor& guest, Origin origin) {
-  worker_->Order(plan_.allowance, guest.get(), origin);
+void Keeper::HandOver(Descriptor guest, Arrival arrival) {
+  static uint32_t last_job = 0;
+  arrival.job = last_job = last_job % INT32_MAX + 1;
+  worker_->Serve(std::move(guest), arrival);
   has_room_ = false;
 }
 
 void Keeper::HandOverQueued() {
   if (queued_.empty() || !worker_ || dying_ || !has_room_) return;
-  HandOver(queued_.front().socket, Origin::kVm);
+  HandOver(std::move(queued_.front().socket), {Origin::kVm});
   queued_.pop_front();
 }
 
 void Keeper::Accept(const UnixListener& listener, Origin origin) {
-  const Descriptor guest = listener.Accept();
+  Descriptor guest = listener.Accept();
   if (guest.get() >= 0) {
-    HandOver(guest, origin);
+    ucred peer = {0, GPUKIT_NO_ID};
+    socklen_t size = sizeof(peer);
+    getsockopt(guest.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
+    // A process in a namespace that this one cannot see into has the id 0.
+    const uint32_t pid = peer.pid > 0 ? peer.pid : GPUKIT_NO_ID;
+    HandOver(std::move(guest), {.origin = origin, .pid = pid, .uid = peer.uid});
   } else if (guest.error() != EAGAIN) {
     alarm_ = DeadlineIn(kShortestDelay);  // Out of descriptors, most likely.
   }
 }
 
 void Keeper::OnExit(pid_t pid, int wait_status) {
+  std::erase_if(leaving_, [&](const Leaving& leaving) {
+    if (leaving.worker->pid() == pid) KeepCounts(*leaving.worker);
+    return leaving.worker->pid() == pid;
+  });
   if (!worker_ || worker_->pid() != pid) return;
-  earlier_ = Status().usage;
+  KeepCounts(*worker_);
   worker_.reset();
-  if (replacing_) {
-    alarm_ = steady_clock::now();
-    return;
-  }
+  ++restarts_;
   Log(absl::StrCat("tenant ", name(), ": its worker ",
                    WIFSIGNALED(wait_status)
                        ? absl::StrCat("died of signal ", WTERMSIG(wait_status))
                        : absl::StrCat("ended with status ", WEXITSTATUS(wait_status)),
                    "; starting another"));
   RestartLater();
+}
+
+void Keeper::KeepCounts(const Worker& worker) {
+  AddCounts(worker.board().Usage(), earlier_);
+  earlier_quota_refusals_ += worker.board().quota_refusals;
 }
 
 void Keeper::KillWorker() {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "broker/server/guarantees.h"
 #include "broker/server/plan.h"
 #include "broker/server/worker.h"
 #include "hal/rm/abi/abi.h"
@@ -35,20 +36,31 @@ struct Entrances {
 // arrive, of whose bytes it reads none. Nothing here waits for a guest or a running worker.
 class Keeper {
  public:
-  // `driver` and `abi` outlive it.
-  Keeper(rm::Driver& driver, const rm::Abi& abi, TenantPlan plan);
+  // All but `plan` outlive it.
+  Keeper(rm::Driver& driver, const rm::Abi& abi, SpareTable& spare, TenantPlan plan);
 
-  // Kills the worker.
+  // Kills its workers.
   ~Keeper();
 
   const std::string& name() const { return plan_.name; }
+  const TenantPlan& plan() const { return plan_; }
   const Entrances& entrances() const { return entrances_; }
   Tenant Status() const;
 
   absl::Status StartWorker();
 
-  // Guests stay connected, unless the GPUs change: that takes a new worker.
+  // Guests stay connected, unless a GPU is taken away: that takes a new worker.
   void Update(TenantPlan plan, Entrances entrances);
+
+  // Evicts the guests and lets in no more, until the next Update.
+  void Remove();
+  bool removed() const { return removed_; }
+
+  // Whether it has been removed, and all its memory is free.
+  bool IsOver() const { return removed_ && leaving_.empty(); }
+
+  // One job, or with 0 all. False if it has no such job.
+  bool Evict(uint32_t job);
 
   // A VM with one of the tenant's CIDs waits here for the worker, as others do at their socket.
   bool HasCid(uint32_t cid) const;
@@ -57,31 +69,43 @@ class Keeper {
 
   // Step has work to do once one of Interests is ready or the alarm is due.
   std::array<pollfd, 2> Interests() const;
-  Deadline alarm() const { return alarm_; }
+  Deadline alarm() const;
   void Step(std::array<int, 2> events);
 
   // Hears of each child process that has been reaped.
   void OnExit(pid_t pid, int wait_status);
 
  private:
+  // A worker that has been retired. One that has not evicted its guests by the deadline is killed.
+  struct Leaving {
+    std::unique_ptr<Worker> worker;
+    Deadline deadline;
+  };
+
+  void AddGpus(const std::vector<rm::GpuInfo>& gpus);
+  void Retire(Retirement why);
+  void KeepCounts(const Worker& worker);
   void KillWorker();
   void RestartLater();
   void Accept(const UnixListener& listener, Origin origin);
-  void HandOver(const Descriptor& guest, Origin origin);
+  void HandOver(Descriptor guest, Arrival arrival);
   void HandOverQueued();
 
   rm::Driver& driver_;
   const rm::Abi& abi_;
+  SpareTable& spare_;
   TenantPlan plan_;
   Entrances entrances_;
   std::deque<VsockConnection> queued_;
 
   std::unique_ptr<Worker> worker_;
-  bool dying_ = false;      // It gets no more guests.
-  bool replacing_ = false;  // Its end is no crash.
-  bool has_room_ = false;   // For an order.
-  bool order_due_ = false;  // It has not been sent the allowance.
-  TenantUsage earlier_;     // The counters of the workers before it.
+  std::vector<Leaving> leaving_;
+  bool removed_ = false;
+  bool dying_ = false;     // The worker gets no more guests.
+  bool has_room_ = false;  // For an order.
+  TenantUsage earlier_;    // The counters of the workers that have ended.
+  uint64_t earlier_quota_refusals_ = 0;
+  uint64_t restarts_ = 0;
   std::chrono::steady_clock::time_point started_;
   std::chrono::milliseconds delay_{0};
   Deadline alarm_;  // Nothing is done before it.

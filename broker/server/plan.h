@@ -4,6 +4,7 @@
 #define GPUKIT_BROKER_SERVER_PLAN_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,10 +29,19 @@ struct Allowance {
 // Where a connection comes from. No descriptor may ever be sent to a virtual machine.
 enum class Origin : uint8_t { kVm, kHost };
 
+// A new connection.
+struct Arrival {
+  Origin origin = Origin::kVm;
+  uint32_t job = 1;           // No other of the broker's has it.
+  uint32_t pid = UINT32_MAX;  // Of the process that connected, if known,
+  uint32_t uid = UINT32_MAX;  // and its user.
+};
+
 struct TenantPlan {
   std::string name = "default";
   std::vector<rm::GpuInfo> gpus;
   Allowance allowance;
+  std::string problem;  // What it lacks of its configuration: a GPU, a user or a group.
 };
 
 struct SocketPlan {
@@ -46,12 +56,17 @@ struct Plan {
     std::optional<SocketPlan> socket;
     std::optional<SocketPlan> vm_socket;  // Where a VM's hybrid vsock arrives.
     std::vector<uint32_t> cids;           // Of VMs on this kernel's own vsock.
+    std::string origin;                   // As a socket's.
   };
 
   std::vector<Entry> tenants;
   std::optional<SocketPlan> status_socket;
-  uint32_t vsock_port = 9999;  // It is opened only if a tenant has a CID.
-  std::string vsock_origin;    // As a socket's.
+  std::optional<SocketPlan> control_socket;
+  uint32_t vsock_port = 9999;      // It is opened only if a tenant has a CID.
+  std::string vsock_origin;        // As a socket's.
+  std::vector<std::string> lacks;  // Each GPU, user and group that is missing, with its origin.
+  // By gpu_id, the memory that is guaranteed to nobody. Only of GPUs that have a guarantee.
+  std::map<uint32_t, uint64_t> spare_bytes;
 };
 
 // Fails for a path that no VM's connection can reach: one that does not end in _PORT.

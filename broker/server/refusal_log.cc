@@ -6,8 +6,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
-#include "broker/server/thread.h"
 #include "platform/console.h"
+#include "platform/linux/thread.h"
 
 namespace gpukit::broker {
 

@@ -44,15 +44,19 @@ struct Placed {
 
 }  // namespace
 
-Requests::Requests(Service& service, std::unique_ptr<Session> session, Reach reach,
+Requests::Requests(Service& service, uint32_t job, std::unique_ptr<Session> session, Reach reach,
                    std::shared_ptr<Window> window, std::function<void(const Bytes&)> push)
     : service_(service),
+      job_(job),
       reach_(reach),
       window_(std::move(window)),
       courier_(std::make_shared<Courier>(std::move(push))),
       session_(std::move(session)) {}
 
-Requests::~Requests() { courier_->Stop(); }
+Requests::~Requests() {
+  if (slots_ != nullptr) slots_->Stop();
+  courier_->Stop();
+}
 
 Requests::Answer Requests::Serve(Frame& request, Bytes spare) {
   service_.CountCopied(request.payload.size());
@@ -60,7 +64,7 @@ Requests::Answer Requests::Serve(Frame& request, Bytes spare) {
   const gpukit_header& header = request.header;
   const bool known = (header.type >= GPUKIT_OPEN && header.type <= GPUKIT_IOCTL) ||
                      (header.type >= GPUKIT_MAP && header.type <= GPUKIT_IOCTL_PINNED) ||
-                     header.type == GPUKIT_SHARE || header.type == GPUKIT_ADOPT;
+                     (header.type >= GPUKIT_SHARE && header.type <= GPUKIT_PROCESS);
   service_.Refuse(absl::StrCat("a frame of type ", header.type, " and ",
                                sizeof(header) + header.size, " bytes"),
                   known ? "it is malformed" : "no request has that type");
@@ -117,6 +121,18 @@ std::optional<Requests::Answer> Requests::Dispatch(Frame& request, Bytes spare) 
         return Result(id, service_.Run([&] { return session_->Adopt(key); }));
       }
       break;
+    case GPUKIT_SLOTS:
+      if (request.payload.empty() && request.descriptors.size() == 2) {
+        return Result(id, ServeSlots(request.descriptors[0], std::move(request.descriptors[1])));
+      }
+      break;
+    case GPUKIT_PROCESS:
+      if (const auto process = Decode<gpukit_process>(request.payload);
+          process && reach_ == Reach::kDescriptors) {
+        service_.NameProcess(job_, *process);
+        return Result(id, 0);
+      }
+      break;
     default:
       break;
   }
@@ -168,6 +184,8 @@ Requests::Answer Requests::Pin(Frame& request, PinnedMessage pinned) {
       answer.frame.insert(answer.frame.end(), unpin.begin(), unpin.end());
       return answer;
     }
+  } else if (const std::lock_guard lock(mutex_); slots_ != nullptr && pinned.cookie != 0) {
+    on_end = [slots = slots_, cookie = pinned.cookie] { slots->NoteUnpinned(cookie); };
   }
   auto pages = MapRuns(pinned.runs, files, std::move(on_end));
   if (!pages.ok()) return Refuse(id, kWhat, pages.status());
@@ -219,6 +237,22 @@ int Requests::Share(int file, const Descriptor& token, Descriptor peer) {
   const int result = service_.Run([&] { return session_->Share(file, key, is_held); });
   service_.StartChores();
   return result;
+}
+
+int Requests::ServeSlots(const Descriptor& memory, Descriptor closes) {
+  const auto answer = [this](Bytes& payload, Bytes spare) {
+    std::optional<IoctlMessage> ioctl = DecodeIoctl(payload);
+    if (!ioctl ||
+        sizeof(gpukit_header) + payload.size() > service_.allowance().limits.frame_bytes) {
+      return Bytes();
+    }
+    service_.CountCopied(payload.size());
+    return Ioctl(0, *std::move(ioctl), nullptr, std::move(spare)).frame;
+  };
+  const std::lock_guard lock(mutex_);
+  if (slots_ != nullptr) return -EBUSY;
+  slots_ = SlotServer::Start(memory, std::move(closes), answer);
+  return slots_ != nullptr ? 0 : -EINVAL;
 }
 
 Requests::Answer Requests::Poll(uint32_t id, int file) {

@@ -12,6 +12,7 @@
 #include "broker/engine/engine.h"
 #include "broker/server/courier.h"
 #include "broker/server/service.h"
+#include "broker/server/slot_server.h"
 #include "broker/server/window.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
@@ -28,7 +29,7 @@ class Requests {
   };
 
   // `window` is there with Reach::kWindow. `push` sends a frame, and may wait.
-  Requests(Service& service, std::unique_ptr<Session> session, Reach reach,
+  Requests(Service& service, uint32_t job, std::unique_ptr<Session> session, Reach reach,
            std::shared_ptr<Window> window, std::function<void(const Bytes&)> push);
   Requests(const Requests&) = delete;
   Requests& operator=(const Requests&) = delete;
@@ -47,9 +48,11 @@ class Requests {
   int Unmap(uint64_t mapping);
   Answer Poll(uint32_t id, int file);
   int Share(int file, const Descriptor& token, Descriptor peer);
+  int ServeSlots(const Descriptor& memory, Descriptor closes);
   Answer Refuse(uint32_t id, std::string_view what, const absl::Status& why);
 
   Service& service_;
+  const uint32_t job_;
   const Reach reach_;
   const std::shared_ptr<Window> window_;
   // Pinned pages tell it of their end, and another guest may keep them past this one's.
@@ -59,6 +62,7 @@ class Requests {
   std::mutex mutex_;
   std::map<uint64_t, std::shared_ptr<void>> mappings_;
   uint64_t last_mapping_ = 0;
+  std::shared_ptr<SlotServer> slots_;
   std::mutex polling_;  // So that a file that is closed is not watched.
 };
 

@@ -1,5 +1,8 @@
 #include "broker/server/service.h"
 
+#include <algorithm>
+#include <chrono>
+#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -17,17 +20,19 @@ std::string Describe(const Refusal& refusal) {
 
 }  // namespace
 
-Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan, Board& board)
+Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan, Board& board,
+                 SpareMemory* spare)
     : name_(plan.name),
-      gpus_(plan.gpus),
       driver_version_(driver.Version()),
       rules_(DeriveRules(abi)),
       board_(board),
       log_(plan.name),
       engine_(Engine::Create(
-          driver, abi, {plan.gpus, plan.allowance.limits},
+          driver, abi, {plan.gpus, plan.allowance.limits, spare},
           [this](const Refusal& refusal) { log_.Add(Describe(refusal), refusal.why); })),
       allowance_(plan.allowance),
+      gpus_(plan.gpus),
+      board_gpus_(plan.gpus),
       sweeping_(std::chrono::milliseconds(500),
                 [this] {
                   const bool again = engine_->Sweep();
@@ -55,17 +60,19 @@ void Service::SetAllowance(const Allowance& allowance) {
   call_ended_.notify_all();
 }
 
-bool Service::Admit() {
+bool Service::Admit(const Arrival& arrival) {
   const std::lock_guard lock(mutex_);
   if (guests_ >= allowance_.guests) return false;
   ++guests_;
+  jobs_.Add(arrival);
   PostLocked();
   return true;
 }
 
-void Service::Release() {
+void Service::Release(uint32_t job) {
   const std::lock_guard lock(mutex_);
   --guests_;
+  jobs_.Disconnect(job);
   PostLocked();
   guest_left_.notify_all();
 }
@@ -75,15 +82,52 @@ void Service::WaitUntilNoGuests() {
   guest_left_.wait(lock, [&] { return guests_ == 0; });
 }
 
+void Service::WaitUntilAllIsFree() {
+  while (engine_->Sweep()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+}
+
+void Service::AddGpu(const rm::GpuInfo& gpu, size_t place) {
+  const std::lock_guard lock(mutex_);
+  gpus_.insert(gpus_.begin() + static_cast<ptrdiff_t>(std::min(place, gpus_.size())), gpu);
+  board_gpus_.push_back(gpu);
+  engine_->SetGpus(gpus_);
+}
+
+void Service::SetEvictor(uint32_t job, Jobs::Evictor evict) {
+  const std::lock_guard lock(mutex_);
+  jobs_.SetEvictor(job, std::move(evict));
+}
+
+void Service::NameProcess(uint32_t job, const gpukit_process& process) {
+  const std::lock_guard lock(mutex_);
+  jobs_.Name(job, process);
+}
+
+void Service::Evict(uint32_t job, std::string_view why) {
+  std::unique_lock lock(mutex_);
+  const std::vector<Jobs::Evictor> evictors = jobs_.Evictors(job);
+  lock.unlock();
+  for (const Jobs::Evictor& evict : evictors) evict(why);
+}
+
 absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hello, Reach reach,
-                                                        WelcomeMessage& welcome) {
-  const TenantLimits limits = allowance().limits;
+                                                        uint32_t job, WelcomeMessage& welcome) {
+  std::unique_lock lock(mutex_);
+  const TenantLimits limits = allowance_.limits;
   auto gpus = ChooseGpus(gpus_, hello.gpus);
+  jobs_.Name(job, hello.program);
+  PostLocked();
+  lock.unlock();
   if (!gpus.ok()) return gpus.status();
+  const auto too_much = [](uint64_t wish, std::string_view kind, uint64_t limit) {
+    return absl::InvalidArgumentError(absl::StrCat(FormatSize(wish), " is more ", kind,
+                                                   " than the ", FormatSize(limit), " granted"));
+  };
   if (hello.memory_bytes && limits.memory_bytes && *hello.memory_bytes > *limits.memory_bytes) {
-    return absl::InvalidArgumentError(absl::StrCat(FormatSize(*hello.memory_bytes),
-                                                   " is more memory than the ",
-                                                   FormatSize(*limits.memory_bytes), " granted"));
+    return too_much(*hello.memory_bytes, "memory", *limits.memory_bytes);
+  }
+  if (hello.pinned_bytes && *hello.pinned_bytes > limits.pinned_bytes) {
+    return too_much(*hello.pinned_bytes, "pinned memory", limits.pinned_bytes);
   }
   welcome = {.tenant = name_,
              .driver_version = driver_version_,
@@ -94,7 +138,8 @@ absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hell
              .rules = rules_};
   if (reach == Reach::kDescriptors) welcome.capabilities = GPUKIT_CAN_DESCRIPTORS;
   if (reach == Reach::kWindow) welcome.capabilities = GPUKIT_CAN_WINDOW;
-  return engine_->Connect(*std::move(gpus), hello.memory_bytes, reach);
+  welcome.capabilities |= hello.capabilities & GPUKIT_CAN_JOB;
+  return engine_->Connect({*std::move(gpus), hello.memory_bytes, hello.pinned_bytes}, reach, job);
 }
 
 bool Service::BorrowThread() {
@@ -134,6 +179,8 @@ void Service::PostLocked() {
   usage.refusals += own_refusals_;
   usage.copied_bytes = copied_bytes_.load(std::memory_order_relaxed);
   board_.Post(usage);
+  board_.quota_refusals.store(engine_->QuotaRefusals(), std::memory_order_release);
+  jobs_.Post(*engine_, board_gpus_, board_);
   board_.guests.store(guests_, std::memory_order_release);
 }
 

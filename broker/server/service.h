@@ -13,6 +13,7 @@
 #include "broker/engine/engine.h"
 #include "broker/server/board.h"
 #include "broker/server/chore.h"
+#include "broker/server/jobs.h"
 #include "broker/server/plan.h"
 #include "broker/server/refusal_log.h"
 #include "broker/server/window.h"
@@ -25,20 +26,33 @@ namespace gpukit::broker {
 // What the guests of one tenant share: its engine, limits, log and counters. Thread-safe.
 class Service {
  public:
-  // All but `plan` outlive it.
-  Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan, Board& board);
+  // All but `plan` outlive it. `spare` may be null.
+  Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan, Board& board,
+          SpareMemory* spare = nullptr);
 
   Allowance allowance() const;
   void SetAllowance(const Allowance& allowance);
 
   // Counts a guest in, unless there are too many, and out.
-  bool Admit();
-  void Release();
+  bool Admit(const Arrival& arrival);
+  void Release(uint32_t job);
   void WaitUntilNoGuests();
+
+  // Until no process is left that maps the memory of a guest that has gone.
+  void WaitUntilAllIsFree();
+
+  // For later guests, at that `place` in the grant.
+  void AddGpu(const rm::GpuInfo& gpu, size_t place);
+
+  void SetEvictor(uint32_t job, Jobs::Evictor evict);
+  void NameProcess(uint32_t job, const gpukit_process& process);
+
+  // Ends one job, or with 0 all, and tells them why.
+  void Evict(uint32_t job, std::string_view why);
 
   // Fails for a wish that the grant does not cover.
   absl::StatusOr<std::unique_ptr<Session>> Greet(const HelloMessage& hello, Reach reach,
-                                                 WelcomeMessage& welcome);
+                                                 uint32_t job, WelcomeMessage& welcome);
 
   // Runs `call`, which returns an int, as soon as the limit on calls in flight lets it.
   int Run(const auto& call) {
@@ -70,7 +84,6 @@ class Service {
   void PostLocked();
 
   const std::string name_;
-  const std::vector<rm::GpuInfo> gpus_;
   const std::string driver_version_;
   const Rules rules_;
   Board& board_;
@@ -83,6 +96,9 @@ class Service {
   std::condition_variable call_ended_;
   std::condition_variable guest_left_;
   Allowance allowance_;
+  std::vector<rm::GpuInfo> gpus_;        // In the order of the grant,
+  std::vector<rm::GpuInfo> board_gpus_;  // and in that of their coming.
+  Jobs jobs_;
   uint32_t guests_ = 0;
   uint32_t calls_ = 0;
   uint32_t borrowed_threads_ = 0;

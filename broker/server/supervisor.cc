@@ -4,30 +4,34 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "broker/server/confine.h"
+#include "broker/server/answer_socket.h"
+#include "broker/server/guarantees.h"
 #include "broker/server/keeper.h"
 #include "broker/server/poller.h"
-#include "broker/server/status_door.h"
+#include "broker/server/socket_change.h"
 #include "broker/server/vsock_door.h"
 #include "broker/server/worker.h"
+#include "broker/status/status.h"
+#include "broker/wire/messages.h"
 #include "platform/console.h"
 #include "platform/file.h"
+#include "platform/linux/landlock.h"
+#include "platform/linux/lossy_log.h"
+#include "platform/linux/privileges.h"
 #include "platform/unix_socket/listener.h"
 #include "platform/unix_socket/unix_socket.h"
 #include "platform/vsock/listener.h"
@@ -38,61 +42,9 @@ namespace {
 // A worker that is stuck in the driver cannot die.
 constexpr std::chrono::seconds kShutdownTime{5};
 
-// For the standard streams, the status socket and its readers, and a guest on its way.
+// For the standard streams, the status and control sockets and their clients, and a guest on its
+// way.
 constexpr rlim_t kSpareDescriptors = 32;
-
-using Listener = std::shared_ptr<UnixListener>;
-
-absl::Status At(const std::string& origin, const absl::Status& status) {
-  return absl::Status(status.code(), origin + std::string(status.message()));
-}
-
-// Finds or makes the sockets of a new plan. Unless it is committed, all is put back as it was.
-class SocketChange {
- public:
-  explicit SocketChange(const std::set<Listener>& existing) {
-    for (const Listener& one : existing) {
-      if (one) existing_.emplace(one->inode(), one);
-    }
-  }
-
-  ~SocketChange() {
-    for (const auto& [listener, access] : undo_) listener->SetAccess(access).IgnoreError();
-  }
-
-  // Null for no plan.
-  absl::StatusOr<Listener> Get(const std::optional<SocketPlan>& plan) {
-    if (!plan) return Listener();
-    absl::StatusOr<Listener> listener = FindOrCreate(*plan);
-    if (listener.ok()) return listener;
-    return At(plan->origin, listener.status());
-  }
-
-  void Commit() { undo_.clear(); }
-
- private:
-  absl::StatusOr<Listener> FindOrCreate(const SocketPlan& plan) {
-    struct stat file = {};
-    const auto [first, last] =
-        existing_.equal_range(lstat(plan.path.c_str(), &file) == 0 ? file.st_ino : 0);
-    const auto found =
-        std::find_if(first, last, [&](const auto& one) { return one.second->IsAt(plan.path); });
-    if (found == last) return UnixListener::Create(plan.path, plan.access);
-    const Listener listener = existing_.extract(found).mapped();
-    undo_.emplace_back(listener, listener->access());
-    if (absl::Status status = listener->SetAccess(plan.access); !status.ok()) return status;
-    return listener;
-  }
-
-  std::multimap<ino_t, Listener> existing_;
-  std::vector<std::pair<Listener, SocketAccess>> undo_;
-};
-
-// Those who wait at a socket that has passed to another tenant or use were let in for the earlier.
-void TurnAwayWaiting(const UnixListener& listener) {
-  for (int i = 0; i <= SOMAXCONN && listener.Accept().get() >= 0; ++i) {
-  }
-}
 
 // Says at once what would else show as one socket, or one guest, that fails for no clear reason.
 absl::Status CheckFileLimit(const Plan& plan) {
@@ -107,15 +59,18 @@ absl::Status CheckFileLimit(const Plan& plan) {
                    limit.rlim_cur, "; raise it with ulimit -Hn, or LimitNOFILE in the unit"));
 }
 
-Deadline Earlier(Deadline a, Deadline b) { return !a || (b && b < a) ? b : a; }
+std::string Tenants(size_t count) {
+  return absl::StrCat(count, count == 1 ? " tenant" : " tenants");
+}
 
 class Supervisor {
  public:
-  Supervisor(rm::Driver& driver, const rm::Abi& abi, Descriptor signals)
-      : driver_(driver), abi_(abi), signals_(std::move(signals)) {}
+  Supervisor(rm::Driver& driver, const rm::Abi& abi, const PlanSource& source, Descriptor signals)
+      : driver_(driver), abi_(abi), source_(source), signals_(std::move(signals)) {}
 
   ~Supervisor() {
-    status_ = StatusDoor();
+    status_.set_listener(nullptr);
+    control_.set_listener(nullptr);
     vsock_ = VsockDoor();
     keepers_.clear();
     const Deadline deadline = DeadlineIn(kShutdownTime);
@@ -123,7 +78,57 @@ class Supervisor {
     while (Reap() && poll(&signal, 1, MillisUntil(deadline)) > 0) NextSignal();
   }
 
-  size_t tenant_count() const { return keepers_.size(); }
+  size_t tenant_count() const {
+    return keepers_.size() - std::ranges::count_if(keepers_, &Keeper::removed);
+  }
+
+  // `text`, if there is one, stands for the file. `whole` is a tenant that may not be degraded.
+  absl::Status Load(std::optional<std::string_view> text = {}, std::string_view whole = "") {
+    const absl::StatusOr<Plan> plan = source_.read(text);
+    if (!plan.ok()) return plan.status();
+    for (const Plan::Entry& entry : plan->tenants) {
+      if (IsLikelyATypo(entry.tenant, entry.tenant.name == whole)) {
+        return absl::InvalidArgumentError(entry.origin + entry.tenant.problem);
+      }
+    }
+    if (absl::Status status = Apply(*plan); !status.ok()) return status;
+    state_.last_reload_failed = false;
+    for (const std::string& lack : plan->lacks) Log(lack + "; going on without it");
+    return absl::OkStatus();
+  }
+
+  // Until SIGTERM or SIGINT.
+  void Run() {
+    for (int signal = 0; signal != SIGTERM && signal != SIGINT;) {
+      signal = ServeUntilChange();
+      if (signal == SIGHUP) Reload().IgnoreError();
+      if (signal == SIGCHLD) Reap();
+    }
+  }
+
+ private:
+  // A new lack is one, if a command brings it, or if it would evict jobs from a GPU that is there.
+  bool IsLikelyATypo(const TenantPlan& tenant, bool commanded) const {
+    if (tenant.problem.empty()) return false;
+    const auto keeper = std::ranges::find(keepers_, tenant.name, &Keeper::name);
+    if (keeper == keepers_.end() || (*keeper)->removed()) return commanded;
+    const TenantPlan& before = (*keeper)->plan();
+    const std::vector<rm::GpuInfo> present = driver_.Gpus();
+    const auto is_lost = [&](const rm::GpuInfo& gpu) {
+      return std::ranges::count(present, gpu) > std::ranges::count(tenant.gpus, gpu);
+    };
+    return !absl::StrContains(before.problem, tenant.problem) &&
+           (commanded || std::ranges::any_of(before.gpus, is_lost));
+  }
+
+  absl::Status Reload() {
+    const absl::Status status = Load();
+    state_.failed_reloads += status.ok() ? 0 : 1;
+    state_.last_reload_failed = !status.ok();
+    Log(status.ok() ? "reloaded: " + Tenants(tenant_count())
+                    : absl::StrCat("not reloaded: ", status.message()));
+    return status;
+  }
 
   // All of the plan, or nothing.
   absl::Status Apply(const Plan& plan) {
@@ -132,8 +137,13 @@ class Supervisor {
     SocketChange change(before);
     absl::StatusOr<Listener> status = change.Get(plan.status_socket);
     if (!status.ok()) return status.status();
+    absl::StatusOr<Listener> control = change.Get(plan.control_socket);
+    if (!control.ok()) return control.status();
     auto vsock = FindOrOpenVsock(plan);
-    if (!vsock.ok()) return At(plan.vsock_origin, vsock.status());
+    if (!vsock.ok()) {
+      return absl::Status(vsock.status().code(),
+                          absl::StrCat(plan.vsock_origin, vsock.status().message()));
+    }
 
     std::vector<Entrances> entrances;
     std::vector<std::shared_ptr<Keeper>> keepers;
@@ -151,6 +161,7 @@ class Supervisor {
     }
 
     change.Commit();
+    spare_.Update(driver_.Gpus(), plan.spare_bytes);
     const auto replace = [&](const Listener& earlier, const Listener& now) {
       if (now && now != earlier && before.contains(now)) TurnAwayWaiting(*now);
     };
@@ -160,25 +171,40 @@ class Supervisor {
       keepers[i]->Update(plan.tenants[i].tenant, std::move(entrances[i]));
     }
     replace(status_.listener(), *status);
+    replace(control_.listener(), *control);
     vsock_ = VsockDoor(*std::move(vsock));
+    const std::set kept(keepers.begin(), keepers.end());
+    for (const auto& keeper : keepers_) {
+      if (kept.contains(keeper)) continue;
+      keeper->Remove();
+      if (!keeper->IsOver()) keepers.push_back(keeper);
+    }
     keepers_ = std::move(keepers);
     status_.set_listener(*std::move(status));
+    control_.set_listener(*std::move(control));
     return absl::OkStatus();
   }
 
-  // Returns the first signal that is not SIGCHLD.
-  int ServeUntilSignal() {
+  // Returns a signal, or 0 once a command may have changed the tenants.
+  int ServeUntilChange() {
     Poller poller(2 * keepers_.size());
     std::vector<pollfd> interests;
-    while (true) {
+    bool commanded = false;
+    const auto answer = [&](Frame& request) {
+      commanded |= request.header.type == GPUKIT_APPLY;
+      return Answer(request);
+    };
+    while (!commanded) {
       interests.clear();
-      Deadline alarm = Earlier(vsock_.alarm(), status_.alarm());
+      Deadline alarm = Earlier(vsock_.alarm(), Earlier(status_.alarm(), control_.alarm()));
       for (const auto& keeper : keepers_) {
         for (const pollfd& interest : keeper->Interests()) interests.push_back(interest);
         alarm = Earlier(alarm, keeper->alarm());
       }
       const std::vector<pollfd> readers = status_.Interests();
+      const std::vector<pollfd> operators = control_.Interests();
       interests.insert(interests.end(), readers.begin(), readers.end());
+      interests.insert(interests.end(), operators.begin(), operators.end());
       interests.push_back(vsock_.Interest());
       interests.push_back({.fd = signals_.get(), .events = POLLIN});
       if (!poller.Wait(interests, alarm)) continue;
@@ -188,17 +214,67 @@ class Supervisor {
         keeper->Step({next[0].revents, next[1].revents});
         next += 2;
       }
-      status_.Step({next, readers.size()}, keepers_);
-      vsock_.Step(next[readers.size()].revents, keepers_);
-      if (interests.back().revents == 0) continue;
-      if (const int signal = NextSignal(); signal != SIGCHLD) return signal;
-      Reap();
+      status_.Step({next, readers.size()}, answer);
+      next += readers.size();
+      vsock_.Step(next[operators.size()].revents, keepers_);
+      control_.Step({next, operators.size()}, answer);
+      if (interests.back().revents != 0) return NextSignal();
     }
+    return 0;
   }
 
- private:
+  Bytes Answer(Frame& request) {
+    const uint32_t id = request.header.id;
+    if (request.header.type == GPUKIT_STATUS) {
+      Report report = {.broker = state_};
+      report.tenants.reserve(keepers_.size());
+      for (const auto& keeper : keepers_) report.tenants.push_back(keeper->Status());
+      return EncodeReport(report);
+    }
+    const absl::StatusOr<std::string> text = Obey(request);
+    if (!text.ok()) return EncodeError(id, GPUKIT_ERROR_NOT_GRANTED, text.status().message());
+    return FrameWriter(request.header.type, id).Append(text->data(), text->size()).Finish();
+  }
+
+  absl::StatusOr<std::string> Obey(Frame& request) {
+    const uint16_t type = request.header.type;
+    PayloadReader reader(request.payload);
+    gpukit_command command = {};
+    if (type != GPUKIT_LOCATE &&
+        ((type != GPUKIT_APPLY && type != GPUKIT_EVICT) || !reader.Get(command))) {
+      return absl::InvalidArgumentError("this is the broker's control socket, not a tenant's");
+    }
+    const std::string name = GetText(command.tenant);
+    if (type == GPUKIT_EVICT) return Evict(name, command.job);
+    if (type == GPUKIT_APPLY && reader.rest().empty()) {
+      if (absl::Status status = Reload(); !status.ok()) return status;
+      return "";
+    }
+    if (source_.path.empty()) {
+      return absl::InvalidArgumentError("the broker has no --config, in which to keep a change");
+    }
+    if (type == GPUKIT_LOCATE) return source_.path;
+    const std::string text(reader.rest().begin(), reader.rest().end());
+    if (absl::Status status = Load(text, name); !status.ok()) return status;
+    Log(absl::StrCat("tenant ", name, ": changed by a command; now ", Tenants(tenant_count())));
+    return "";
+  }
+
+  absl::StatusOr<std::string> Evict(const std::string& name, uint32_t job) {
+    const auto keeper = std::ranges::find(keepers_, name, &Keeper::name);
+    if (keeper == keepers_.end()) {
+      return absl::InvalidArgumentError(absl::StrCat("there is no tenant '", name, "'"));
+    }
+    if (!(*keeper)->Evict(job)) {
+      return absl::InvalidArgumentError(absl::StrCat("tenant ", name, " has no job ", job));
+    }
+    Log(absl::StrCat("tenant ", name, ": evicting ",
+                     job == 0 ? "all jobs" : absl::StrCat("job ", job)));
+    return "";
+  }
+
   std::set<Listener> Listeners() const {
-    std::set<Listener> listeners = {status_.listener()};
+    std::set<Listener> listeners = {status_.listener(), control_.listener()};
     for (const auto& keeper : keepers_) {
       listeners.insert(keeper->entrances().socket);
       listeners.insert(keeper->entrances().vm_socket);
@@ -219,7 +295,7 @@ class Supervisor {
   absl::StatusOr<std::shared_ptr<Keeper>> FindOrStart(const TenantPlan& plan) {
     const auto found = std::ranges::find(keepers_, plan.name, &Keeper::name);
     if (found != keepers_.end()) return *found;
-    auto keeper = std::make_shared<Keeper>(driver_, abi_, plan);
+    auto keeper = std::make_shared<Keeper>(driver_, abi_, spare_, plan);
     if (absl::Status status = keeper->StartWorker(); !status.ok()) return status;
     return keeper;
   }
@@ -235,16 +311,23 @@ class Supervisor {
     while (true) {
       int wait_status = 0;
       const pid_t pid = waitpid(-1, &wait_status, WNOHANG);
-      if (pid <= 0) return pid == 0;
+      if (pid <= 0) {
+        std::erase_if(keepers_, [](const auto& keeper) { return keeper->IsOver(); });
+        return pid == 0;
+      }
       for (const auto& keeper : keepers_) keeper->OnExit(pid, wait_status);
     }
   }
 
   rm::Driver& driver_;
   const rm::Abi& abi_;
+  const PlanSource& source_;
   const Descriptor signals_;
+  BrokerState state_;
+  SpareTable spare_;
   std::vector<std::shared_ptr<Keeper>> keepers_;
-  StatusDoor status_;
+  AnswerSocket status_{false};
+  AnswerSocket control_{true};
   VsockDoor vsock_;
 };
 
@@ -258,38 +341,25 @@ Descriptor CatchSignals() {
   return Descriptor(signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC));
 }
 
-std::string Tenants(size_t count) {
-  return absl::StrCat(count, count == 1 ? " tenant" : " tenants");
-}
-
 }  // namespace
 
-absl::Status Supervise(rm::Driver& driver, const rm::Abi& abi,
-                       const std::function<absl::StatusOr<Plan>()>& read_plan,
+absl::Status Supervise(rm::Driver& driver, const rm::Abi& abi, const PlanSource& source,
                        const std::function<void()>& on_ready) {
   RaiseFileLimit();
+  MakeLogLossy();
   Descriptor signals = CatchSignals();
   if (signals.get() < 0) {
     return absl::UnavailableError("cannot catch signals: " + ErrorText(signals.error()));
   }
-  Supervisor supervisor(driver, abi, std::move(signals));
-  const auto load = [&] {
-    const absl::StatusOr<Plan> plan = read_plan();
-    return plan.ok() ? supervisor.Apply(*plan) : plan.status();
-  };
-  if (absl::Status status = load(); !status.ok()) return status;
-  if (!CanConfineFiles()) {
+  Supervisor supervisor(driver, abi, source, std::move(signals));
+  if (absl::Status status = supervisor.Load(); !status.ok()) return status;
+  if (!landlock::Available()) {
     Log("this kernel has no Landlock, so workers can open the files of this user");
   }
   Log(absl::StrCat("serving ", Tenants(supervisor.tenant_count()), " on driver ",
                    driver.Version()));
   on_ready();
-
-  while (supervisor.ServeUntilSignal() == SIGHUP) {
-    const absl::Status status = load();
-    Log(status.ok() ? "reloaded: " + Tenants(supervisor.tenant_count())
-                    : absl::StrCat("not reloaded: ", status.message()));
-  }
+  supervisor.Run();
   return absl::OkStatus();
 }
 

@@ -1,202 +1,146 @@
 #include "broker/server/worker.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <cstring>
 #include <new>
-#include <string>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
-#include "broker/server/confine.h"
+#include "broker/server/confined_process.h"
 #include "broker/server/guest.h"
 #include "broker/server/service.h"
+#include "broker/wire/messages.h"
+#include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::broker {
 namespace {
 
-static_assert(std::is_trivially_copyable_v<Allowance>, "an order is its bytes");
+using Order = Worker::Order;
 
-constexpr long kCloseRange = 436;  // Linux 5.9.
-constexpr int kOrders = 3;         // In the worker.
-constexpr std::string_view kReady = "ready";
+static_assert(std::is_trivially_copyable_v<Order>, "an order is its bytes");
 
-// An allowance, and at most one descriptor with its origin, as sendmsg and recvmsg take them.
-struct Envelope {
-  Envelope() {
-    message.msg_iov = data.data();
-    message.msg_iovlen = 2;
-    message.msg_control = control;
-    message.msg_controllen = sizeof(control);
-  }
-  Envelope(const Envelope&) = delete;
-
-  Allowance allowance;
-  Origin origin = Origin::kVm;
-  std::array<iovec, 2> data = {{{&allowance, sizeof(allowance)}, {&origin, sizeof(origin)}}};
-  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
-  msghdr message = {};
-};
-
-absl::Status CannotStart(std::string_view why) {
-  return absl::UnavailableError(absl::StrCat("cannot start a worker: ", why));
+absl::Status CannotStart() {
+  return absl::UnavailableError("cannot start a worker: " + ErrorText(errno));
 }
 
-// Leaves only standard error and the orders open.
-bool KeepOnlyOrders(int orders) {
-  if (dup2(orders, kOrders) != kOrders) return false;
-  if (syscall(kCloseRange, kOrders + 1, ~0U, 0) != 0) {
-    std::vector<Directory::Entry> open = Directory("/proc/self/fd").List();
-    if (open.empty()) return false;
-    for (const Directory::Entry& entry : open) {
-      if (int fd = 0; absl::SimpleAtoi(entry.name, &fd) && fd > kOrders) close(fd);
-    }
-  }
-  // The numbers stay taken, or a guest's socket would get one.
-  close(STDIN_FILENO);
-  close(STDOUT_FILENO);
-  for (int fd = 0; fd <= STDERR_FILENO; ++fd) {
-    if (fcntl(fd, F_GETFD) < 0 && socket(AF_UNIX, SOCK_STREAM, 0) != fd) return false;
-  }
-  return true;
-}
-
-// Signals for the parent's terminal, and a SIGHUP sent by name, are not for the worker.
-void LeaveParentsSignals() {
-  setsid();
-  signal(SIGHUP, SIG_IGN);
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGTERM, SIG_DFL);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
-}
-
-void ObeyOrders(Service& service) {
-  while (true) {
-    Envelope order;
-    const ssize_t size = recvmsg(kOrders, &order.message, 0);
-    if (size < 0 && errno == EINTR) continue;
-    if (size != sizeof(Allowance) + sizeof(Origin)) return;
-    if (order.allowance != service.allowance()) service.SetAllowance(order.allowance);
-    if (const cmsghdr* header = CMSG_FIRSTHDR(&order.message)) {
-      int guest = -1;
-      std::memcpy(&guest, CMSG_DATA(header), sizeof(guest));
-      ServeGuest(Descriptor(guest), service, order.origin);
-    }
+void Obey(const Order& order, Descriptor beside, rm::Driver& driver, Service& service) {
+  switch (order.kind) {
+    case Order::Kind::kAllowance:
+      return service.SetAllowance(order.allowance);
+    case Order::Kind::kGuest:
+      if (beside.get() >= 0) ServeGuest(std::move(beside), service, order.arrival);
+      return;
+    case Order::Kind::kEvict:
+      return service.Evict(order.number, "the broker's operator has evicted it");
+    case Order::Kind::kGpu:
+      if (beside.get() >= 0) driver.OpenThrough(order.gpu.minor, OpenerAt(std::move(beside)));
+      return service.AddGpu(FromWire(order.gpu), order.number);
   }
 }
 
-[[noreturn]] void RunWorker(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan,
-                            Board& board, pid_t parent, int orders) {
-  prctl(PR_SET_PDEATHSIG, long{SIGKILL}, 0L, 0L, 0L);
-  if (getppid() != parent || !KeepOnlyOrders(orders)) _exit(1);
-  prctl(PR_SET_NAME, ("gpukit:" + plan.name).c_str(), 0L, 0L, 0L);
-  LeaveParentsSignals();
-  RaiseFileLimit();
-  const absl::Status status = ConfineWorker(abi, plan.gpus);
-  const std::string_view report = status.ok() ? kReady : status.message();
-  send(kOrders, report.data(), report.size(), MSG_NOSIGNAL);
-  if (!status.ok()) _exit(1);
-
-  Service service(driver, abi, plan, board);
-  ObeyOrders(service);
+void Run(rm::Driver& driver, Service& service, const Board& board, int orders) {
+  Order order;
+  for (std::vector<Descriptor> beside;
+       ReceiveAll(orders, &order, sizeof(order), std::nullopt, &beside) == 0; beside.clear()) {
+    Obey(order, beside.empty() ? Descriptor(-1) : std::move(beside.front()), driver, service);
+  }
+  const Retirement why = board.retirement;
+  if (why != Retirement::kNone) {
+    Allowance without_guarantee = service.allowance();
+    without_guarantee.limits.guaranteed_bytes.reset();
+    service.SetAllowance(without_guarantee);
+    service.Evict(0, why == Retirement::kTenantRemoved ? "its tenant has been removed"
+                                                       : "a GPU has been taken from its tenant");
+  }
   service.WaitUntilNoGuests();
   service.FlushLog();
-  _exit(0);
-}
-
-absl::Status AwaitReady(int orders) {
-  std::array<char, 256> text;
-  ssize_t size = 0;
-  do {
-    size = recv(orders, text.data(), text.size(), 0);
-  } while (size < 0 && errno == EINTR);
-  if (size <= 0) return CannotStart("it ended at once");
-  const std::string_view report(text.data(), static_cast<size_t>(size));
-  return report == kReady ? absl::OkStatus() : CannotStart(report);
+  if (why != Retirement::kNone) service.WaitUntilAllIsFree();
 }
 
 }  // namespace
 
-void RaiseFileLimit() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(rm::Driver& driver, const rm::Abi& abi,
-                                                      const TenantPlan& plan) {
-  std::array<int, 2> ends = {};
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    return CannotStart(ErrorText(errno));
-  }
-  Descriptor ours(ends[0]);
-  Descriptor theirs(ends[1]);
+                                                      const TenantPlan& plan,
+                                                      std::unique_ptr<SpareMemory> spare) {
+  void* const page = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE,
+                          MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (page == MAP_FAILED) return CannotStart();
+  std::unique_ptr<Worker> worker(new Worker(new (page) Board, plan.gpus, std::move(spare)));
+  auto process = StartConfined("gpukit:" + plan.name, abi, plan.gpus, [&](int orders) {
+    Service service(driver, abi, plan, *worker->board_, worker->spare_.get());
+    Run(driver, service, *worker->board_, orders);
+    _exit(0);
+  });
+  if (!process.ok()) return process.status();
+  madvise(page, sizeof(Board), MADV_DONTFORK);  // No later worker may write to it.
+  worker->pid_ = process->pid;
+  worker->orders_ = std::move(process->socket);
   // Descriptors on their way count against a limit that all tenants share.
   const int smallest = 1;
-  setsockopt(ours.get(), SOL_SOCKET, SO_SNDBUF, &smallest, sizeof(smallest));
-
-  void* const page =
-      mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (page == MAP_FAILED) return CannotStart(ErrorText(errno));
-  std::unique_ptr<Worker> worker(new Worker(-1, std::move(ours), new (page) Board()));
-
-  const pid_t parent = getpid();
-  worker->pid_ = fork();
-  if (worker->pid_ < 0) return CannotStart(ErrorText(errno));
-  if (worker->pid_ == 0) RunWorker(driver, abi, plan, *worker->board_, parent, theirs.get());
-
-  madvise(page, sizeof(Board), MADV_DONTFORK);  // No later worker may write to it.
-  theirs = Descriptor(-1);
-  if (absl::Status status = AwaitReady(worker->orders()); !status.ok()) return status;
+  setsockopt(worker->orders(), SOL_SOCKET, SO_SNDBUF, &smallest, sizeof(smallest));
+  fcntl(worker->orders(), F_SETFL, O_NONBLOCK);
   return worker;
 }
 
-Worker::Worker(pid_t pid, Descriptor orders, Board* board)
-    : pid_(pid), orders_(std::move(orders)), board_(board) {}
+Worker::Worker(Board* board, std::vector<rm::GpuInfo> gpus, std::unique_ptr<SpareMemory> spare)
+    : board_(board), gpus_(std::move(gpus)), spare_(std::move(spare)) {}
 
 Worker::~Worker() { munmap(board_, sizeof(Board)); }
 
-bool Worker::Order(const Allowance& allowance, int guest, Origin origin) {
-  Envelope order;
-  order.allowance = allowance;
-  order.origin = origin;
-  cmsghdr* const header = CMSG_FIRSTHDR(&order.message);
-  header->cmsg_level = SOL_SOCKET;
-  header->cmsg_type = SCM_RIGHTS;
-  header->cmsg_len = CMSG_LEN(sizeof(guest));
-  std::memcpy(CMSG_DATA(header), &guest, sizeof(guest));
-  if (guest < 0) order.message.msg_controllen = 0;
-  return sendmsg(orders_.get(), &order.message, MSG_DONTWAIT | MSG_NOSIGNAL) > 0;
+bool Worker::Flush() {
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    const auto& [order, beside] = waiting_.front();
+    const int fd = beside.get();
+    if (SendAll(orders_.get(), {reinterpret_cast<const uint8_t*>(&order), sizeof(order)},
+                {&fd, fd < 0 ? 0U : 1U}) != 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void Worker::Send(const Order& order, Descriptor beside) {
+  waiting_.emplace_back(order, std::move(beside));
+  Flush();
+}
+
+void Worker::SetAllowance(const Allowance& allowance) {
+  std::erase_if(waiting_,
+                [](const auto& older) { return older.first.kind == Order::Kind::kAllowance; });
+  Send({.allowance = allowance});
+}
+
+void Worker::Serve(Descriptor guest, const Arrival& arrival) {
+  Send({.kind = Order::Kind::kGuest, .arrival = arrival}, std::move(guest));
+}
+
+void Worker::Evict(uint32_t job) { Send({Order::Kind::kEvict, job}); }
+
+void Worker::AddGpu(const rm::GpuInfo& gpu, uint32_t place, Descriptor opener) {
+  gpus_.push_back(gpu);
+  Send({.kind = Order::Kind::kGpu, .number = place, .gpu = ToWire(gpu)}, std::move(opener));
+}
+
+void Worker::Retire(Retirement why) {
+  board_->retirement = why;
+  waiting_.clear();
+  orders_ = Descriptor(-1);
 }
 
 absl::StatusOr<Descriptor> StartPrivateWorker(rm::Driver& driver, const rm::Abi& abi,
                                               const TenantPlan& plan) {
-  const auto worker = Worker::Start(driver, abi, plan);
+  const auto worker = Worker::Start(driver, abi, plan, nullptr);
   if (!worker.ok()) return worker.status();
   std::array<int, 2> ends = {};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    return CannotStart(ErrorText(errno));
-  }
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return CannotStart();
   Descriptor guests(ends[0]);
-  const Descriptor workers(ends[1]);
-  if (!(*worker)->Order(plan.allowance, workers.get(), Origin::kHost)) {
-    return CannotStart(ErrorText(errno));
-  }
+  (*worker)->Serve(Descriptor(ends[1]), {Origin::kHost});
+  if (!(*worker)->Flush()) return CannotStart();
   return guests;
 }
 

@@ -6,23 +6,30 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
+#include <deque>
 #include <memory>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "broker/engine/engine.h"
 #include "broker/server/board.h"
 #include "broker/server/plan.h"
+#include "broker/wire/protocol.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
 
 namespace gpukit::broker {
 
-// The supervisor's handle on a worker. No call waits for the worker, once it has started.
+// The supervisor's handle on a worker. No call waits for the worker, once it has started: orders
+// that it has no room for are kept until Flush.
 class Worker {
  public:
-  // Returns once the process is confined.
+  // Returns once the process is confined. `spare` may be null.
   static absl::StatusOr<std::unique_ptr<Worker>> Start(rm::Driver& driver, const rm::Abi& abi,
-                                                       const TenantPlan& plan);
+                                                       const TenantPlan& plan,
+                                                       std::unique_ptr<SpareMemory> spare);
 
   // The process ends once its last guest has gone. Its parent still has to reap it.
   ~Worker();
@@ -30,22 +37,47 @@ class Worker {
   pid_t pid() const { return pid_; }
   const Board& board() const { return *board_; }
 
+  // In the board's order.
+  const std::vector<rm::GpuInfo>& gpus() const { return gpus_; }
+
   // Polls writable when there is room for an order. Only a few can be on their way.
   int orders() const { return orders_.get(); }
 
-  // Puts `allowance` in force, then serves `guest` unless that is -1. False if it was not sent.
-  bool Order(const Allowance& allowance, int guest, Origin origin = Origin::kVm);
+  // Whether no order is left.
+  bool Flush();
+
+  void SetAllowance(const Allowance& allowance);
+  void Serve(Descriptor guest, const Arrival& arrival);
+  void Evict(uint32_t job);  // 0 is all.
+
+  // At that `place` in the grant. `opener` is StartOpener's, if the driver needs one.
+  void AddGpu(const rm::GpuInfo& gpu, uint32_t place, Descriptor opener);
+
+  // It evicts its guests, and ends once their memory is free.
+  void Retire(Retirement why);
+
+  struct Order {
+    enum class Kind : uint8_t { kAllowance, kGuest, kEvict, kGpu };
+
+    Kind kind = Kind::kAllowance;
+    uint32_t number = 0;  // A job, or a GPU's place.
+    Allowance allowance;
+    Arrival arrival;
+    gpukit_gpu gpu = {};
+  };
 
  private:
-  Worker(pid_t pid, Descriptor orders, Board* board);
+  Worker(Board* board, std::vector<rm::GpuInfo> gpus, std::unique_ptr<SpareMemory> spare);
 
-  pid_t pid_;
-  Descriptor orders_;
-  Board* board_;
+  void Send(const Order& order, Descriptor beside = Descriptor(-1));
+
+  pid_t pid_ = -1;
+  Descriptor orders_{-1};
+  Board* const board_;
+  std::vector<rm::GpuInfo> gpus_;
+  const std::unique_ptr<SpareMemory> spare_;
+  std::deque<std::pair<Order, Descriptor>> waiting_;
 };
-
-// Lets this process open as many files as it may: the configuration bounds what it does open.
-void RaiseFileLimit();
 
 // Starts a worker for one guest, and returns the guest's socket. It ends when that is closed.
 absl::StatusOr<Descriptor> StartPrivateWorker(rm::Driver& driver, const rm::Abi& abi,

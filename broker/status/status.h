@@ -11,17 +11,33 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "broker/wire/protocol.h"
 #include "policy/tenant.h"
 
 namespace gpukit::broker {
 
-// In the order of the configuration file. Errors name the socket. Thread-safe.
-absl::StatusOr<std::vector<Tenant>> ReadTenants(const std::string& socket_path,
-                                                std::chrono::nanoseconds timeout);
+inline constexpr char kRemovedProblem[] = "it has been removed, and its memory is not free yet";
+
+struct Report {
+  std::vector<Tenant> tenants;        // In the order of the configuration file.
+  std::optional<BrokerState> broker;  // Unset if it is too old to say.
+};
+
+// From the status socket or the control socket. Errors name the socket. Thread-safe.
+absl::StatusOr<Report> ReadReport(const std::string& socket_path, std::chrono::nanoseconds timeout);
+
+// Sends one frame on a connection of its own, and returns the answer's payload if it is of `type`.
+absl::StatusOr<std::vector<uint8_t>> Ask(const std::string& socket_path,
+                                         std::span<const uint8_t> frame, uint16_t type,
+                                         std::chrono::nanoseconds timeout);
+
+// Adds the jobs to `tenant`, whose GPUs the holdings name by their place in `gpus`.
+void AddJobs(std::span<const gpukit_job> jobs, std::span<const gpukit_holding> holdings,
+             std::span<const std::string> gpus, Tenant& tenant);
 
 // The TENANTS frame, and back from its payload. Nullopt if that is malformed.
-std::vector<uint8_t> EncodeTenants(std::span<const Tenant> tenants);
-std::optional<std::vector<Tenant>> DecodeTenants(std::span<uint8_t> payload);
+std::vector<uint8_t> EncodeReport(const Report& report);
+std::optional<Report> DecodeReport(std::span<uint8_t> payload);
 
 }  // namespace gpukit::broker
 

@@ -109,9 +109,11 @@ absl::StatusOr<Findings> Check(const std::string& path, const std::string& drive
     }
     return absl::OkStatus();
   });
-  if (!status.ok()) return status;
-  return std::ranges::min_element(checkers, {}, &Checker::refused)
-      ->Finish(checkers.size() == 1 ? "" : " (the best fit; --driver chooses)");
+  const auto best = std::ranges::min_element(checkers, {}, &Checker::refused);
+  if (!status.ok() && (best == checkers.end() || best->refused() == 0)) return status;
+  Findings findings = best->Finish(checkers.size() == 1 ? "" : " (the best fit; --driver chooses)");
+  findings.broken = status;
+  return findings;
 }
 
 }  // namespace gpukit::trace

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "absl/status/status.h"
 #include "broker/client/client.h"
 #include "broker/trace/event.h"
 #include "hal/rm/abi/abi.h"
@@ -17,6 +18,7 @@ struct Findings {
   std::string text;  // Lines to print, the last of them a summary.
   // A call that could not be made counts, unless it failed in the trace too.
   size_t differences = 0;
+  absl::Status broken;  // Why the trace was not read to its end.
 };
 
 // Compares each call's result and status with the recorded ones.

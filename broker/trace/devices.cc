@@ -175,6 +175,9 @@ class Recorder : public EventDevice {
   }
 
   void Unmap(uint64_t id) override { device_->Unmap(id); }
+  void NameProcess(const gpukit_process& process) override { device_->NameProcess(process); }
+  int connection() const override { return device_->connection(); }
+  absl::Status WhyEnded() override { return device_->WhyEnded(); }
 
  private:
   int Opened(int file, rm::Node node) {

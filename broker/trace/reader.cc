@@ -237,6 +237,11 @@ absl::Status ReadTrace(const std::string& path, const Visitor& visit) {
     const absl::StatusOr<std::string> piece = (*file)->Read(offset, size_t{64} << 10);
     if (!piece.ok()) return piece.status();
     if (piece->empty()) return parser.Finish();
+    if (offset == 0 && (piece->starts_with("\xfd"
+                                           "7zXZ") ||
+                        piece->starts_with("\x1f\x8b"))) {
+      return absl::DataLossError(path + " is compressed; unpack it first");
+    }
     if (absl::Status status = parser.Feed(*piece); !status.ok()) return status;
     offset += piece->size();
   }

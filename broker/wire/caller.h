@@ -16,6 +16,7 @@ namespace gpukit::broker {
 struct LentPages {
   std::vector<Descriptor> descriptors;
   std::vector<gpukit_run> runs;
+  uint64_t cookie = 0;  // Unless it is 0, it turns up in the Slots once the pin has ended.
 };
 
 // The process that makes a call.

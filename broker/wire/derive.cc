@@ -60,6 +60,7 @@ Rules DeriveRules(const rm::Abi& abi) {
                         .size = call.params == nullptr ? 0 : call.params->size};
     if (call.repeats) rule.flags |= GPUKIT_CALL_REPEATS;
     if (call.flat) rule.flags |= GPUKIT_CALL_SIZED;
+    if (call.rule == "alloc_event" || call.rule == "export") rule.flags |= GPUKIT_CALL_HANDS_OVER;
     AddFields(call.params, call, rules.fields, rule);
     rules.calls.push_back(rule);
   }

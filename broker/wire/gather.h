@@ -13,18 +13,13 @@
 
 namespace gpukit::broker {
 
-// One of the caller's buffers.
-struct Copy {
+struct Copy : Place {
   struct DescriptorField {
     uint32_t offset = 0;
     uint32_t size = 0;
     uint64_t value = 0;  // The caller's.
   };
 
-  uint32_t parent = 0;          // The index of the earlier copy that points to this one.
-  uint32_t pointer_offset = 0;  // Where it does.
-  uint64_t address = 0;
-  bool writable = false;
   std::vector<uint8_t> bytes;  // With Caller::FileOf's answer, or -1, in each descriptor field.
   std::vector<DescriptorField> descriptors;
 };

@@ -80,6 +80,7 @@ absl::Status DecodeError(std::span<uint8_t> payload) {
     return absl::DataLossError("the broker refused, and gave no reason");
   }
   const std::string text(reader.rest().begin(), reader.rest().end());
+  if (error.code == GPUKIT_ERROR_EVICTED) return absl::AbortedError(text);
   return error.code == GPUKIT_ERROR_NOT_GRANTED ? absl::InvalidArgumentError(text)
                                                 : absl::UnavailableError(text);
 }
@@ -95,6 +96,11 @@ Bytes EncodeHello(uint32_t id, const HelloMessage& hello) {
     frame.Put(name);
   }
   if ((hello.capabilities & GPUKIT_CAN_WINDOW) != 0) frame.Put(hello.window);
+  if ((hello.capabilities & GPUKIT_CAN_JOB) != 0) {
+    gpukit_wish wish = {hello.pinned_bytes.value_or(GPUKIT_NO_LIMIT)};
+    SetText(wish.program, hello.program);
+    frame.Put(wish);
+  }
   return frame.Finish();
 }
 
@@ -111,8 +117,26 @@ std::optional<HelloMessage> DecodeHello(std::span<uint8_t> payload) {
   if ((hello.capabilities & GPUKIT_CAN_WINDOW) != 0 && !reader.Get(hello.window)) {
     hello.capabilities &= ~GPUKIT_CAN_WINDOW;
   }
+  if (gpukit_wish wish; (hello.capabilities & GPUKIT_CAN_JOB) != 0 && reader.Get(wish)) {
+    hello.pinned_bytes = Limit(wish.pinned_bytes);
+    hello.program = GetText(wish.program);
+  } else {
+    hello.capabilities &= ~GPUKIT_CAN_JOB;
+  }
   for (const gpukit_gpu_name& name : names) hello.gpus.push_back(GetText(name.text));
   return hello;
+}
+
+gpukit_gpu ToWire(const rm::GpuInfo& info) {
+  gpukit_gpu gpu = {.minor = info.minor, .gpu_id = info.gpu_id};
+  SetText(gpu.pci_address, info.pci_address);
+  SetText(gpu.uuid, info.uuid);
+  SetText(gpu.name, info.name);
+  return gpu;
+}
+
+rm::GpuInfo FromWire(const gpukit_gpu& gpu) {
+  return {gpu.minor, gpu.gpu_id, GetText(gpu.pci_address), GetText(gpu.uuid), GetText(gpu.name)};
 }
 
 Bytes EncodeWelcome(uint32_t id, const WelcomeMessage& welcome) {
@@ -127,13 +151,7 @@ Bytes EncodeWelcome(uint32_t id, const WelcomeMessage& welcome) {
   SetText(fixed.driver_version, welcome.driver_version);
   FrameWriter frame(GPUKIT_WELCOME, id);
   frame.Put(fixed);
-  for (const rm::GpuInfo& info : welcome.gpus) {
-    gpukit_gpu gpu = {.minor = info.minor, .gpu_id = info.gpu_id};
-    SetText(gpu.pci_address, info.pci_address);
-    SetText(gpu.uuid, info.uuid);
-    SetText(gpu.name, info.name);
-    frame.Put(gpu);
-  }
+  for (const rm::GpuInfo& gpu : welcome.gpus) frame.Put(ToWire(gpu));
   for (const gpukit_call& call : welcome.rules.calls) frame.Put(call);
   for (const gpukit_field& field : welcome.rules.fields) frame.Put(field);
   return frame.Finish();
@@ -155,10 +173,7 @@ std::optional<WelcomeMessage> DecodeWelcome(std::span<uint8_t> payload) {
   welcome.memory_bytes = Limit(fixed.memory_bytes);
   welcome.frame_bytes = fixed.frame_bytes;
   welcome.calls_in_flight = fixed.calls_in_flight;
-  for (const gpukit_gpu& gpu : gpus) {
-    welcome.gpus.push_back(
-        {gpu.minor, gpu.gpu_id, GetText(gpu.pci_address), GetText(gpu.uuid), GetText(gpu.name)});
-  }
+  for (const gpukit_gpu& gpu : gpus) welcome.gpus.push_back(FromWire(gpu));
   return welcome;
 }
 

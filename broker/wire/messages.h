@@ -25,18 +25,23 @@ absl::Status CheckHeader(const gpukit_header& header, std::string_view sender,
 
 Bytes EncodeError(uint32_t id, gpukit_error_code code, std::string_view text);
 
-// Never OK. What was not granted is an InvalidArgument.
+// Never OK. What was not granted is an InvalidArgument, and an eviction is Aborted.
 absl::Status DecodeError(std::span<uint8_t> payload);
 
 struct HelloMessage {
   std::vector<std::string> gpus;
   std::optional<uint64_t> memory_bytes;
   uint64_t capabilities = 0;
-  gpukit_token window = {};  // With GPUKIT_CAN_WINDOW.
+  gpukit_token window = {};              // With GPUKIT_CAN_WINDOW.
+  std::optional<uint64_t> pinned_bytes;  // These two with GPUKIT_CAN_JOB.
+  std::string program;
 };
 
 Bytes EncodeHello(uint32_t id, const HelloMessage& hello);
 std::optional<HelloMessage> DecodeHello(std::span<uint8_t> payload);
+
+gpukit_gpu ToWire(const rm::GpuInfo& info);
+rm::GpuInfo FromWire(const gpukit_gpu& gpu);
 
 struct WelcomeMessage {
   std::string tenant;

@@ -48,6 +48,11 @@ enum gpukit_type {
   GPUKIT_PLACE = 15,
   GPUKIT_SHARE = 16,
   GPUKIT_ADOPT = 17,
+  GPUKIT_SLOTS = 18,
+  GPUKIT_PROCESS = 19,
+  GPUKIT_APPLY = 20,
+  GPUKIT_EVICT = 21,
+  GPUKIT_LOCATE = 22,
   /* From here up: frames that the broker sends unasked. A guest skips those that it does not know.
    */
   GPUKIT_FIRST_PUSHED = 0x8000,
@@ -59,12 +64,15 @@ enum gpukit_type {
 #define GPUKIT_CAN_DESCRIPTORS 1ULL
 /* Pages are placed in a VM's window, and its own are named by their guest-physical address. */
 #define GPUKIT_CAN_WINDOW 2ULL
+/* HELLO describes the job. With GPUKIT_CAN_DESCRIPTORS, SLOTS and PROCESS are requests. */
+#define GPUKIT_CAN_JOB 4ULL
 
 enum gpukit_error_code {
   GPUKIT_ERROR_VERSION = 1,
   GPUKIT_ERROR_MALFORMED = 2,
   GPUKIT_ERROR_NOT_GRANTED = 3,
-  GPUKIT_ERROR_BUSY = 4
+  GPUKIT_ERROR_BUSY = 4,
+  GPUKIT_ERROR_EVICTED = 5 /* Whoever runs the guest is to end it. */
 };
 
 /* The broker's last frame on a connection. A sentence, with no NUL, fills the rest of it. */
@@ -75,13 +83,19 @@ struct gpukit_error {
 
 /*
  * Followed by gpu_count of gpukit_gpu_name; none asks for all that is granted. With
- * GPUKIT_CAN_WINDOW, the window's gpukit_token comes last.
+ * GPUKIT_CAN_WINDOW, the window's gpukit_token follows, and then with GPUKIT_CAN_JOB a
+ * gpukit_wish.
  */
 struct gpukit_hello {
   __le64 capabilities; /* A bit for each extension that the guest speaks. */
   __le64 memory_bytes; /* On each GPU, or GPUKIT_NO_LIMIT. */
   __le32 gpu_count;
   __le32 reserved;
+};
+
+struct gpukit_wish {
+  __le64 pinned_bytes; /* Or GPUKIT_NO_LIMIT. */
+  char program[64];
 };
 
 /* An index within the grant, a PCI address or a UUID. */
@@ -119,8 +133,9 @@ enum gpukit_call_kind {
   GPUKIT_CALL_UVM = 3
 };
 
-#define GPUKIT_CALL_REPEATS 1U /* The buffer is an array of the struct. */
-#define GPUKIT_CALL_SIZED 2U   /* Parameters that are as long as the caller says. */
+#define GPUKIT_CALL_REPEATS 1U    /* The buffer is an array of the struct. */
+#define GPUKIT_CALL_SIZED 2U      /* Parameters that are as long as the caller says. */
+#define GPUKIT_CALL_HANDS_OVER 4U /* Its REPLY may have HAS_EVENTS or EXPORTED. */
 
 /* The struct that a call takes. Sorted by kind, number and size. */
 struct gpukit_call {
@@ -216,6 +231,13 @@ struct gpukit_reply {
 struct gpukit_share {
   __le32 file;
   __le32 reserved;
+};
+
+/* Names one of the guest's processes, for the status socket. */
+struct gpukit_process {
+  __le32 guest_pid;
+  __le32 pid; /* On the host. */
+  char name[16];
 };
 
 #define GPUKIT_PAGE_SIZE 4096U
@@ -332,6 +354,54 @@ struct gpukit_tenant {
 
 struct gpukit_pci_address {
   char text[24];
+};
+
+#define GPUKIT_LAST_RELOAD_FAILED 1U
+
+/* Follows the last tenant, and is followed by a gpukit_details for each. */
+struct gpukit_broker {
+  __le64 failed_reloads;
+  __le32 flags;
+  __le32 details_size;
+};
+
+/* Followed by the __le64 bytes held on each of the tenant's GPUs, its jobs, and their holdings. */
+struct gpukit_details {
+  __le64 quota_refusals;
+  __le64 restarts;
+  __le64 guaranteed_bytes; /* Or GPUKIT_NO_LIMIT. */
+  __le32 job_count;
+  __le32 holding_count;
+  char problem[256]; /* Empty unless it is degraded. */
+};
+
+#define GPUKIT_NO_ID 0xffffffffU
+
+struct gpukit_job {
+  __le32 id;
+  __le32 pid; /* These two may be GPUKIT_NO_ID. */
+  __le32 uid;
+  __le32 connected;
+  char program[64];
+};
+
+/* Video memory that one process has allocated on one GPU. */
+struct gpukit_holding {
+  __le32 job;
+  __le32 gpu; /* An index among the tenant's. */
+  __le64 bytes;
+  struct gpukit_process process; /* Its pid may be GPUKIT_NO_ID. */
+};
+
+/*
+ * The control socket takes one request on each connection: STATUS, LOCATE, or one of these.
+ * APPLY's struct is followed by a whole configuration, or by nothing for a reload.
+ * EVICT takes job 0 for all.
+ */
+struct gpukit_command {
+  char tenant[64];
+  __le32 job;
+  __le32 reserved;
 };
 
 #endif /* GPUKIT_BROKER_WIRE_PROTOCOL_H_ */

@@ -1,12 +1,9 @@
 #include "broker/wire/rules.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace gpukit::broker {
 namespace {
-
-std::pair<uint32_t, uint32_t> Key(const gpukit_call& call) { return {call.kind, call.number}; }
 
 bool Fits(const gpukit_field& field, uint64_t struct_size) {
   const auto word_fits = [&](uint64_t offset) { return offset + 4 <= struct_size; };
@@ -27,25 +24,15 @@ bool Fits(const gpukit_field& field, uint64_t struct_size) {
 bool Rules::Valid() const {
   const auto holds_its_fields = [&](const auto& owner, uint32_t size) {
     return size_t{owner.first_field} + owner.field_count <= fields.size() &&
-           std::ranges::all_of(FieldsOf(owner),
+           std::ranges::all_of(view().FieldsOf(owner),
                                [&](const gpukit_field& field) { return Fits(field, size); });
   };
-  return std::ranges::is_sorted(calls, {}, Key) &&
+  return std::ranges::is_sorted(calls, {}, RulesView::Key) &&
          std::ranges::all_of(
              calls, [&](const gpukit_call& call) { return holds_its_fields(call, call.size); }) &&
          std::ranges::all_of(fields, [&](const gpukit_field& field) {
            return holds_its_fields(field, field.element_size);
          });
-}
-
-std::span<const gpukit_call> Rules::Find(gpukit_call_kind kind, uint32_t number) const {
-  const auto exact =
-      std::ranges::equal_range(calls, std::pair<uint32_t, uint32_t>(kind, number), {}, Key);
-  if (!exact.empty()) return {&exact.front(), exact.size()};
-  for (const gpukit_call& call : calls) {
-    if (call.kind == kind && (number & call.mask) == call.number) return {&call, 1};
-  }
-  return {};
 }
 
 }  // namespace gpukit::broker

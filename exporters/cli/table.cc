@@ -172,18 +172,35 @@ std::string ProcessTable(const Snapshot& snapshot, const TableOptions& options) 
   return "\n" + grid.Render(options.width, options.color);
 }
 
-std::string TenantTable(const Snapshot& snapshot, const TableOptions& options) {
-  if (snapshot.tenants.empty()) return "";
+std::string Render(TextTable table, const TableOptions& options) {
+  if (table.rows.empty()) return "";
   std::vector<Grid::Column> columns;
-  for (std::string& title : TenantTitles()) columns.push_back({std::move(title), kRight});
-  columns.front() = {columns.front().title, !kRight, 12};
+  for (std::string& title : table.titles) {
+    const bool is_name = title == "TENANT" || title == "USER" || title == "PROCESS";
+    columns.push_back(is_name ? Grid::Column{std::move(title), !kRight, 8}
+                              : Grid::Column{std::move(title), kRight});
+  }
   Grid grid(std::move(columns));
-  for (const Tenant& tenant : snapshot.tenants) {
+  for (std::vector<std::string>& row : table.rows) {
     std::vector<Cell> cells;
-    for (std::string& text : TenantCells(tenant)) cells.push_back({std::move(text)});
+    cells.reserve(row.size());
+    for (std::string& text : row) cells.push_back({std::move(text)});
     grid.AddRow(std::move(cells));
   }
   return "\n" + grid.Render(options.width, options.color);
+}
+
+std::string TenantTables(const Snapshot& snapshot, const TableOptions& options) {
+  std::string remarks;
+  for (const Tenant& tenant : snapshot.tenants) {
+    if (!tenant.problem.empty())
+      remarks += Printable("Tenant " + tenant.name + ": " + tenant.problem) + ".\n";
+  }
+  if (snapshot.broker && snapshot.broker->last_reload_failed) {
+    remarks += "The broker's last reload failed, so it does not follow its file.\n";
+  }
+  return Render(TenantRows(snapshot.tenants), options) +
+         Render(JobRows(snapshot.tenants), options) + (remarks.empty() ? "" : "\n" + remarks);
 }
 
 // What a row of dashes, or of figures, would otherwise hide.
@@ -256,7 +273,12 @@ std::string GpuTables(const Snapshot& snapshot, const TableOptions& options) {
 }  // namespace
 
 std::string ToTable(const Snapshot& snapshot, const TableOptions& options) {
-  return GpuTables(snapshot, options) + TenantTable(snapshot, options);
+  return GpuTables(snapshot, options) + TenantTables(snapshot, options);
+}
+
+std::string TenantsToTable(const Snapshot& snapshot) {
+  const std::string text = TenantTables(snapshot, {.width = 1000});
+  return snapshot.tenants.empty() ? "The broker has no tenant.\n" + text : text.substr(1);
 }
 
 }  // namespace gpukit

@@ -19,6 +19,9 @@ struct TableOptions {
 // The snapshot for people. What is unknown is a dash.
 std::string ToTable(const Snapshot& snapshot, const TableOptions& options);
 
+// Its tenants alone, with nothing cut off.
+std::string TenantsToTable(const Snapshot& snapshot);
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_EXPORTERS_CLI_TABLE_H_

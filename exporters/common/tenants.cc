@@ -50,26 +50,73 @@ constexpr TenantFigure kFigures[] = {
     Figure<kUse, &Use::copied_bytes>(
         "copied_bytes", "copied", "Bytes of requests that the tenant has sent through the broker",
         true),
+    Figure<&Tenant::quota_refusals>("quota_refusals", "quota_refusals",
+                                    "Refusals that one of the tenant's limits has caused", true),
+    Figure<&Tenant::restarts>("worker_restarts", "restarts",
+                              "Times that the tenant's worker has crashed", true),
+    Figure<&Tenant::degraded>(
+        "degraded", "degraded",
+        "1 if the tenant lacks a GPU, user or group that it is to have, else 0"),
+    Figure<kLimit, &Limit::guaranteed_bytes>(
+        "memory_guaranteed_bytes", "memory.guaranteed",
+        "Video memory on each of the tenant's GPUs that no other tenant can take"),
 };
+
+std::string Size(uint64_t bytes) { return HumanBytes(static_cast<double>(bytes)); }
+std::string Known(std::string_view text) { return std::string(text.empty() ? "-" : text); }
 
 }  // namespace
 
 std::span<const TenantFigure> TenantFigures() { return kFigures; }
 
-std::vector<std::string> TenantTitles() {
-  return {"TENANT", "GUESTS", "MEMORY", "QUOTA", "OBJECTS", "CALLS", "REFUSED"};
+TextTable TenantRows(std::span<const Tenant> tenants) {
+  TextTable table = {{"TENANT", "GPU", "MEMORY", "QUOTA", "GUESTS", "OBJECTS", "CALLS", "REFUSED"}};
+  for (const Tenant& tenant : tenants) {
+    const std::optional<uint64_t>& limit = tenant.limits.memory_bytes;
+    const std::string quota = limit ? Size(*limit) : "none";
+    const size_t first = table.rows.size();
+    for (const auto& [gpu, bytes] : tenant.memory_by_gpu) {
+      table.rows.push_back({tenant.name, gpu, Size(bytes), quota, "", "", "", ""});
+    }
+    if (tenant.memory_by_gpu.empty()) {  // It has no GPU, or its broker tells only the sum.
+      const size_t count = tenant.gpus.size();
+      table.rows.push_back({tenant.name, count == 1 ? tenant.gpus[0] : absl::StrCat(count, " GPUs"),
+                            Size(tenant.usage.memory_bytes),
+                            count > 1 && limit ? absl::StrCat(count, "x ", quota) : quota});
+    }
+    std::vector<std::string>& row = table.rows[first];
+    row.resize(4);
+    for (const uint64_t count : {uint64_t{tenant.guests}, tenant.usage.objects, tenant.usage.calls,
+                                 tenant.usage.refusals}) {
+      row.push_back(absl::StrCat(count));
+    }
+  }
+  return table;
 }
 
-std::vector<std::string> TenantCells(const Tenant& tenant) {
-  const std::optional<uint64_t>& quota = tenant.limits.memory_bytes;
-  const std::string times = tenant.gpus.size() > 1 ? absl::StrCat(tenant.gpus.size(), "x ") : "";
-  return {tenant.name,
-          absl::StrCat(tenant.guests),
-          HumanBytes(static_cast<double>(tenant.usage.memory_bytes)),
-          quota ? times + HumanBytes(static_cast<double>(*quota)) : "none",
-          absl::StrCat(tenant.usage.objects),
-          absl::StrCat(tenant.usage.calls),
-          absl::StrCat(tenant.usage.refusals)};
+TextTable JobRows(std::span<const Tenant> tenants) {
+  TextTable table = {{"TENANT", "JOB", "USER", "PID", "PROCESS", "GPU", "MEMORY"}};
+  const auto number = [](std::optional<uint32_t> pid) { return pid ? absl::StrCat(*pid) : "-"; };
+  for (const Tenant& tenant : tenants) {
+    for (const TenantJob& job : tenant.jobs) {
+      const std::string id = absl::StrCat(job.id, job.connected ? "" : " (ended)");
+      for (const TenantProcess& process : job.processes) {
+        table.rows.push_back(
+            {tenant.name, id, Known(UserOf(job)),
+             process.pid ? number(process.pid) : absl::StrCat("guest ", process.guest_pid),
+             Known(process.name.empty() ? job.name : process.name), process.gpu,
+             Size(process.memory_bytes)});
+      }
+      if (!job.processes.empty()) continue;
+      table.rows.push_back(
+          {tenant.name, id, Known(UserOf(job)), number(job.pid), Known(job.name), "-", Size(0)});
+    }
+  }
+  return table;
+}
+
+std::string UserOf(const TenantJob& job) {
+  return job.user.empty() && job.uid ? absl::StrCat(*job.uid) : job.user;
 }
 
 }  // namespace gpukit

@@ -26,9 +26,21 @@ struct TenantFigure {
 // A figure's place in this list is its PCP item, so add only at the end.
 std::span<const TenantFigure> TenantFigures();
 
-// For people: the titles of a table, and one tenant's cells. The name is raw bytes.
-std::vector<std::string> TenantTitles();
-std::vector<std::string> TenantCells(const Tenant& tenant);
+// For people. The cells are raw bytes.
+struct TextTable {
+  std::vector<std::string> titles;
+  std::vector<std::vector<std::string>> rows;
+};
+
+// A row for each tenant and GPU, since a quota is one GPU's. The counts stand in the tenant's
+// first.
+TextTable TenantRows(std::span<const Tenant> tenants);
+
+// A row for each process that holds memory on a GPU, and for each job that has no such process.
+TextTable JobRows(std::span<const Tenant> tenants);
+
+// The user's name, or else the id. Empty if unknown.
+std::string UserOf(const TenantJob& job);
 
 }  // namespace gpukit
 

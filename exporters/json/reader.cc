@@ -125,8 +125,31 @@ Gpu ReadGpu(Node in) {
   return gpu;
 }
 
+TenantJob ReadJob(Node in) {
+  TenantJob job = {in["id"].Count<uint32_t>().value_or(0),
+                   in["name"].Text(),
+                   in["pid"].Count<uint32_t>(),
+                   in["uid"].Count<uint32_t>(),
+                   in["user"].Text(),
+                   !in["ended"].IsTrue()};
+  for (const Node process : in["processes"].Items()) {
+    const auto bytes = process["memory_used_bytes"].Count();
+    if (!bytes) continue;
+    job.processes.push_back({process["guest_pid"].Count<uint32_t>().value_or(0),
+                             process["pid"].Count<uint32_t>(), process["name"].Text(),
+                             process["gpu"].Text(), *bytes});
+  }
+  return job;
+}
+
 Tenant ReadTenant(Node in) {
-  Tenant tenant = {.name = in["name"].Text()};
+  Tenant tenant = {.name = in["name"].Text(), .problem = in["problem"].Text()};
+  for (const auto& [id, held] : in["gpu_memory_used_bytes"].Members()) {
+    if (const auto bytes = held.Count()) tenant.memory_by_gpu[id] = *bytes;
+  }
+  for (const Node job : in["jobs"].Items()) {
+    if (job["id"].Count()) tenant.jobs.push_back(ReadJob(job));
+  }
   for (const Node id : in["gpus"].Items()) tenant.gpus.push_back(id.Text());
   for (const TenantFigure& figure : TenantFigures()) {
     if (const auto count = in[figure.name].Count()) figure.set(tenant, *count);
@@ -160,6 +183,9 @@ absl::StatusOr<Snapshot> FromJson(std::string_view text) {
   if (!HasSoundIndexes(snapshot)) return absl::DataLossError("the GPUs' indexes are wrong");
   for (const Node tenant : in["tenants"].Items()) {
     if (!tenant["name"].Text().empty()) snapshot.tenants.push_back(ReadTenant(tenant));
+  }
+  if (const auto failed = in["broker"]["failed_reloads"].Count()) {
+    snapshot.broker = {*failed, in["broker"]["last_reload_failed"].IsTrue()};
   }
   for (const Node backend : in["backends"].Items()) {
     if (backend["name"].Text().empty()) continue;

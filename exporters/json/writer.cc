@@ -140,49 +140,90 @@ void WriteGpu(const Gpu& gpu, const Fields& fields, Node out) {
   out.KnownText("processes_reason", gpu.processes_reason);
 }
 
+void WriteJob(const TenantJob& job, Node out) {
+  out.Integer("id", job.id);
+  out.KnownText("name", job.name);
+  out.KnownCount("pid", job.pid);
+  out.KnownCount("uid", job.uid);
+  out.KnownText("user", job.user);
+  if (!job.connected) out.True("ended");
+  const Node processes = out.Array("processes");
+  for (const TenantProcess& process : job.processes) {
+    const Node entry = processes.Object();
+    entry.KnownCount("pid", process.pid);
+    entry.Integer("guest_pid", process.guest_pid);
+    entry.KnownText("name", process.name);
+    entry.Text("gpu", process.gpu);
+    entry.KnownCount("memory_used_bytes", process.memory_bytes);
+  }
+}
+
 void WriteTenant(const Tenant& tenant, Node out) {
   out.Text("name", tenant.name);
   const Node gpus = out.Array("gpus");
   for (const std::string& id : tenant.gpus) gpus.Text("", id);
   for (const TenantFigure& figure : TenantFigures())
     out.KnownCount(figure.name, figure.get(tenant));
+  out.KnownText("problem", tenant.problem);
+  if (!tenant.degraded) return;  // Its broker is too old to say the rest.
+  const Node by_gpu = out.Object("gpu_memory_used_bytes");
+  for (const auto& [id, bytes] : tenant.memory_by_gpu) by_gpu.KnownCount(id, bytes);
+  const Node jobs = out.Array("jobs");
+  for (const TenantJob& job : tenant.jobs) WriteJob(job, jobs.Object());
 }
 
-}  // namespace
+void WriteBroker(const Snapshot& snapshot, Node out, bool even_if_empty) {
+  if (even_if_empty || !snapshot.tenants.empty()) {
+    const Node tenants = out.Array("tenants");
+    for (const Tenant& tenant : snapshot.tenants) WriteTenant(tenant, tenants.Object());
+  }
+  if (!snapshot.broker) return;
+  const Node broker = out.Object("broker");
+  broker.KnownCount("failed_reloads", snapshot.broker->failed_reloads);
+  if (snapshot.broker->last_reload_failed) broker.True("last_reload_failed");
+}
 
-std::string ToJson(const Snapshot& snapshot, const JsonOptions& options) {
+std::string Document(bool one_line, const auto& fill) {
   const std::unique_ptr<yyjson_mut_doc, decltype(&yyjson_mut_doc_free)> doc(
       yyjson_mut_doc_new(nullptr), yyjson_mut_doc_free);
   yyjson_mut_val* root = yyjson_mut_obj(doc.get());
   yyjson_mut_doc_set_root(doc.get(), root);
-
   const Node out(doc.get(), root);
   out.Integer("schema", kJsonSchema);
-  out.Text("time", FormatTime(snapshot.unix_ms));
-  out.Text("host", snapshot.host);
-  if (snapshot.demo) out.True("demo");
-  const Node gpus = out.Array("gpus");
-  for (const Gpu& gpu : snapshot.gpus) WriteGpu(gpu, options.fields, gpus.Object());
-  if (!snapshot.tenants.empty()) {
-    const Node tenants = out.Array("tenants");
-    for (const Tenant& tenant : snapshot.tenants) WriteTenant(tenant, tenants.Object());
-  }
-  const Node backends = out.Array("backends");
-  for (const BackendStatus& backend : snapshot.backends) {
-    const Node entry = backends.Object();
-    entry.Text("name", backend.name);
-    entry.Text("state", Name(backend.state));
-    entry.KnownText("message", backend.message);
-  }
+  fill(out);
 
   // Escaping all that is not ASCII keeps C1 controls and direction marks away from terminals.
   const yyjson_write_flag flags = YYJSON_WRITE_ESCAPE_UNICODE | YYJSON_WRITE_NEWLINE_AT_END |
-                                  (options.one_line ? 0 : YYJSON_WRITE_PRETTY_TWO_SPACES);
+                                  (one_line ? 0 : YYJSON_WRITE_PRETTY_TWO_SPACES);
   size_t size = 0;
   const std::unique_ptr<char, decltype(&std::free)> text(yyjson_mut_write(doc.get(), flags, &size),
                                                          std::free);
   if (text == nullptr) std::abort();  // Out of memory: every string is valid by now.
   return {text.get(), size};
+}
+
+}  // namespace
+
+std::string ToJson(const Snapshot& snapshot, const JsonOptions& options) {
+  return Document(options.one_line, [&](Node out) {
+    out.Text("time", FormatTime(snapshot.unix_ms));
+    out.Text("host", snapshot.host);
+    if (snapshot.demo) out.True("demo");
+    const Node gpus = out.Array("gpus");
+    for (const Gpu& gpu : snapshot.gpus) WriteGpu(gpu, options.fields, gpus.Object());
+    WriteBroker(snapshot, out, false);
+    const Node backends = out.Array("backends");
+    for (const BackendStatus& backend : snapshot.backends) {
+      const Node entry = backends.Object();
+      entry.Text("name", backend.name);
+      entry.Text("state", Name(backend.state));
+      entry.KnownText("message", backend.message);
+    }
+  });
+}
+
+std::string TenantsToJson(const Snapshot& snapshot) {
+  return Document(false, [&](Node out) { WriteBroker(snapshot, out, true); });
 }
 
 }  // namespace gpukit

@@ -20,6 +20,9 @@ struct JsonOptions {
 // ASCII only, ending in a line feed. Thread-safe.
 std::string ToJson(const Snapshot& snapshot, const JsonOptions& options = {});
 
+// The same, with only `schema`, `tenants` and `broker`.
+std::string TenantsToJson(const Snapshot& snapshot);
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_EXPORTERS_JSON_WRITER_H_

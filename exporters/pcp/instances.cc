@@ -22,6 +22,8 @@ constexpr IndomInfo kIndoms[] = {
     {Indom::kProcessEngine, "One instance for each process and engine, such as gpu0::900::gfx"},
     {Indom::kBackend, "One instance for each back end through which GPUs are read"},
     {Indom::kTenant, "One instance for each tenant of the broker that --tenants names"},
+    {Indom::kTenantGpu, "One instance for each tenant and GPU, such as alice::0000:01:00.0"},
+    {Indom::kTenantProcess, "One instance for each tenant, job, process and GPU with memory"},
 };
 
 void AddLabel(std::string_view name, std::string_view text, Instance& instance) {
@@ -119,7 +121,33 @@ void ListGpu(Indom indom, const Snapshot& snapshot, const Gpu& gpu, Instances& i
     case Indom::kNone:
     case Indom::kBackend:
     case Indom::kTenant:
+    case Indom::kTenantGpu:
+    case Indom::kTenantProcess:
       break;
+  }
+}
+
+void ListTenant(Indom indom, const Instance& machine, const Tenant& tenant, Instances& instances) {
+  Instance own = Below(machine, "tenant", tenant.name);
+  own.tenant = &tenant;
+  if (indom == Indom::kTenant) {
+    Insert(std::move(own), instances);
+  } else if (indom == Indom::kTenantGpu) {
+    for (const auto& [id, bytes] : tenant.memory_by_gpu) {
+      own.tenant_bytes = bytes;
+      Insert(Below(own, "id", id), instances);
+    }
+  } else if (indom == Indom::kTenantProcess) {
+    for (const TenantJob& job : tenant.jobs) {
+      own.job = &job;
+      const Instance of_job = Below(own, "job_id", absl::StrCat(job.id));
+      for (const TenantProcess& process : job.processes) {
+        Instance instance =
+            Below(Below(of_job, "guest_pid", absl::StrCat(process.guest_pid)), "id", process.gpu);
+        instance.holder = &process;
+        Insert(std::move(instance), instances);
+      }
+    }
   }
 }
 
@@ -139,14 +167,7 @@ Instances ListInstances(Indom indom, const Snapshot& snapshot) {
     }
     return instances;
   }
-  if (indom == Indom::kTenant) {
-    for (const Tenant& tenant : snapshot.tenants) {
-      Instance instance = Below(machine, "tenant", tenant.name);
-      instance.tenant = &tenant;
-      Insert(std::move(instance), instances);
-    }
-    return instances;
-  }
+  for (const Tenant& tenant : snapshot.tenants) ListTenant(indom, machine, tenant, instances);
   for (const Gpu& gpu : snapshot.gpus) ListGpu(indom, snapshot, gpu, instances);
   return instances;
 }

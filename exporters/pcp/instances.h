@@ -25,6 +25,8 @@ enum class Indom : uint8_t {
   kProcessEngine = 12,
   kBackend = 13,
   kTenant = 14,
+  kTenantGpu = 15,
+  kTenantProcess = 16,
 };
 
 struct IndomInfo {
@@ -45,7 +47,10 @@ struct Instance {
   const Process* process = nullptr;
   const BackendStatus* backend = nullptr;
   const Tenant* tenant = nullptr;
-  Value value;  // Of a source, an engine or a sensor.
+  const TenantJob* job = nullptr;
+  const TenantProcess* holder = nullptr;
+  uint64_t tenant_bytes = 0;  // On one GPU.
+  Value value;                // Of a source, an engine or a sensor.
 };
 
 // By number. A GPU's is its index. Any other comes from the name, so that it stays the same while

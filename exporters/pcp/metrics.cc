@@ -200,6 +200,31 @@ std::vector<AgentMetric> Build() {
        [](I i) { return Of(i.backend->message); }},
       {"demo", 38, 0, kNone, kWhole, "1 if the GPUs are made up by --demo, else 0",
        [](I i) { return Answer(i.snapshot->demo ? 1.0 : 0.0); }},
+
+      {"tenant.gpu.memory.used", 40, 0, kTenantGpu, kBytes,
+       "Video memory that the tenant holds on a GPU",
+       [](I i) { return Of(std::optional(i.tenant_bytes)); }},
+      {"tenant.gpu.memory.limit", 40, 1, kTenantGpu, kBytes,
+       "The tenant's quota of video memory on a GPU",
+       [](I i) { return Of(i.tenant->limits.memory_bytes); }},
+      {"tenant.proc.memory.used", 41, 0, kTenantProcess, kBytes,
+       "Video memory that a process of a tenant's job holds on a GPU",
+       [](I i) { return Of(std::optional(i.holder->memory_bytes)); }},
+      {"tenant.proc.pid", 41, 1, kTenantProcess, kWhole,
+       "The id of a tenant's process on this machine",
+       [](I i) { return Of(std::optional<uint64_t>(i.holder->pid)); }},
+      {"tenant.proc.name", 41, 2, kTenantProcess, kText, "The name of a tenant's process",
+       [](I i) { return Of(i.holder->name); }},
+      {"tenant.proc.user", 41, 3, kTenantProcess, kText, "The user who started the process's job",
+       [](I i) { return Of(UserOf(*i.job)); }},
+      {"tenant.proc.program", 41, 4, kTenantProcess, kText, "The program of the process's job",
+       [](I i) { return Of(i.job->name); }},
+      {"broker.failed_reloads", 42, 0, kNone, Count(abi::kPmTypeU64, abi::kPmSemCounter),
+       "Reloads of the broker's file that have failed",
+       [](I i) {
+         return i.snapshot->broker ? Of(std::optional(i.snapshot->broker->failed_reloads))
+                                   : Lack::kNoValue;
+       }},
   };
   unsigned item = 0;
   for (const TenantFigure& figure : TenantFigures()) {

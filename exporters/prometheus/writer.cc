@@ -120,7 +120,33 @@ void AddProcess(Exposition& out, const Process& process, const Labels& gpu_label
   }
 }
 
-void AddTenant(Exposition& out, const Tenant& tenant) {
+// A process's series come and go quickly, so like a GPU's they are there only if asked for.
+void AddJob(Exposition& out, const TenantJob& job, const Labels& tenant_labels, bool processes) {
+  // Prometheus sets the label "job" itself.
+  const Labels labels = tenant_labels.With("job_id", absl::StrCat(job.id))
+                            .With("program", job.name)
+                            .With("user", UserOf(job));
+  out.Add("gpukit_tenant_job_connected", "1 while a job runs, 0 while only its memory is left",
+          labels, job.connected);
+  std::map<std::string, uint64_t> by_gpu;
+  for (const TenantProcess& process : job.processes) {
+    by_gpu[process.gpu] += process.memory_bytes;
+    if (!processes) continue;
+    AddKnown(out, "gpukit_tenant_process_memory_used_bytes",
+             "Video memory that a process of a job holds on a GPU",
+             labels.With("id", process.gpu)
+                 .With("pid", process.pid ? absl::StrCat(*process.pid) : "")
+                 .With("guest_pid", absl::StrCat(process.guest_pid))
+                 .With("process", process.name),
+             process.memory_bytes);
+  }
+  for (const auto& [id, bytes] : by_gpu) {
+    AddKnown(out, "gpukit_tenant_job_memory_used_bytes", "Video memory that a job holds on a GPU",
+             labels.With("id", id), bytes);
+  }
+}
+
+void AddTenant(Exposition& out, const Tenant& tenant, bool processes) {
   const Labels labels = Labels().With("tenant", tenant.name);
   for (const std::string& id : tenant.gpus) {
     out.Add("gpukit_tenant_gpu_info", "A GPU that the tenant is granted; always 1",
@@ -130,6 +156,14 @@ void AddTenant(Exposition& out, const Tenant& tenant) {
     AddKnown(out, absl::StrCat("gpukit_tenant_", figure.name, figure.cumulative ? "_total" : ""),
              figure.help, labels, figure.get(tenant));
   }
+  for (const auto& [id, bytes] : tenant.memory_by_gpu) {
+    AddKnown(out, "gpukit_tenant_gpu_memory_used_bytes",
+             "Video memory that the tenant holds on a GPU", labels.With("id", id), bytes);
+    AddKnown(out, "gpukit_tenant_gpu_memory_limit_bytes",
+             "The tenant's quota of video memory on a GPU", labels.With("id", id),
+             tenant.limits.memory_bytes);
+  }
+  for (const TenantJob& job : tenant.jobs) AddJob(out, job, labels, processes);
 }
 
 }  // namespace
@@ -153,7 +187,14 @@ std::string ToPrometheus(const Snapshot& snapshot, const PrometheusOptions& opti
     for (const Process& process : gpu.processes) AddProcess(out, process, labels);
   }
 
-  for (const Tenant& tenant : snapshot.tenants) AddTenant(out, tenant);
+  for (const Tenant& tenant : snapshot.tenants) AddTenant(out, tenant, options.processes);
+  if (snapshot.broker) {
+    AddKnown(out, "gpukit_broker_failed_reloads_total",
+             "Reloads of the broker's file that have failed", {}, snapshot.broker->failed_reloads);
+    out.Add("gpukit_broker_last_reload_successful",
+            "0 if the broker's last reload has failed, else 1", {},
+            !snapshot.broker->last_reload_failed);
+  }
 
   using State = BackendStatus::State;
   for (const BackendStatus& backend : snapshot.backends) {

@@ -34,6 +34,10 @@ class Encoder {
       out.set_sole_source_for_vendor(backend.sole_source_for_vendor);
     }
     for (const Tenant& tenant : snapshot.tenants) Put(tenant, *out_.add_tenants());
+    if (snapshot.broker) {
+      out_.mutable_broker()->set_failed_reloads(snapshot.broker->failed_reloads);
+      out_.mutable_broker()->set_last_reload_failed(snapshot.broker->last_reload_failed);
+    }
     return out_.SerializeAsString();
   }
 
@@ -47,6 +51,30 @@ class Encoder {
       stored::Tenant::Figure& entry = *out.add_figures();
       entry.set_name_word(Word(figure.name));
       entry.set_count(*count);
+    }
+    out.set_problem(tenant.problem);
+    for (const auto& [id, bytes] : tenant.memory_by_gpu) {
+      stored::Tenant::Figure& entry = *out.add_memory_by_gpu();
+      entry.set_name_word(Word(id));
+      entry.set_count(bytes);
+    }
+    for (const TenantJob& job : tenant.jobs) Put(job, *out.add_jobs());
+  }
+
+  void Put(const TenantJob& job, stored::Job& out) {
+    out.set_id(job.id);
+    out.set_name(job.name);
+    if (job.pid) out.set_pid(*job.pid);
+    if (job.uid) out.set_uid(*job.uid);
+    out.set_user(job.user);
+    out.set_ended(!job.connected);
+    for (const TenantProcess& process : job.processes) {
+      stored::Job::Process& entry = *out.add_processes();
+      entry.set_guest_pid(process.guest_pid);
+      if (process.pid) entry.set_pid(*process.pid);
+      entry.set_name(process.name);
+      entry.set_gpu_word(Word(process.gpu));
+      entry.set_memory_bytes(process.memory_bytes);
     }
   }
 
@@ -137,13 +165,14 @@ std::optional<T> If(bool present, T value) {
   return present ? std::optional(value) : std::nullopt;
 }
 
-enum class Level : uint8_t { kSnapshot, kGpu, kProcess, kTenant, kLeaf };
+enum class Level : uint8_t { kSnapshot, kGpu, kProcess, kTenant, kJob, kLeaf };
 
 Level LevelOf(Level parent, int field) {
   if (parent == Level::kSnapshot && field == stored::Snapshot::kGpusFieldNumber) return Level::kGpu;
   if (parent == Level::kSnapshot && field == stored::Snapshot::kTenantsFieldNumber) {
     return Level::kTenant;
   }
+  if (parent == Level::kTenant && field == stored::Tenant::kJobsFieldNumber) return Level::kJob;
   const bool process = parent == Level::kGpu && field == stored::Gpu::kProcessesFieldNumber;
   return process ? Level::kProcess : Level::kLeaf;
 }
@@ -181,6 +210,9 @@ class Decoder {
                                    in.message(), in.sole_source_for_vendor()});
     }
     for (const stored::Tenant& tenant : in_.tenants()) snapshot.tenants.push_back(Get(tenant));
+    if (in_.has_broker()) {
+      snapshot.broker = {in_.broker().failed_reloads(), in_.broker().last_reload_failed()};
+    }
     if (!sound_ || !HasSoundIndexes(snapshot)) return std::nullopt;
     return snapshot;
   }
@@ -226,7 +258,22 @@ class Decoder {
         if (figure.name == name) figure.set(tenant, entry.count());
       }
     }
+    tenant.problem = in.problem();
+    for (const stored::Tenant::Figure& entry : in.memory_by_gpu()) {
+      tenant.memory_by_gpu[std::string(Word(entry.name_word()))] = entry.count();
+    }
+    for (const stored::Job& job : in.jobs()) tenant.jobs.push_back(Get(job));
     return tenant;
+  }
+
+  TenantJob Get(const stored::Job& in) {
+    TenantJob job = {in.id(),   in.name(),  If(in.has_pid(), in.pid()), If(in.has_uid(), in.uid()),
+                     in.user(), !in.ended()};
+    for (const stored::Job::Process& entry : in.processes()) {
+      job.processes.push_back({entry.guest_pid(), If(entry.has_pid(), entry.pid()), entry.name(),
+                               std::string(Word(entry.gpu_word())), entry.memory_bytes()});
+    }
+    return job;
   }
 
   Gpu Get(const stored::Gpu& in) {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <linux/netlink.h>
+#include <linux/openat2.h>
 #include <linux/sock_diag.h>
 #include <linux/unix_diag.h>
 #include <sys/stat.h>
@@ -17,7 +18,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "guest/sandbox/linux_abi.h"
+#include "absl/strings/strip.h"
 #include "guest/sandbox/proc_text.h"
 #include "guest/sandbox/processes.h"
 
@@ -109,16 +110,19 @@ int Destinations::Find(const Trap& trap, const Descriptor& socket, uint64_t addr
 
 int Destinations::FindFile(const Trap& trap, std::string path, Destination& destination) {
   const Directory process(trap.ProcPath(""));
-  if (!path.starts_with('/')) path = process.ReadLink("cwd") + "/" + path;
+  if (!path.starts_with('/')) {
+    path = absl::StrCat(absl::StripPrefix(process.ReadLink("cwd"), process.ReadLink("root")), "/",
+                        path);
+  }
   const Directory root = process.Open("root");
-  const abi::OpenHow how = {.flags = O_PATH | O_CLOEXEC, .resolve = abi::kResolveInRoot};
+  const open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT};
   destination.file = Descriptor(
-      static_cast<int>(syscall(abi::kOpenat2, root.fd(), path.c_str(), &how, sizeof(how))));
+      static_cast<int>(syscall(__NR_openat2, root.fd(), path.c_str(), &how, sizeof(how))));
   const int file = destination.file.get();
   struct stat status = {};
   if (file < 0) return -destination.file.error();
   if (fstat(file, &status) != 0) return -errno;
-  if (std::ranges::count(sandbox_.private_disks, status.st_dev) == 0) {
+  if (status.st_dev != sandbox_.private_disk) {
     const std::optional<dev_t> disk =
         DeviceInMountinfo(Directory("/proc/self/fdinfo").Read(absl::StrCat(file)).text,
                           process.Read("mountinfo", 16 << 20).text);

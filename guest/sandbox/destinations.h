@@ -8,10 +8,10 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
@@ -31,8 +31,8 @@ class Destinations {
   struct Sandbox {
     pid_t init = 0;
     bool host_network = false;
-    std::vector<uint64_t> private_disks;  // Each st_dev that nobody outside can reach.
-    Descriptor diagnostics{-1};           // A NETLINK_SOCK_DIAG socket of its network.
+    std::optional<uint64_t> private_disk;  // The st_dev that nobody outside can reach.
+    Descriptor diagnostics{-1};            // A NETLINK_SOCK_DIAG socket of its network.
   };
 
   explicit Destinations(Sandbox sandbox) : sandbox_(std::move(sandbox)) {}

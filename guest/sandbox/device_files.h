@@ -1,90 +1,100 @@
+// Answers the guest's open, ioctl and mmap calls on NVIDIA's nodes.
+
 #ifndef GPUKIT_GUEST_SANDBOX_DEVICE_FILES_H_
 #define GPUKIT_GUEST_SANDBOX_DEVICE_FILES_H_
 
+#include <sys/stat.h>
+
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <vector>
+#include <utility>
 
 #include "broker/client/client.h"
+#include "guest/sandbox/broker_link.h"
 #include "guest/sandbox/handovers.h"
-#include "guest/sandbox/nodes.h"
+#include "guest/sandbox/node_paths.h"
+#include "guest/sandbox/open_file.h"
+#include "guest/sandbox/pinning.h"
+#include "guest/sandbox/stand_ins.h"
 #include "guest/sandbox/trap.h"
+#include "guest/sandbox/uvm_mappings.h"
 #include "platform/file.h"
 
 namespace gpukit::sandbox {
 
-// Answers the guest's open, stat, ioctl and mmap calls on NVIDIA's nodes. For each open file the
-// guest holds one end of a socket pair, which is known by its inode and never by its number, so
-// dup, fork and exec need no attention, and the last close shows as a hang-up. To be mapped or
-// polled, it is replaced by the driver's own file. Thread-safe.
+// Thread-safe. Each call that takes a trap ends it, unless it says otherwise.
 class DeviceFiles {
  public:
-  DeviceFiles(std::shared_ptr<broker::Device> device, pid_t init);
+  // `init` is the sandbox's first process.
+  DeviceFiles(std::shared_ptr<broker::Device> device, pid_t init, BrokerLink::Events events);
 
-  // Readable while files wait for NoteHangups.
-  const Descriptor& hangups() const { return hangups_; }
-  const Handovers& handovers() const { return handovers_; }
+  const NodePaths& paths() const { return paths_; }
+  BrokerLink& link() { return link_; }
+  UvmMappings& uvm_mappings() { return uvm_mappings_; }
 
-  // The node that an open or stat call is about, or null. Never waits for the broker.
-  const DeviceNode* Subject(const Trap& trap) const;
-
-  void Stat(const Trap& trap, const DeviceNode& node) const;
   void Open(const Trap& trap, const DeviceNode& node);
   void Ioctl(const Trap& trap);
 
-  // Answers an mmap of any other file, and then returns false. Never waits for the broker.
-  bool IsDeviceMmap(const Trap& trap) const;
-  void Mmap(const Trap& trap);
+  // False, leaving the trap alone, for any other file.
+  bool Mmap(const Trap& trap);
 
-  // Sets aside the files that no guest process holds any more, and returns whether there are
-  // such. Never waits for the broker.
-  bool NoteHangups();
+  // Whether the guest may hold a UVM file of the driver's own.
+  bool HasHandedOutUvm() const { return handed_out_uvm_; }
 
-  // Closes them, and the driver's own files likewise. `thread`, if not 0, is in a trapped call now.
-  void CloseAbandoned(pid_t thread = 0);
+  // Readable while CloseAbandoned has work to do.
+  const Descriptor& hangups() const { return stand_ins_.hangups(); }
+  void CloseAbandoned();
+
+  // Looks for all that has ended without a word. Returns whether there is more to look for later.
+  bool Sweep();
 
  private:
   class Guest;
 
-  using File = OpenFile;
+  using File = std::shared_ptr<const OpenFile>;
 
-  struct StandIn {
-    std::shared_ptr<const File> file;
-    Descriptor our_end;
+  // One that has called before.
+  struct Thread {
+    Directory descriptors;  // Which reads as empty once it has ended.
+    Pids pids;
   };
 
   struct Found {
-    std::shared_ptr<const File> file;  // Null for any other descriptor.
+    File file;  // Null for any other descriptor.
+    Pids pids;  // Zeros if there is no such descriptor.
     struct stat status = {};
     bool stands_in() const { return S_ISSOCK(status.st_mode); }
     bool may_be_node() const { return !file && S_ISREG(status.st_mode) && status.st_size == 0; }
   };
 
-  Found Identify(const Trap& trap, int fd) const;
+  Found Identify(const Trap& trap, int fd);
   // A node that was opened without a trap is opened in the broker now.
-  std::shared_ptr<const File> FindOrOpen(const Trap& trap, int fd);
-  std::shared_ptr<const File> Own(int number, const DeviceNode& node) const;
-  // An exported file's stand-in may go to another sandbox of the tenant, and come from one.
-  void Share(const Trap& trap, int fd);
-  std::shared_ptr<const File> Adopt(const Trap& trap, int fd);
-  int OpenInBroker(const DeviceNode& node, Descriptor& guest_end);
-  int Map(const Trap& trap);
-  const DeviceNode* NodeAt(const Trap& trap, int folder_fd, uint64_t path_address) const;
+  Found FindOrOpen(const Trap& trap, int fd);
+  int OpenInBroker(const Trap& trap, const DeviceNode& node, Descriptor& guest_end);
+  void CatchUp(const Found& caller, bool has_library);
+  bool AnswerRequest(const Trap& trap);
+  void OpenMapping(const Trap& trap);
+  int Map(const Trap& trap, const Found& found);
 
-  const std::shared_ptr<broker::Device> device_;
-  const std::vector<DeviceNode> nodes_;
-  const Descriptor hangups_;
+  const NodePaths paths_;
+  StandIns stand_ins_;
+  BrokerLink link_;
   Handovers handovers_;
-  // Held while closing, so that a call that follows a close in the guest follows it here too.
-  std::mutex closing_;
+  UvmMappings uvm_mappings_;
+  PageFiles page_files_;
+  std::atomic<bool> handed_out_uvm_ = false;
   std::mutex opening_late_;
-  mutable std::mutex mutex_;
-  std::map<uint64_t, StandIn> files_;  // By the inode of the guest's end.
-  std::vector<std::shared_ptr<const File>> abandoned_;
+  std::mutex mutex_;
+  std::map<pid_t, std::shared_ptr<const Thread>> threads_;
+  std::pair<pid_t, const broker::Device*> last_named_;
 };
+
+// Of an mmap. UVM takes no other, so any other is harmless even if a racing thread puts a UVM file
+// under its descriptor.
+bool MayLandAtItsOffset(const Trap& trap);
 
 }  // namespace gpukit::sandbox
 

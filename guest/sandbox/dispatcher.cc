@@ -1,27 +1,33 @@
 #include "guest/sandbox/dispatcher.h"
 
-#include <poll.h>
 #include <signal.h>
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <chrono>
-#include <optional>
-#include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "guest/sandbox/sockets.h"
+#include "guest/sandbox/tracing.h"
+#include "platform/console.h"
+#include "platform/linux/thread.h"
 
 namespace gpukit::sandbox {
 namespace {
 
 // Past this many blocked calls, further ones wait.
 constexpr size_t kMostThreads = 512;
+constexpr long kSweepNanos = 500'000'000;
+
+// UVM keeps a process's memory until the process ends, and no later broker can count that.
+constexpr std::chrono::seconds kTimeToLetGo{10};
 
 bool IsOpen(const Trap& trap) {
-  return trap.number() == SYS_open || trap.number() == SYS_openat || trap.number() == abi::kOpenat2;
+  return trap.number() == SYS_open || trap.number() == SYS_openat || trap.number() == __NR_openat2;
 }
 
 bool NamesDestination(const Trap& trap) {
@@ -29,33 +35,132 @@ bool NamesDestination(const Trap& trap) {
          trap.number() == SYS_sendmsg || trap.number() == SYS_sendmmsg;
 }
 
+// The main thread passes signals on. One that interrupted ADDFD would end the guest's call wrongly.
+bool StartQuietThread(std::function<void()> work) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const bool started = StartThread(std::move(work));
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return started;
+}
+
 }  // namespace
 
-Dispatcher::Dispatcher(Descriptor listener, pid_t init, std::shared_ptr<broker::Device> device,
-                       Destinations::Sandbox sandbox, std::function<void(int)> signal_group)
+Dispatcher::Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> device,
+                       Destinations::Sandbox sandbox, Actions actions)
     : listener_(std::move(listener)),
+      actions_(std::move(actions)),
+      chores_(epoll_create1(EPOLL_CLOEXEC)),
+      timer_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK)),
+      files_(
+          std::move(device), sandbox.init,
+          {[this](const broker::Device& to) { Watch(to.connection(), EPOLLRDHUP | EPOLLONESHOT); },
+           [this](const std::shared_ptr<broker::Device>& gone) {
+             const std::lock_guard lock(mutex_);
+             lost_.emplace_back(gone, DeadlineIn(kTimeToLetGo));
+             WantSweep();
+           },
+           actions_.end_job}),
       destinations_(std::move(sandbox)),
-      signal_group_(std::move(signal_group)),
-      files_(std::move(device), init) {}
+      turns_({[this] { return StartQuietThread([self = shared_from_this()] { self->Serve(); }); },
+              [this] { return ++extra_threads_ < kMostThreads || (--extra_threads_, false); },
+              [this] { --extra_threads_; }}) {
+  Watch(files_.hangups().get(), EPOLLIN);
+  Watch(timer_.get(), EPOLLIN);
+}
 
-void Dispatcher::Start() {
+std::array<pollfd, 2> Dispatcher::Start() {
   // From Linux 6.6 the two sides then wake each other on one core, which is quicker.
-  ioctl(listener_.get(), abi::kNotifSetFlags, abi::kSyncWakeUp);
-  const std::lock_guard lock(mutex_);
-  AddThread();
+  ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
+  const auto self = shared_from_this();
+  const bool serves = StartQuietThread([self] { self->Serve(); });
+  const bool tidies = StartQuietThread([self] {
+    for (pollfd chores = {self->chores_.get(), POLLIN}; poll(&chores, 1, -1) < 0 || self->Tidy();) {
+    }
+  });
+  return {{{serves ? -1 : listener_.get(), POLLIN}, {tidies ? -1 : chores_.get(), POLLIN}}};
+}
+
+void Dispatcher::Step(const std::array<pollfd, 2>& polled) {
+  if ((polled[0].revents & POLLIN) != 0) {
+    if (const std::optional<Trap> trap = Trap::Receive(listener_)) Answer(*trap);
+  }
+  if (polled[1].revents != 0) Tidy();
 }
 
 void Dispatcher::Finish() {
   std::unique_lock lock(mutex_);
   finished_ = true;
-  const bool quiet = quiet_.wait_for(lock, std::chrono::seconds(1), [&] { return busy_ == 0; });
-  std::vector<std::thread> threads = std::move(threads_);
-  lock.unlock();
-  for (std::thread& thread : threads) quiet ? thread.join() : thread.detach();
+  quiet_.wait_for(lock, std::chrono::seconds(1), [&] { return busy_ == 0; });
 }
 
-void Dispatcher::AddThread() {
-  threads_.emplace_back([self = shared_from_this()] { self->Serve(); });
+bool Dispatcher::Begin() {
+  const std::lock_guard lock(mutex_);
+  busy_ += finished_ ? 0 : 1;
+  return !finished_;
+}
+
+void Dispatcher::End() {
+  const std::lock_guard lock(mutex_);
+  if (--busy_ == 0 && finished_) quiet_.notify_all();
+}
+
+// Nothing once the guest has ended.
+std::optional<Trap> Dispatcher::Receive() {
+  while (true) {
+    if (std::optional<Trap> trap = Trap::Receive(listener_)) return trap;
+    if (pollfd ended = {listener_.get()}; poll(&ended, 1, 0) != 0) return std::nullopt;
+  }
+}
+
+void Dispatcher::Serve() {
+  while (turns_.Take()) {
+    do {
+      const std::optional<Trap> trap = Receive();
+      if (!trap || !Begin()) {
+        turns_.End();
+        break;
+      }
+      turns_.Leave();
+      Answer(*trap);
+      End();
+    } while (turns_.Resume());
+  }
+}
+
+void Dispatcher::Answer(const Trap& trap) {
+  files_.uvm_mappings().Settle(trap.thread());
+  if (trap.number() == SYS_ioctl || trap.number() == SYS_mmap) {
+    trap.number() == SYS_ioctl ? files_.Ioctl(trap) : Mmap(trap);
+    return WantSweep();
+  }
+  if (NamesDestination(trap)) return trap.Return(CallForSocket(trap, destinations_));
+  if (trap.number() == SYS_kill) return Kill(trap);
+  if (trap.number() == SYS_mremap) {
+    return IsAlone(trap) ? ReplacePages(trap, true)
+                         : Trace(trap, [trap] { ReplacePages(trap, false); });
+  }
+  const DeviceNode* node = files_.paths().Subject(trap);
+  if (node == nullptr) return trap.Continue();  // No real device is within the guest's reach.
+  IsOpen(trap) ? files_.Open(trap, *node) : NodePaths::Stat(trap, *node);
+}
+
+void Dispatcher::Mmap(const Trap& trap) {
+  if (files_.Mmap(trap)) return;
+  if (!MayLandAtItsOffset(trap)) return trap.Continue();
+  if (trap.argument(0) == trap.argument(5) && files_.HasHandedOutUvm()) return trap.Return(-EINVAL);
+  Trace(trap, [this, trap] {
+    if (WatchMapping(trap).value_or(trap.argument(5)) == trap.argument(5) &&
+        files_.HasHandedOutUvm()) {
+      actions_.end_job("it may have mapped managed memory past the broker");
+    }
+  });
+}
+
+void Dispatcher::Trace(const Trap& trap, std::function<void()> work) {
+  if (!StartQuietThread([self = shared_from_this(), work = std::move(work)] { work(); }))
+    trap.Return(-EAGAIN);
 }
 
 // kill(0, SIGNAL). A guest process that has left the launcher's group cannot name it to return.
@@ -65,61 +170,48 @@ void Dispatcher::Kill(const Trap& trap) const {
   if (!trap.StillWaits()) return;
   if (group != getpgrp()) return trap.Continue();
   if (signal < 0 || signal >= NSIG) return trap.Return(-EINVAL);
-  if (signal != 0) signal_group_(signal);
+  if (signal != 0) actions_.signal_group(signal);
   trap.Return(0);
 }
 
-std::function<void()> Dispatcher::Answer(const Trap& trap) {
-  if (trap.number() == SYS_ioctl) return [this, trap] { files_.Ioctl(trap); };
-  if (NamesDestination(trap)) {
-    return [this, trap] { trap.Return(CallForSocket(trap, destinations_)); };
-  }
-  if (trap.number() == SYS_kill) return [this, trap] { Kill(trap); };
-  if (trap.number() == SYS_mmap) {
-    if (!files_.IsDeviceMmap(trap)) return nullptr;
-    return [this, trap] { files_.Mmap(trap); };
-  }
-
-  const DeviceNode* node = files_.Subject(trap);
-  if (node == nullptr) {
-    trap.Continue();  // No real device is within the guest's reach.
-  } else if (IsOpen(trap)) {
-    return [this, trap, node] { files_.Open(trap, *node); };
-  } else {
-    files_.Stat(trap, *node);
-  }
-  return nullptr;
+void Dispatcher::Watch(int fd, uint32_t events) const {
+  epoll_event event = {.events = events, .data = {.fd = fd}};
+  epoll_ctl(chores_.get(), EPOLL_CTL_ADD, fd, &event);
 }
 
-std::function<void()> Dispatcher::Listen() {
-  std::array<pollfd, 3> waits = {{{listener_.get(), POLLIN},
-                                  {files_.hangups().get(), POLLIN},
-                                  {files_.handovers().timer().get(), POLLIN}}};
-  while (true) {
-    if (poll(waits.data(), waits.size(), -1) < 0) continue;
-    if ((waits[0].revents & POLLHUP) != 0) return nullptr;
-    if (((waits[1].revents & POLLIN) != 0 && files_.NoteHangups()) ||
-        ((waits[2].revents & POLLIN) != 0 && files_.handovers().TimerExpired())) {
-      return [this] { files_.CloseAbandoned(); };
+void Dispatcher::WantSweep() {
+  if (sweep_wanted_.load(std::memory_order_relaxed) || sweep_wanted_.exchange(true)) return;
+  const itimerspec once = {.it_value = {0, kSweepNanos}};
+  timerfd_settime(timer_.get(), 0, &once, nullptr);
+}
+
+// False once the guest has ended.
+bool Dispatcher::Tidy() {
+  if (!Begin()) return false;
+  if (epoll_event event = {}; epoll_wait(chores_.get(), &event, 1, 0) == 1) {
+    if (event.data.fd == files_.hangups().get()) {
+      files_.CloseAbandoned();
+    } else if (uint64_t ticks = 0; event.data.fd != timer_.get()) {
+      files_.link().Check();
+    } else if (read(timer_.get(), &ticks, sizeof(ticks)) > 0) {
+      sweep_wanted_ = false;
+      if (files_.Sweep()) WantSweep();
+      EndUsersOfLostBrokers();
     }
-    if ((waits[0].revents & POLLIN) == 0) continue;
-    const std::optional<Trap> trap = Trap::Receive(listener_);
-    if (std::function<void()> slow = trap ? Answer(*trap) : nullptr) return slow;
   }
+  End();
+  return true;
 }
 
-void Dispatcher::Serve() {
-  while (true) {
-    std::unique_lock listening(listening_);
-    const std::function<void()> job = Listen();
-    std::unique_lock lock(mutex_);
-    if (job == nullptr || finished_) return;
-    if (++busy_ == threads_.size() && busy_ < kMostThreads) AddThread();
-    lock.unlock();
-    listening.unlock();
-    job();
-    lock.lock();
-    if (--busy_ == 0) quiet_.notify_all();
+void Dispatcher::EndUsersOfLostBrokers() {
+  std::unique_lock lock(mutex_);
+  if (lost_.empty() || std::chrono::steady_clock::now() < lost_.front().second) return;
+  const std::shared_ptr<broker::Device> device = lost_.front().first;
+  lost_.erase(lost_.begin());
+  lock.unlock();
+  if (const int count = files_.uvm_mappings().KillUsersOf(device.get())) {
+    Log(absl::StrCat("killed ", count, count == 1 ? " process" : " processes",
+                     " that still held GPU memory from the broker that has gone"));
   }
 }
 

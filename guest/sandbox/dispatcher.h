@@ -1,55 +1,84 @@
+// Answers the guest's trapped calls, and looks after what they leave behind.
+
 #ifndef GPUKIT_GUEST_SANDBOX_DISPATCHER_H_
 #define GPUKIT_GUEST_SANDBOX_DISPATCHER_H_
 
+#include <poll.h>
+
+#include <array>
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
+#include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "broker/client/client.h"
 #include "guest/sandbox/destinations.h"
 #include "guest/sandbox/device_files.h"
+#include "guest/sandbox/hints.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
+#include "platform/linux/turns.h"
+#include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::sandbox {
 
-// Answers the guest's trapped calls. One thread at a time listens and answers the quick ones;
-// before it starts on one that may block, it hands the listening on.
+// It gets by with the threads that the system gives it, and with none.
 class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
  public:
-  // `signal_group` sends a signal to the guest's part of the launcher's process group.
-  Dispatcher(Descriptor listener, pid_t init, std::shared_ptr<broker::Device> device,
-             Destinations::Sandbox sandbox, std::function<void(int)> signal_group);
+  struct Actions {
+    // To the guest's part of the launcher's process group.
+    std::function<void(int)> signal_group;
+    std::function<void(const std::string& why)> end_job;
+  };
 
-  void Start();
+  Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> device,
+             Destinations::Sandbox sandbox, Actions actions);
+
+  // Returns what it has no thread for. The caller then polls that, and passes it to Step.
+  std::array<pollfd, 2> Start();
+  void Step(const std::array<pollfd, 2>& polled);
 
   // Call once the guest has ended. Waits briefly for calls in flight, and leaves behind those
   // that hang.
   void Finish();
 
+  std::vector<Miss> Misses() { return files_.link().Misses(); }
+
  private:
-  // Returns what must be done off the listening thread, or null once the guest has ended.
-  std::function<void()> Listen();
-  std::function<void()> Answer(const Trap& trap);
-  void Kill(const Trap& trap) const;
-  void AddThread();
   void Serve();
+  std::optional<Trap> Receive();
+  void Answer(const Trap& trap);
+  void Mmap(const Trap& trap);
+  void Kill(const Trap& trap) const;
+  void Trace(const Trap& trap, std::function<void()> work);
+  void Watch(int fd, uint32_t events) const;
+  bool Tidy();
+  void EndUsersOfLostBrokers();
+  void WantSweep();
+  bool Begin();
+  void End();
 
   const Descriptor listener_;
-  Destinations destinations_;
-  const std::function<void(int)> signal_group_;
+  const Actions actions_;
+  const Descriptor chores_;  // An epoll set.
+  const Descriptor timer_;
   DeviceFiles files_;
+  Destinations destinations_;
+  Turns turns_;
+  std::atomic<size_t> extra_threads_ = 0;
+  std::atomic<bool> sweep_wanted_ = false;
 
-  std::mutex listening_;
   std::mutex mutex_;
   std::condition_variable quiet_;
-  std::vector<std::thread> threads_;
   size_t busy_ = 0;
   bool finished_ = false;
+  std::vector<std::pair<std::shared_ptr<broker::Device>, Deadline>> lost_;
 };
 
 }  // namespace gpukit::sandbox

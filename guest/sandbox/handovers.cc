@@ -1,49 +1,21 @@
 #include "guest/sandbox/handovers.h"
 
+#include <linux/kcmp.h>
 #include <sys/syscall.h>
-#include <sys/timerfd.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <string>
-#include <string_view>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
-#include "guest/sandbox/proc_text.h"
 #include "guest/sandbox/processes.h"
 
 namespace gpukit::sandbox {
 namespace {
 
-constexpr long kSweepNanos = 500'000'000;
-constexpr size_t kMostListBytes = size_t{64} << 20;
-
-bool IsSameFile(const Descriptor& ours, pid_t process, int fd) {
-  constexpr int kCompareFiles = 0;  // KCMP_FILE.
-  return syscall(SYS_kcmp, getpid(), process, kCompareFiles, ours.get(), fd) == 0;
+bool IsSameFile(pid_t self, const Descriptor& ours, pid_t process, int fd) {
+  return syscall(SYS_kcmp, self, process, KCMP_FILE, ours.get(), fd) == 0;
 }
 
 }  // namespace
-
-Handovers::Handovers(broker::Device& device, pid_t init)
-    : device_(device),
-      init_(init),
-      timer_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK)) {}
-
-bool Handovers::TimerExpired() const {
-  uint64_t expirations = 0;
-  return read(timer_.get(), &expirations, sizeof(expirations)) > 0;
-}
-
-void Handovers::SetTimerLocked() {
-  const bool wanted = !handed_.empty() || !mappings_.empty();
-  if (std::exchange(timer_set_, wanted) == wanted) return;
-  const timespec period = {0, wanted ? kSweepNanos : 0};
-  const itimerspec setting = {period, period};
-  timerfd_settime(timer_.get(), 0, &setting, nullptr);
-}
 
 bool Handovers::Add(const Trap& trap, int fd, std::shared_ptr<const OpenFile> file, Descriptor real,
                     bool lasting) {
@@ -54,17 +26,7 @@ bool Handovers::Add(const Trap& trap, int fd, std::shared_ptr<const OpenFile> fi
   if (!trap.Replace(fd, real)) return false;
   handed_.push_back(
       {std::move(file), std::move(real), status.st_dev, status.st_ino, lasting, process, fd});
-  SetTimerLocked();
   return true;
-}
-
-void Handovers::AddMapping(const Trap& trap, uint64_t id, uint64_t start, uint64_t length) {
-  struct stat status = {};
-  stat(trap.ProcPath(absl::StrCat("fd/", trap.int_argument(4))).c_str(), &status);
-  const auto process = static_cast<pid_t>(trap.ProcessIds().outer);
-  const std::lock_guard lock(mutex_);
-  mappings_.push_back({id, start, start + length, status.st_ino, process, trap.thread()});
-  SetTimerLocked();
 }
 
 std::shared_ptr<const OpenFile> Handovers::Find(const Trap& trap, int fd,
@@ -72,62 +34,31 @@ std::shared_ptr<const OpenFile> Handovers::Find(const Trap& trap, int fd,
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find_if(handed_, [&](const Handed& handed) {
     return handed.disk == status.st_dev && handed.inode == status.st_ino &&
-           IsSameFile(handed.real, trap.thread(), fd);
+           IsSameFile(self_, handed.real, trap.thread(), fd);
   });
   return found == handed_.end() ? nullptr : found->file;
 }
 
-bool Handovers::HasUvm() const {
-  const std::lock_guard lock(mutex_);
-  return std::ranges::any_of(handed_, [](const Handed& handed) {
-    return handed.file->node->node.kind == rm::Node::Kind::kUvm;
-  });
-}
-
 bool Handovers::StillOpen(Handed& handed) const {
-  if (IsSameFile(handed.real, handed.process, handed.fd)) return true;
+  if (IsSameFile(self_, handed.real, handed.process, handed.fd)) return true;
   if (!handed.lasting) return false;
   return AnyDescriptor(init_, [&](pid_t process, int fd) {
-    if (!IsSameFile(handed.real, process, fd)) return false;
+    if (!IsSameFile(self_, handed.real, process, fd)) return false;
     handed.process = process;
     handed.fd = fd;
     return true;
   });
 }
 
-// Only in the process that made it: UVM disables the copy that a child inherits.
-bool Handovers::StillMapped(Mapping& mapping, pid_t thread) {
-  if (mapping.maker != 0 && mapping.maker != thread &&
-      access(absl::StrCat("/proc/", mapping.maker).c_str(), F_OK) == 0) {
-    return true;
-  }
-  mapping.maker = 0;
-  const std::string process = absl::StrCat("/proc/", mapping.process);
-  const std::string whole =
-      absl::StrCat(process, "/map_files/", absl::Hex(mapping.start), "-", absl::Hex(mapping.end));
-  if (struct stat link = {}; lstat(whole.c_str(), &link) == 0) return true;
-
-  const FileText maps = Directory(process).Read("maps", kMostListBytes);
-  if (maps.error == EACCES || maps.error == EFBIG) return true;
-  return MapsHaveFile(maps.text, mapping.start, mapping.end, mapping.inode);
-}
-
-void Handovers::Sweep(pid_t thread) {
+bool Handovers::Sweep(size_t latest) {
   std::vector<std::shared_ptr<const OpenFile>> closed;  // They end after the lock.
-  std::vector<uint64_t> unmapped;
-  {
-    const std::lock_guard lock(mutex_);
-    for (Handed& handed : handed_) {
-      if (!StillOpen(handed)) closed.push_back(std::move(handed.file));
-    }
-    std::erase_if(handed_, [](const Handed& handed) { return handed.file == nullptr; });
-    for (Mapping& mapping : mappings_) {
-      if (!StillMapped(mapping, thread)) unmapped.push_back(std::exchange(mapping.id, 0));
-    }
-    std::erase_if(mappings_, [](const Mapping& mapping) { return mapping.id == 0; });
-    SetTimerLocked();
+  const std::lock_guard lock(mutex_);
+  for (size_t i = handed_.size(); i-- > 0 && latest-- > 0;) {
+    if (StillOpen(handed_[i])) continue;
+    closed.push_back(std::move(handed_[i].file));
+    handed_.erase(handed_.begin() + static_cast<ptrdiff_t>(i));
   }
-  for (const uint64_t id : unmapped) device_.Unmap(id);
+  return !handed_.empty();
 }
 
 }  // namespace gpukit::sandbox

@@ -1,7 +1,6 @@
 #include "guest/sandbox/init.h"
 
 #include <fcntl.h>
-#include <linux/capability.h>
 #include <linux/netlink.h>
 #include <net/if.h>
 #include <poll.h>
@@ -18,15 +17,19 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "guest/sandbox/filter.h"
-#include "guest/sandbox/pinning.h"
+#include "guest/sandbox/inherited.h"
 #include "platform/console.h"
 #include "platform/file.h"
+#include "platform/linux/landlock.h"
+#include "platform/linux/privileges.h"
+#include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::sandbox {
 namespace {
@@ -54,23 +57,6 @@ void MapIds(const InitPlan& plan) {
   put("/proc/self/gid_map", absl::StrCat(plan.gid, " ", plan.gid, " 1"));
 }
 
-// Only pipes and plain files are passed on: a folder or a socket would lead outside.
-void CloseInheritedDescriptors(const InitPlan& plan) {
-  const std::vector<Directory::Entry> entries = Directory("/proc/self/fd").List();
-  Require(plan, !entries.empty(), "list /proc/self/fd");
-  for (const Directory::Entry& entry : entries) {
-    int fd = 0;
-    struct stat status = {};
-    if (!absl::SimpleAtoi(entry.name, &fd) || fd <= STDERR_FILENO || fd == plan.socket ||
-        fstat(fd, &status) != 0) {
-      continue;
-    }
-    const bool meant_for_the_program = (fcntl(fd, F_GETFD) & FD_CLOEXEC) == 0;
-    if (!meant_for_the_program || (!S_ISFIFO(status.st_mode) && !S_ISREG(status.st_mode)))
-      close(fd);
-  }
-}
-
 void RaiseLoopback(const InitPlan& plan) {
   const Descriptor any(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
   ifreq request = {};
@@ -79,14 +65,29 @@ void RaiseLoopback(const InitPlan& plan) {
   Require(plan, ioctl(any.get(), SIOCSIFFLAGS, &request) == 0, "start the sandbox's loopback");
 }
 
-// With an empty bounding set, not even uid 0 regains any by exec.
-void DropCapabilities(const InitPlan& plan) {
-  for (int capability = 0; prctl(PR_CAPBSET_READ, capability, 0, 0, 0) >= 0; ++capability) {
-    Require(plan, prctl(PR_CAPBSET_DROP, capability, 0, 0, 0) == 0, "drop capabilities");
+// A read-only mount does not keep a named pipe from being written, and /proc/self/fd leads past
+// all.
+void KeepToWritableFolders(const InitPlan& plan, std::vector<landlock::Grant> grants) {
+  std::vector<Descriptor> folders;
+  const auto grant = [&](const std::string& path, uint64_t rights) {
+    grants.push_back({folders.emplace_back(open(path.c_str(), O_PATH | O_CLOEXEC)).get(), rights});
+  };
+  grant("/", landlock::kRead | LANDLOCK_ACCESS_FS_REFER);
+  grant("/proc", landlock::kWrite);
+  for (const auto& [path, kind] : plan.view.mounts) {
+    if (kind == View::Kind::kScratch || kind == View::Kind::kWritable)
+      grant(path, landlock::kWrite);
   }
-  __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
-  std::array<__user_cap_data_struct, 2> none{};
-  Require(plan, syscall(SYS_capset, &header, none.data()) == 0, "drop capabilities");
+  errno = landlock::Restrict(landlock::kRead | landlock::kWrite | LANDLOCK_ACCESS_FS_REFER, grants);
+  Require(plan, errno == 0, "apply Landlock");
+}
+
+std::vector<char*> Pointers(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 // exec says ENOENT also of a program that is there.
@@ -98,17 +99,13 @@ std::string WhyNotRun(const std::string& program, int error) {
   return absl::StrCat("the interpreter of '", start.substr(0, start.find('\n')), "' is missing");
 }
 
-[[noreturn]] void StartProgram(const InitPlan& plan, const Descriptor& for_listener) {
-  std::vector<std::string> words = plan.options.command;
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  // Last, since it makes its own system calls and so would hide a later library's ioctl.
-  const char* const others = std::getenv("LD_PRELOAD");
-  const std::string preloaded =
-      others == nullptr ? kPinLibraryPath : absl::StrCat(others, " ", kPinLibraryPath);
-  setenv("LD_PRELOAD", preloaded.c_str(), 1);
+[[noreturn]] void StartProgram(InitPlan& plan, const Inheritance& inheritance,
+                               const Descriptor& for_listener) {
+  std::vector<std::string>& words = plan.options.command;
+  const std::vector<char*> argv = Pointers(words);
+  std::vector<char*> variables = Pointers(plan.environment);
+  environ = variables.data();
+  if (!plan.options.trusted) KeepToWritableFolders(plan, inheritance.grants());
   {
     const absl::StatusOr<Descriptor> listener = InstallFilter();
     if (!listener.ok()) Fail(plan, listener.status().message());
@@ -119,6 +116,49 @@ std::string WhyNotRun(const std::string& program, int error) {
   const int error = errno;
   Log(absl::StrCat("cannot run '", words.front(), "': ", WhyNotRun(words.front(), error)));
   _exit(error == ENOENT ? 127 : 126);
+}
+
+// Jupyter's kernels and others take a parent with the id 1 to mean that they are orphans, so the
+// program has one of its own. That leaves the program's status for init to collect. Under the
+// filter, sendmsg waits for the launcher, so the listener reaches init in a table of descriptors
+// that all three share until the program's exec.
+pid_t StartUnderParent(InitPlan& plan, const Inheritance& inheritance,
+                       const Descriptor& for_listener) {
+  // An ignored SIGCHLD would throw away the program's status.
+  const auto inherited = signal(SIGCHLD, SIG_DFL);
+  std::array<int, 2> ends = {};
+  Require(plan, pipe2(ends.data(), O_CLOEXEC) == 0, "start a process");
+  const Descriptor from_parent(ends[0]);
+  const Descriptor to_init(ends[1]);
+  const long parent = syscall(SYS_clone, CLONE_FILES | SIGCHLD, 0, 0, 0, 0);
+  Require(plan, parent >= 0, "start a process");
+  pid_t program = -1;
+  if (parent > 0) {
+    const Descriptor ended(static_cast<int>(syscall(__NR_pidfd_open, parent, 0)));
+    std::array<pollfd, 2> waits = {{{from_parent.get(), POLLIN}, {ended.get(), POLLIN}}};
+    while (poll(waits.data(), waits.size(), -1) < 0) {
+    }
+    if (waits[0].revents == 0 || read(from_parent.get(), &program, sizeof(program)) < 0) _exit(1);
+    return program;
+  }
+  program = static_cast<pid_t>(syscall(SYS_clone, CLONE_FILES | CLONE_VFORK | SIGCHLD, 0, 0, 0, 0));
+  Require(plan, program >= 0, "start a process");
+  if (program == 0) {
+    signal(SIGCHLD, inherited);
+    StartProgram(plan, inheritance, for_listener);
+  }
+  siginfo_t ignored = {};
+  if (write(to_init.get(), &program, sizeof(program)) > 0)
+    waitid(P_PID, program, &ignored, WEXITED | WNOWAIT);
+  _exit(0);
+}
+
+void StartRelay(InitPlan& plan) {
+  if (plan.ports.empty()) return;
+  const long relay = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+  Require(plan, relay >= 0, "start a process");
+  if (relay == 0) Relay(plan.ports);
+  plan.ports.clear();
 }
 
 // A process group that lies outside the namespace has the number 0 here.
@@ -150,7 +190,8 @@ void TakeOwnName() {
   if (size > kName.size()) kName.copy(program_invocation_name, kName.size());
 }
 
-[[noreturn]] void Supervise(const InitPlan& plan, pid_t program, const Descriptor& children) {
+[[noreturn]] void Supervise(const InitPlan& plan, const Inheritance& inheritance, pid_t program,
+                            const Descriptor& children) {
   std::array<pollfd, 2> waits = {{{plan.socket, POLLIN}, {children.get(), POLLIN}}};
   while (true) {
     if (poll(waits.data(), waits.size(), -1) < 0) continue;
@@ -169,6 +210,7 @@ void TakeOwnName() {
     int status = 0;
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG | __WALL)) > 0;) {
       if (ended != program) continue;
+      inheritance.PassBackOffsets();
       Send(plan.socket, {Message::Kind::kEnded, static_cast<uint64_t>(status)});
       _exit(0);
     }
@@ -178,62 +220,42 @@ void TakeOwnName() {
 }  // namespace
 
 void Send(int socket, const Message& message, int fd) {
-  iovec data = {const_cast<Message*>(&message), sizeof(message)};
-  msghdr header = {};
-  header.msg_iov = &data;
-  header.msg_iovlen = 1;
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  if (fd >= 0) {
-    header.msg_control = control.data();
-    header.msg_controllen = control.size();
-    cmsghdr* rights = CMSG_FIRSTHDR(&header);
-    rights->cmsg_level = SOL_SOCKET;
-    rights->cmsg_type = SCM_RIGHTS;
-    rights->cmsg_len = CMSG_LEN(sizeof(int));
-    std::memcpy(CMSG_DATA(rights), &fd, sizeof(fd));
-  }
-  sendmsg(socket, &header, MSG_NOSIGNAL);
+  SendAll(socket, {reinterpret_cast<const uint8_t*>(&message), sizeof(message)},
+          {&fd, fd < 0 ? 0U : 1U});
 }
 
-void RunInit(const InitPlan& plan) {
+void RunInit(InitPlan& plan) {
   TakeOwnName();
   MapIds(plan);
-  CloseInheritedDescriptors(plan);
-  if (const absl::Status status = BuildFileSystem(plan.mounts, plan.welcome); !status.ok()) {
-    Fail(plan, status.message());
-  }
-  for (const char* folder : kPrivateFolders) {
-    struct stat status = {};
-    if (stat(folder, &status) == 0) Send(plan.socket, {Message::Kind::kPrivateDisk, status.st_dev});
+  std::set<int> own = {plan.socket};
+  for (const auto& [path, tree] : plan.system) own.insert(tree.get());
+  for (const PublishedPort& port : plan.ports) own.insert(port.listener.get());
+  Inheritance inheritance;
+  absl::Status status = inheritance.Take(own);
+  if (status.ok()) status = BuildFileSystem(plan.view, plan.system, plan.welcome);
+  if (!status.ok()) Fail(plan, status.message());
+  plan.system.clear();
+  if (struct stat scratch = {}; stat("/dev", &scratch) == 0) {
+    Send(plan.socket, {Message::Kind::kPrivateDisk, scratch.st_dev});
   }
   if (!plan.options.host_network) RaiseLoopback(plan);
   Send(plan.socket, {Message::Kind::kDiagnostics},
        Descriptor(socket(AF_NETLINK, SOCK_RAW, NETLINK_SOCK_DIAG)).get());
-  DropCapabilities(plan);
-  // init is not under the filter, so the guest must not be able to trace it.
-  Require(plan, prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) == 0, "protect the sandbox's init");
+  // init and its helpers are not under the filter, so the guest must not be able to trace them.
+  errno = DropPrivileges();
+  Require(plan, errno == 0, "drop capabilities");
+  StartRelay(plan);
 
   sigset_t child_signal;
   sigemptyset(&child_signal);
   sigaddset(&child_signal, SIGCHLD);
   const Descriptor children(signalfd(-1, &child_signal, SFD_CLOEXEC | SFD_NONBLOCK));
-  // An ignored SIGCHLD would throw away the program's status.
-  const auto inherited = signal(SIGCHLD, SIG_DFL);
-  // Under the filter, sendmsg waits for the launcher. So the child leaves its listener in a table
-  // of descriptors that it shares with init, which waits until that ends with the child's exec.
-  Descriptor listener(dup(children.get()));
-  Require(plan, listener.error() == 0 && fcntl(listener.get(), F_SETFD, FD_CLOEXEC) == 0,
-          "start a process");
-  const auto program =
-      static_cast<pid_t>(syscall(SYS_clone, CLONE_FILES | CLONE_VFORK | SIGCHLD, 0, 0, 0, 0));
-  Require(plan, program >= 0, "start a process");
-  if (program == 0) {
-    signal(SIGCHLD, inherited);
-    StartProgram(plan, listener);
-  }
+  Descriptor listener(fcntl(children.get(), F_DUPFD_CLOEXEC, 0));
+  Require(plan, listener.error() == 0, "start a process");
+  const pid_t program = StartUnderParent(plan, inheritance, listener);
   Send(plan.socket, {Message::Kind::kListener}, listener.get());
   listener = Descriptor(-1);
-  Supervise(plan, program, children);
+  Supervise(plan, inheritance, program, children);
 }
 
 }  // namespace gpukit::sandbox

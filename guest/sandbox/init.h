@@ -12,6 +12,8 @@
 #include "broker/client/client.h"
 #include "guest/sandbox/mounts.h"
 #include "guest/sandbox/options.h"
+#include "guest/sandbox/relay.h"
+#include "guest/sandbox/view.h"
 
 namespace gpukit::sandbox {
 
@@ -19,7 +21,7 @@ namespace gpukit::sandbox {
 struct Message {
   enum class Kind : uint8_t {
     kFailure,      // To the launcher: the sandbox cannot be built, for the reason in `text`.
-    kPrivateDisk,  // To the launcher: `value` is the st_dev of one of the sandbox's own folders.
+    kPrivateDisk,  // To the launcher: `value` is the st_dev of the scratch folders.
     kDiagnostics,  // To the launcher, with a socket that lists those of the sandbox's network.
     kListener,     // To the launcher, with the seccomp descriptor.
     kEnded,        // To the launcher: `value` is the program's wait status.
@@ -37,7 +39,10 @@ void Send(int socket, const Message& message, int fd = -1);
 
 struct InitPlan {
   Options options;
-  MountPlan mounts;
+  View view;
+  SystemMounts system;
+  std::vector<std::string> environment;
+  std::vector<PublishedPort> ports;
   broker::Welcome welcome;
   uint32_t uid = 0;
   uint32_t gid = 0;
@@ -47,7 +52,7 @@ struct InitPlan {
 
 // Runs as PID 1 of the new namespaces. It exits, and so kills all the guest's processes, when the
 // program ends or the launcher closes the socket.
-[[noreturn]] void RunInit(const InitPlan& plan);
+[[noreturn]] void RunInit(InitPlan& plan);
 
 }  // namespace gpukit::sandbox
 

@@ -1,27 +1,27 @@
+// Builds the program's view of the file system.
+
 #ifndef GPUKIT_GUEST_SANDBOX_MOUNTS_H_
 #define GPUKIT_GUEST_SANDBOX_MOUNTS_H_
 
+#include <map>
 #include <string>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "broker/client/client.h"
+#include "guest/sandbox/view.h"
+#include "platform/file.h"
 
 namespace gpukit::sandbox {
 
-// The folders that are replaced by empty ones of the sandbox's own.
-inline constexpr const char* kPrivateFolders[] = {"/tmp", "/run", "/dev"};
+// Copies of the system's folders in which root is nobody special, by their paths.
+using SystemMounts = std::map<std::string, Descriptor>;
 
-// All paths are absolute and free of links.
-struct MountPlan {
-  std::vector<std::string> binds;
-  std::vector<std::string> keep_visible;  // Files that show, read-only, even in a private folder.
-  std::string working_folder;
-};
+// Before the new namespaces. It masks the private files of the folders that it cannot so copy.
+SystemMounts HideSystemSecrets(View& view);
 
-// Builds the guest's view of the file system, in new user, mount and PID namespaces, and enters
-// the working folder.
-absl::Status BuildFileSystem(const MountPlan& plan, const broker::Welcome& welcome);
+// In new user, mount and PID namespaces. It enters the new root and the working folder.
+absl::Status BuildFileSystem(const View& view, const SystemMounts& system,
+                             const broker::Welcome& welcome);
 
 }  // namespace gpukit::sandbox
 

@@ -3,7 +3,6 @@
 #include <sys/sysmacros.h>
 
 #include <charconv>
-#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
@@ -57,22 +56,9 @@ std::vector<pid_t> PidsInChildren(std::string_view children) {
   return pids;
 }
 
-bool MapsHaveFile(std::string_view maps, uint64_t start, uint64_t end, uint64_t inode) {
-  for (const std::string_view line : absl::StrSplit(maps, '\n')) {
-    // "START-END PERMISSIONS OFFSET DEVICE INODE PATH"
-    const std::vector<std::string_view> words = absl::StrSplit(line, absl::MaxSplits(' ', 5));
-    if (uint64_t its = 0; words.size() < 5 || !absl::SimpleAtoi(words[4], &its) || its != inode) {
-      continue;
-    }
-    const std::pair<std::string_view, std::string_view> range = absl::StrSplit(words[0], '-');
-    uint64_t first = 0;
-    uint64_t last = 0;
-    if (absl::SimpleHexAtoi(range.first, &first) && absl::SimpleHexAtoi(range.second, &last) &&
-        first < end && start < last) {
-      return true;
-    }
-  }
-  return false;
+char StateInStatus(std::string_view status) {
+  const std::string_view state = ValueOf(status, "State:");
+  return state.empty() ? '\0' : state.front();
 }
 
 }  // namespace gpukit::sandbox

@@ -31,8 +31,8 @@ std::optional<dev_t> DeviceInMountinfo(std::string_view fdinfo, std::string_view
 
 std::vector<pid_t> PidsInChildren(std::string_view children);
 
-// Whether some of the addresses from `start` to `end` map that inode.
-bool MapsHaveFile(std::string_view maps, uint64_t start, uint64_t end, uint64_t inode);
+// The letter of a thread's state, or 0.
+char StateInStatus(std::string_view status);
 
 }  // namespace gpukit::sandbox
 

@@ -12,11 +12,11 @@
 namespace gpukit::sandbox {
 
 // Returns the program's status as waitpid gives it, once all its processes have ended; one that
-// cannot be started exits with 126 or 127. If the sandbox cannot be built, the error says what is
-// lacking and nothing has run.
+// cannot be started exits with 126 or 127, and one that is evicted with 137. If the sandbox cannot
+// be built, the error says what is lacking and nothing has run.
 //
 // Call it once, while the process has one thread. It forwards signals to the program meanwhile.
-// Only a call that hangs in `device` can keep that alive afterwards.
+// Its threads keep `device` afterwards, and make no new call.
 absl::StatusOr<int> Run(const Options& options, std::shared_ptr<broker::Device> device);
 
 // Why Run would refuse `options`, or not find the program. It changes nothing.

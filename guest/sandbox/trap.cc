@@ -18,7 +18,7 @@ namespace gpukit::sandbox {
 
 std::optional<Trap> Trap::Receive(const Descriptor& listener) {
   Trap trap(listener);
-  if (Ioctl(listener, abi::kNotifRecv, &trap.call_) != 0) return std::nullopt;
+  if (Ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &trap.call_) != 0) return std::nullopt;
   return trap;
 }
 
@@ -30,7 +30,7 @@ Pids Trap::ProcessIds() const { return PidsInStatus(Directory(ProcPath("")).Read
 
 bool Trap::StillWaits() const {
   uint64_t id = call_.id;
-  return Ioctl(*listener_, abi::kNotifIdValid, &id) == 0;
+  return Ioctl(*listener_, SECCOMP_IOCTL_NOTIF_ID_VALID, &id) == 0;
 }
 
 bool Trap::Read(uint64_t address, std::span<uint8_t> bytes) const {
@@ -66,49 +66,51 @@ std::optional<std::string> Trap::ReadPath(uint64_t address, size_t limit) const 
 }
 
 Descriptor Trap::Borrow(int fd) const {
-  const Descriptor process(static_cast<int>(syscall(abi::kPidfdOpen, ProcessIds().outer, 0)));
+  const Descriptor process(static_cast<int>(syscall(__NR_pidfd_open, ProcessIds().outer, 0)));
   if (process.error() != 0 || !StillWaits()) {
     errno = ESRCH;
     return Descriptor(-1);
   }
-  return Descriptor(static_cast<int>(syscall(abi::kPidfdGetfd, process.get(), fd, 0)));
+  return Descriptor(static_cast<int>(syscall(__NR_pidfd_getfd, process.get(), fd, 0)));
 }
 
-bool Trap::Replace(int fd, const Descriptor& file) const {
-  const auto flags = FlagsInFdinfo(Directory(ProcPath("fdinfo")).Read(absl::StrCat(fd)).text);
-  if (!flags) return false;
-  abi::AddFd request = {call_.id, abi::kAddFdAtNumber, static_cast<uint32_t>(file.get()),
-                        static_cast<uint32_t>(fd), *flags & O_CLOEXEC};
-  int result = 0;
-  do {
-    result = ioctl(listener_->get(), abi::kNotifAddFd, &request);
-  } while (result < 0 && errno == EINTR);
-  return result == fd;
+bool Trap::Replace(int fd, const Descriptor& file, std::optional<bool> close_on_exec) const {
+  if (!close_on_exec) {
+    const auto flags = FlagsInFdinfo(Directory(ProcPath("fdinfo")).Read(absl::StrCat(fd)).text);
+    if (!flags) return false;
+    close_on_exec = (*flags & O_CLOEXEC) != 0;
+  }
+  return AddDescriptor(SECCOMP_ADDFD_FLAG_SETFD, file, fd, *close_on_exec) == fd;
 }
 
 void Trap::Return(int64_t result) const {
-  abi::Response response = {.id = call_.id,
-                            .value = std::max<int64_t>(result, 0),
-                            .error = static_cast<int32_t>(std::min<int64_t>(result, 0))};
-  Ioctl(*listener_, abi::kNotifSend, &response);
+  seccomp_notif_resp response = {.id = call_.id,
+                                 .val = std::max<int64_t>(result, 0),
+                                 .error = static_cast<int32_t>(std::min<int64_t>(result, 0))};
+  Ioctl(*listener_, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }
 
-void Trap::ReturnDescriptor(Descriptor fd, bool close_on_exec) const {
-  abi::AddFd request = {.id = call_.id,
-                        .source_fd = static_cast<uint32_t>(fd.get()),
-                        .new_fd_flags = close_on_exec ? uint32_t{O_CLOEXEC} : 0};
-  const int number = ioctl(listener_->get(), abi::kNotifAddFd, &request);
-  const int result = number >= 0 ? number : -errno;
-  // Closed before the guest goes on, so that the guest's close is the last.
-  {
-    const Descriptor ours = std::move(fd);
+void Trap::ReturnDescriptor(const Descriptor& fd, bool close_on_exec) const {
+  if (const int result = AddDescriptor(SECCOMP_ADDFD_FLAG_SEND, fd, 0, close_on_exec); result < 0) {
+    Return(result);
   }
-  Return(result);
 }
 
 void Trap::Continue() const {
-  abi::Response response = {.id = call_.id, .flags = abi::kResponseContinue};
-  Ioctl(*listener_, abi::kNotifSend, &response);
+  seccomp_notif_resp response = {.id = call_.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+  Ioctl(*listener_, SECCOMP_IOCTL_NOTIF_SEND, &response);
+}
+
+int Trap::AddDescriptor(uint32_t flags, const Descriptor& file, int number,
+                        bool close_on_exec) const {
+  seccomp_notif_addfd request = {call_.id, flags, static_cast<uint32_t>(file.get()),
+                                 static_cast<uint32_t>(number),
+                                 close_on_exec ? uint32_t{O_CLOEXEC} : 0};
+  int result = 0;
+  do {
+    result = ioctl(listener_->get(), SECCOMP_IOCTL_NOTIF_ADDFD, &request);
+  } while (result < 0 && errno == EINTR);
+  return result < 0 ? -errno : result;
 }
 
 }  // namespace gpukit::sandbox

@@ -1,6 +1,7 @@
 #ifndef GPUKIT_GUEST_SANDBOX_TRAP_H_
 #define GPUKIT_GUEST_SANDBOX_TRAP_H_
 
+#include <linux/seccomp.h>
 #include <sys/types.h>
 
 #include <cstddef>
@@ -10,7 +11,6 @@
 #include <string>
 #include <string_view>
 
-#include "guest/sandbox/linux_abi.h"
 #include "guest/sandbox/proc_text.h"
 #include "platform/file.h"
 
@@ -24,12 +24,13 @@ std::span<uint8_t> BytesOf(T& value) {
 // A system call of the guest that waits for the launcher's answer, and the thread that made it.
 class Trap {
  public:
-  // Nothing if the caller has been killed meanwhile. `listener` outlives the result.
+  // Waits for one. Nothing if the caller has been killed meanwhile, or the sandbox has ended.
+  // `listener` outlives the result.
   static std::optional<Trap> Receive(const Descriptor& listener);
 
-  int number() const { return call_.number; }
-  uint64_t argument(int index) const { return call_.args[index]; }
-  int int_argument(int index) const { return static_cast<int>(call_.args[index]); }
+  int number() const { return call_.data.nr; }
+  uint64_t argument(int index) const { return call_.data.args[index]; }
+  int int_argument(int index) const { return static_cast<int>(call_.data.args[index]); }
 
   pid_t thread() const { return static_cast<pid_t>(call_.pid); }
 
@@ -53,12 +54,13 @@ class Trap {
   // A duplicate of the caller's descriptor.
   Descriptor Borrow(int fd) const;
 
-  // Makes the caller's `fd` a duplicate of `file`, as dup2 would, but keeps its close-on-exec flag.
-  bool Replace(int fd, const Descriptor& file) const;
+  // Makes the caller's `fd` a duplicate of `file`, as dup2 would. Its close-on-exec flag is kept
+  // unless one is given.
+  bool Replace(int fd, const Descriptor& file, std::optional<bool> close_on_exec = {}) const;
 
   // Each ends the call. A negative result is an errno.
   void Return(int64_t result) const;
-  void ReturnDescriptor(Descriptor fd, bool close_on_exec) const;
+  void ReturnDescriptor(const Descriptor& fd, bool close_on_exec) const;
 
   // Lets the kernel make the call. The guest may have changed the arguments since they were looked
   // at, so this is only for calls that are harmless with any.
@@ -67,8 +69,10 @@ class Trap {
  private:
   explicit Trap(const Descriptor& listener) : listener_(&listener) {}
 
+  int AddDescriptor(uint32_t flags, const Descriptor& file, int number, bool close_on_exec) const;
+
   const Descriptor* listener_;
-  abi::Notification call_ = {};
+  seccomp_notif call_ = {};
 };
 
 }  // namespace gpukit::sandbox

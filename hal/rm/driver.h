@@ -34,6 +34,14 @@ class Driver {
   // In the driver's order.
   virtual std::vector<GpuInfo> Gpus() const = 0;
 
+  // Lists the GPUs anew. Not while another thread uses the driver.
+  virtual void Rescan() {}
+
+  // Whether a file is a descriptor of this process. If so, `open` can take the place of Open for a
+  // GPU whose device file this process may not open.
+  virtual bool FilesAreDescriptors() const { return false; }
+  virtual void OpenThrough(uint32_t /*minor*/, const std::function<int()>& /*open*/) {}
+
   // Returns a file: the number that descriptor fields of this driver's calls take.
   virtual int Open(Node node) = 0;
 

@@ -1,7 +1,10 @@
 #include "platform/textproto/textproto.h"
 
+#include <algorithm>
 #include <cerrno>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -48,6 +51,35 @@ std::string WithAdvice(std::string_view problem) {
   return absl::StrCat(problem, problem.starts_with("Expected string") ? "; put it in quotes" : "");
 }
 
+// Of a place as protobuf counts it, to which a tab reaches the next multiple of 8.
+size_t OffsetOf(std::string_view text, TextFormat::ParseLocation place) {
+  size_t at = text.starts_with("\xef\xbb\xbf") ? 3 : 0;
+  for (int line = 0; line < place.line; ++line) {
+    at = text.find_first_of("\r\n", at);
+    at += text.substr(at).starts_with("\r\n") ? 2 : 1;
+  }
+  for (int column = 0; column < place.column; ++at) column += text[at] == '\t' ? 8 - column % 8 : 1;
+  return at;
+}
+
+// The blanks between `at` and the start of its line, unless anything else stands there.
+std::optional<std::string_view> IndentBefore(std::string_view text, size_t at) {
+  const size_t start = text.substr(0, at).find_last_not_of(" \t") + 1;
+  if (start > 0 && text[start - 1] != '\n' && text[start - 1] != '\r') return std::nullopt;
+  return text.substr(start, at - start);
+}
+
+// With its line, if nothing else is left there.
+void Erase(std::string& text, size_t start, size_t end) {
+  end = std::min(text.find_first_not_of(" \t", end), text.size());
+  const std::optional<std::string_view> indent = IndentBefore(text, start);
+  if (indent && end < text.size() && (text[end] == '\n' || text[end] == '\r')) {
+    start -= indent->size();
+    end += text.compare(end, 2, "\r\n") == 0 ? 2 : 1;
+  }
+  text.erase(start, end - start);
+}
+
 struct FirstError : google::protobuf::io::ErrorCollector {
   void AddError(int at_line, int /*column*/, const std::string& message) override {
     if (!problem.empty()) return;
@@ -63,6 +95,7 @@ struct FirstError : google::protobuf::io::ErrorCollector {
 
 struct TextProto::Source {
   std::string name;
+  std::string text;
   const google::protobuf::Descriptor* type = nullptr;
   TextFormat::ParseInfoTree places;
 };
@@ -86,6 +119,7 @@ absl::StatusOr<TextProto> TextProto::Parse(std::string_view name, std::string_vi
   }
   auto source = std::make_shared<Source>();
   source->name = name;
+  source->text = text;
   source->type = message.GetDescriptor();
   FirstError error;
   TextFormat::Parser parser;
@@ -121,6 +155,49 @@ absl::Status TextProto::Error(std::initializer_list<Step> path, std::string_view
     places = places->GetTreeForNested(field, index);
   }
   return ErrorAt(source_->name, line, problem);
+}
+
+std::string TextProto::Replace(std::span<const Step> path, std::string_view replacement) const {
+  std::string text = source_->text;
+  const google::protobuf::Descriptor* type = source_->type;
+  const TextFormat::ParseInfoTree* places = &source_->places;
+  std::optional<size_t> brace;                    // That closes the message around the field.
+  std::vector<std::pair<size_t, size_t>> ranges;  // Of the field.
+  for (const Step& step : path) {
+    if (!ranges.empty()) brace = text.find_last_of("}>", ranges.back().second - 1);
+    ranges.clear();
+    const google::protobuf::FieldDescriptor* field = type->FindFieldByName(std::string(step.field));
+    const int first = field->is_repeated() ? std::max(step.index, 0) : -1;
+    for (int i = first; i == first || (field->is_repeated() && step.index < 0); ++i) {
+      const TextFormat::ParseLocationRange range = places->GetLocationRange(field, i);
+      if (range.start.line < 0) break;
+      ranges.emplace_back(OffsetOf(text, range.start), OffsetOf(text, range.end));
+    }
+    type = field->message_type();
+    places = places->GetTreeForNested(field, first);
+  }
+
+  const std::string line_end = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+  const auto joined = [&](std::optional<std::string_view> indent) {
+    return absl::StrReplaceAll(replacement,
+                               {{"\n", indent ? line_end + std::string(*indent) : " "}});
+  };
+  for (; ranges.size() > (replacement.empty() ? 0 : 1); ranges.pop_back()) {
+    Erase(text, ranges.back().first, ranges.back().second);
+  }
+  if (replacement.empty()) return text;
+  if (!ranges.empty()) {
+    const auto [start, end] = ranges.front();
+    return text.replace(start, end - start, joined(IndentBefore(text, start)));
+  }
+  if (!brace) {
+    const bool ended = text.ends_with('\n') || text.ends_with('\r');
+    return absl::StrCat(text, ended ? "" : line_end, joined(""), line_end);
+  }
+  const std::optional<std::string_view> outer = IndentBefore(text, *brace);
+  if (!outer) return text.insert(*brace, (text[*brace - 1] == ' ' ? "" : " ") + joined({}) + " ");
+  const std::string inner = absl::StrCat(*outer, "  ");
+  return text.insert(*brace, absl::StrCat("  ", joined(inner), line_end, *outer));
 }
 
 }  // namespace gpukit

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -39,6 +40,11 @@ class TextProto {
   // An InvalidArgument at a field, such as {{"tenant", 2}, {"memory"}}. If the file leaves the
   // field out, the line is that of the message around it.
   absl::Status Error(std::initializer_list<Step> path, std::string_view problem) const;
+
+  // The file's text, with its comments and layout, in which the last field of `path` is
+  // `replacement`: whole fields, one a line, or nothing. An index of -1 is all of a repeated field.
+  // A field that is not there is added at the end of the message around it, which must be.
+  std::string Replace(std::span<const Step> path, std::string_view replacement) const;
 
  private:
   struct Source;

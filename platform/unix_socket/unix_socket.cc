@@ -103,9 +103,11 @@ absl::StatusOr<Descriptor> ConnectUnix(const std::string& path, Deadline deadlin
   return connection;
 }
 
-int SendAll(int socket, std::span<const uint8_t> bytes, std::span<const int> descriptors) {
+int SendAll(int socket, std::span<const uint8_t> bytes, std::span<const int> descriptors,
+            Deadline deadline) {
   if (descriptors.size() > kMostDescriptors) return EINVAL;
   while (!bytes.empty()) {
+    if (deadline) LimitSending(socket, std::max(MillisUntil(deadline), 1));
     const ssize_t sent = SendSome(socket, bytes, descriptors);
     if (sent >= 0) {
       descriptors = {};

@@ -24,6 +24,8 @@ inline Deadline DeadlineIn(std::chrono::nanoseconds duration) {
   return std::chrono::steady_clock::now() + duration;
 }
 
+inline Deadline Earlier(Deadline a, Deadline b) { return !a || (b && b < a) ? b : a; }
+
 // What poll takes as its timeout.
 int MillisUntil(Deadline deadline);
 
@@ -36,7 +38,8 @@ absl::StatusOr<Descriptor> ConnectUnix(const std::string& path, Deadline deadlin
 // Descriptors travel beside the first byte. Those past `kMostDescriptors`, or with no `received` to
 // take them, are closed.
 inline constexpr size_t kMostDescriptors = 64;
-int SendAll(int socket, std::span<const uint8_t> bytes, std::span<const int> descriptors = {});
+int SendAll(int socket, std::span<const uint8_t> bytes, std::span<const int> descriptors = {},
+            Deadline deadline = std::nullopt);
 int ReceiveAll(int socket, void* data, size_t size, Deadline deadline = std::nullopt,
                std::vector<Descriptor>* received = nullptr);
 

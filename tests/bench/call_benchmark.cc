@@ -141,7 +141,7 @@ void RoundTrips(benchmark::State& state, Driver* driver, int socket, const Bytes
 void InEngine(benchmark::State& state) {
   Driver driver;
   const auto engine = Engine::Create(driver, driver.abi(), {driver.Gpus(), {}}, nullptr);
-  const auto session = engine->Connect({}, std::nullopt, Reach::kNone);
+  const auto session = engine->Connect({}, Reach::kNone);
   const Program program(*session, driver.abi(), driver.Gpus()[0]);
   const Message call = NameCall(program);
   Measure(state, &driver, [&] {
@@ -181,7 +181,7 @@ void Objects(benchmark::State& state) {
   Driver driver;
   const auto engine =
       Engine::Create(driver, driver.abi(), {driver.Gpus(), {.objects = 2 * count}}, nullptr);
-  const auto session = engine->Connect({}, std::nullopt, Reach::kNone);
+  const auto session = engine->Connect({}, Reach::kNone);
   const Program program(*session, driver.abi(), driver.Gpus()[0]);
   for ([[maybe_unused]] auto _ : state) {
     for (uint32_t handle = 1; handle <= count; ++handle)

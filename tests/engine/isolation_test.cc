@@ -87,7 +87,7 @@ class IsolationTest : public testing::TestWithParam<std::string_view> {
         refused = std::string(refusal.name) + " " + std::to_string(refusal.number) + " " +
                   std::to_string(refusal.size) + ": " + std::string(refusal.why);
       });
-      session = engine->Connect({}, std::nullopt, Reach::kDescriptors);
+      session = engine->Connect({}, Reach::kDescriptors);
       program.emplace(*session, test.abi_, grant.gpus[0], 100);
     }
     const Program* operator->() const { return &*program; }
@@ -303,14 +303,14 @@ TEST_P(IsolationTest, AnotherGpuCannotBeNamed) {
 
 TEST_P(IsolationTest, AGuestCanNarrowItsGrantButNotWidenIt) {
   Party a(*this, {.memory_bytes = 8 * kGiB}, {1, 2});
-  const auto narrow = a.engine->Connect({gpus_[0], gpus_[1]}, 2 * kGiB, Reach::kDescriptors);
+  const auto narrow = a.engine->Connect({{gpus_[0], gpus_[1]}, 2 * kGiB}, Reach::kDescriptors);
   EXPECT_EQ(narrow->Open({rm::Node::Kind::kGpu, gpus_[0].minor}), -ENODEV);
   EXPECT_EQ(narrow->Open({rm::Node::Kind::kGpu, gpus_[2].minor}), -ENODEV);
   const Program small(*narrow, abi_, gpus_[1]);
   EXPECT_EQ(small.MemoryInfo(rm::NV2080_CTRL_FB_INFO_INDEX_HEAP_SIZE), 2 * kGiB);
   EXPECT_EQ(small.Allocate(7, 3 * kGiB), rm::NV_ERR_NO_MEMORY);
 
-  const auto wide = a.engine->Connect({}, 64 * kGiB, Reach::kDescriptors);
+  const auto wide = a.engine->Connect({{}, 64 * kGiB}, Reach::kDescriptors);
   const Program large(*wide, abi_, gpus_[1]);
   ASSERT_EQ(a->Allocate(7, 7 * kGiB), 0);
   EXPECT_EQ(large.Allocate(7, 2 * kGiB), rm::NV_ERR_NO_MEMORY);
@@ -419,7 +419,7 @@ TEST_P(IsolationTest, ObjectsAndDescriptorsAreLimitedForEachTenant) {
   EXPECT_EQ(a->Duplicate(8, a->client, 7), rm::NV_ERR_INSUFFICIENT_RESOURCES);
   EXPECT_EQ(a->Make(0, 0, rm::NV01_ROOT), rm::NV_ERR_INSUFFICIENT_RESOURCES);
   EXPECT_GT(a.session->Open({}), 0);
-  EXPECT_EQ(a.engine->Connect({}, std::nullopt, Reach::kDescriptors)->Open({}), -EMFILE);
+  EXPECT_EQ(a.engine->Connect({}, Reach::kDescriptors)->Open({}), -EMFILE);
   EXPECT_EQ(b->Allocate(7, kMiB), 0);
   EXPECT_GT(b.session->Open({}), 0);
 
@@ -671,8 +671,8 @@ TEST_P(IsolationTest, AfterRandomCallsFreesAndKillsNothingIsHeld) {
 
   for (uint32_t seed = 0; seed < 20; ++seed) {
     const std::unique_ptr<Session> sessions[] = {
-        engine->Connect({}, std::nullopt, Reach::kDescriptors),
-        engine->Connect({}, 16 * kMiB, Reach::kDescriptors)};
+        engine->Connect({}, Reach::kDescriptors),
+        engine->Connect({{}, 16 * kMiB}, Reach::kDescriptors)};
     const Program programs[] = {{*sessions[0], abi_, gpus_[2]}, {*sessions[1], abi_, gpus_[2]}};
     std::vector<std::jthread> threads;
     for (uint32_t thread = 0; thread < 4; ++thread) {

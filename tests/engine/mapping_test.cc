@@ -24,15 +24,16 @@ namespace {
 
 constexpr uint64_t kBase = Mapper::kBase;
 constexpr uint64_t kQuota = 16 * kMiB;
+constexpr uint64_t kSpace = 64 << 10;  // What the mapper's address space costs.
 
 class MappingTest : public testing::TestWithParam<std::tuple<std::string_view, Reach>> {
  protected:
   MappingTest()
       : sim_(*rm::Simulator::Create({.driver_version = std::string(abi_.version())})),
-        engine_(Engine::Create(*sim_, abi_,
-                               {sim_->Gpus(), {.memory_bytes = kQuota, .pinned_bytes = kQuota}},
-                               nullptr)),
-        session_(engine_->Connect({}, std::nullopt, std::get<Reach>(GetParam()))),
+        engine_(Engine::Create(
+            *sim_, abi_, {sim_->Gpus(), {.memory_bytes = kQuota + kSpace, .pinned_bytes = kQuota}},
+            nullptr)),
+        session_(engine_->Connect({}, std::get<Reach>(GetParam()))),
         program_(*session_, abi_, sim_->Gpus()[0]),
         mapper_(program_, sim_->Gpus()[0]) {}
 
@@ -48,7 +49,9 @@ class MappingTest : public testing::TestWithParam<std::tuple<std::string_view, R
 
   TenantUsage Usage() const {
     engine_->Sweep();
-    return engine_->Usage();
+    TenantUsage usage = engine_->Usage();
+    usage.memory_bytes -= kSpace;
+    return usage;
   }
 
   int64_t Range(uint32_t call, uint64_t base, uint64_t length) const {

@@ -33,7 +33,7 @@ class SharingTest : public testing::TestWithParam<std::string_view> {
 
   struct Guest {
     Guest(SharingTest& test, Engine& engine, size_t gpu = 0)
-        : session(engine.Connect({}, std::nullopt, Reach::kDescriptors)),
+        : session(engine.Connect({}, Reach::kDescriptors)),
           program(*session, test.abi_, test.gpus_[gpu]) {}
 
     const std::unique_ptr<Session> session;

@@ -291,7 +291,7 @@ class Trial {
       : driver(abi),
         engine(Engine::Create(driver, abi, {{Gpu()}, {}},
                               [this](const Refusal& refusal) { why = refusal.why; })),
-        session(engine->Connect({}, std::nullopt, reach)),
+        session(engine->Connect({}, reach)),
         program(*session, abi, Gpu(), kGuestPid) {
     constexpr uint32_t kDoorbell = 0xc461;  // It can be mapped.
     uint32_t object_class = c.row->kind == CallKind::kControl ? rm::NV20_SUBDEVICE_0 : kDoorbell;
@@ -625,7 +625,7 @@ TEST(WarmCallTest, APlainControlAllocatesNothing) {
   const rm::Abi& abi = **rm::Abi::ForVersion(rm::Abi::Versions().back());
   QuietDriver driver(abi);
   const auto engine = Engine::Create(driver, abi, {{Gpu()}, {}}, nullptr);
-  const auto session = engine->Connect({}, std::nullopt, Reach::kNone);
+  const auto session = engine->Connect({}, Reach::kNone);
   const Program program(*session, abi, Gpu());
   const size_t at_start = allocations;
   Message message = program.Control(Program::kSubdevice, rm::NV2080_CTRL_CMD_GPU_GET_NAME_STRING);

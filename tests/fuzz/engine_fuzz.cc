@@ -97,7 +97,7 @@ struct Party {
     const TenantUsage usage = engine->Usage();
     Check(usage == TenantUsage{.calls = usage.calls, .refusals = usage.refusals},
           "a tenant that has gone holds nothing");
-    session = engine->Connect({}, std::nullopt, reach);
+    session = engine->Connect({}, reach);
     program.emplace(*session, abi, gpu);
     if (reach != Reach::kNone) mapper.emplace(*program, gpu);
   }

@@ -47,7 +47,6 @@ ANSWERS = {
     "--format json": snapshot(),
     "broker --config": "echo serving 2 tenants; exec sleep 600",
     "hold": "echo holding; exec sleep 600",
-    "base_prefix": says(["/usr"]),
     "inference": says(INFERENCE),
     "py start": 'echo "[$(date +%s), $(($(date +%s) + 1))]"',
     "is_available": says("True"),
@@ -104,8 +103,20 @@ def test_keeps_its_results_in_one_archive_and_never_overwrites_them(tmp_path):
         ("milestone-1", {"broker -L": says("other")}, "something else through the broker"),
         (
             "milestone-2",
-            {"broker query-gpu=name,uuid": says(READINGS.replace(", 1", ", [N/A]"))},
-            "only the host can read clocks",
+            {"broker query-gpu=name,uuid": says(READINGS.removesuffix("1") + "[N/A]")},
+            "only the host can read mig",
+        ),
+        (
+            "milestone-2",
+            {"query-gpu=name,uuid": says(READINGS.replace(", 1", ", [N/A]"))},
+            "memory.total is not read",
+        ),
+        ("trace-export", {"trace check": says("table: 580.142, calls: 0, refused: 0")}, "no call"),
+        ("cublas", {"broker cublas": "yes >&2"}, "prints without end"),
+        (
+            "milestone-5",
+            {"inference": says(INFERENCE | {"tokens_per_second": {"eager": 0}})},
+            "ZeroDivisionError",
         ),
         ("milestone-3", {"is_available": says("False")}, "does not print True"),
         ("milestone-4", {"broker zeros": "exit 3"}, "ended with status 3"),
@@ -134,6 +145,13 @@ def test_a_step_that_hangs_costs_only_its_own_time(tmp_path):
     assert [line.split(" (")[0] for line in verdicts(result)[3:]] == ["FAIL cublas", "PASS cudnn"]
     assert "cublas-broker.out: last words" in result.stdout
     assert result.stdout.count("The broker refused NV_X (0x1, 4 bytes): no (in cublas-broker)") == 1
+
+
+def test_all_that_a_trace_shows_refused_is_listed(tmp_path):
+    lists = "for n in $(seq 12); do echo $n: call $n '(2 times)'; done; exit 1"
+    result = check(tmp_path, {"trace check": lists}, "--only", "trace-export")
+    assert result.stdout.count("The broker would refuse call") == 12
+    assert "preflight-torch" not in result.stdout
 
 
 def test_the_deadline_ends_all_steps(tmp_path):

@@ -124,6 +124,15 @@ def test_each_distinct_refusal_is_listed_once_with_its_reason(tmp_path):
     ]
 
 
+def test_a_trace_that_is_cut_off_or_compressed_says_so(tmp_path):
+    text = json.dumps(control(0x20800110, 7)) + '\n{"op":'
+    (tmp_path / "cut").write_text(text)
+    result = run("trace", "check", tmp_path / "cut", status=1)
+    assert "GET_NAME_STRING" in result.stdout and "cut:2" in result.stderr
+    (tmp_path / "xz").write_bytes(lzma.compress(text.encode()))
+    assert "unpack it first" in run("trace", "check", tmp_path / "xz", status=1).stderr
+
+
 def test_a_trace_that_names_no_driver_gets_the_table_that_fits(tmp_path):
     old, new = control(0x20801303, 436), control(0x20801303, 1028)
     terminal = ioctl(0x5401, bytes(36), fd=1)

@@ -8,6 +8,8 @@ from tools.abi.facts import KINDS
 from tools.abi.rules import DIRECTIONS, ROLES, Rules
 from tools.abi.table import Call, Field, Layout, Table
 
+# Raise it, here and in hal/rm/abi/unpack.cc, also when a change to allow.toml closes a hole: table
+# files hold the rules that they were made with.
 FORMAT = 1
 _ENUMS = {"role": ROLES, "direction": DIRECTIONS, "kind": KINDS, "selects": KINDS}
 

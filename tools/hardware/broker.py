@@ -29,12 +29,16 @@ READINGS = (
 UNREAD = re.compile(r"N/A|ERR!|Error|Not Supported|Not Found|Insufficient")
 
 
+def unless_skipped(output: str) -> None:
+    if output.startswith("skip: "):
+        raise SkipError(output.removeprefix("skip: ").strip())
+
+
 def both_ways(machine: Machine, runner: Runner, name: str, command: list[str]) -> tuple[str, str]:
     direct = runner.run(f"{name}-direct", *command)
     if not direct.strip():
         raise CheckError(f"{name}-direct printed nothing", *runner.logs(f"{name}-direct"))
-    if direct.startswith("skip: "):
-        raise SkipError(direct[len("skip: ") :].strip())
+    unless_skipped(direct)
     return direct, runner.run(f"{name}-broker", *machine.sandboxed(command))
 
 
@@ -62,6 +66,9 @@ def table(machine: Machine, runner: Runner) -> None:
     if [row[:3] for row in direct] != [row[:3] for row in brokered]:
         raise outputs(runner, "milestone-2-query", "it names other GPUs through the broker")
     keys = READINGS.split(",")
+    for key in "memory.total", "temperature.gpu":
+        if any(UNREAD.search(row[keys.index(key)]) for row in brokered):
+            raise outputs(runner, "milestone-2-query", f"{key} is not read")
     lost = {
         key
         for host, tenant in zip(direct, brokered)
@@ -139,6 +146,11 @@ def tenants(machine: Machine, runner: Runner) -> None:
 def unprivileged(machine: Machine, runner: Runner) -> None:
     if os.geteuid() != 0:
         raise SkipError("every step runs as a user other than root")
+    try:
+        probe = machine.python, "-c", BECOME_NOBODY, machine.python, "-c", "import torch"
+        runner.run("unprivileged-python", *probe)
+    except CheckError:
+        raise SkipError("others cannot use --python; run the check as another user") from None
     command = machine.sandboxed(machine.job("torch_jobs", "pinned"))
     runner.run("unprivileged", machine.python, "-c", BECOME_NOBODY, *command)
 
@@ -148,8 +160,11 @@ def trace(name: str, command: list[str], machine: Machine, runner: Runner) -> st
     path = machine.scratch / f"{name}.jsonl"
     capture = "trace", "capture", "--direct", "--output", str(path), "--"
     try:
-        runner.run(f"trace-{name}", machine.gpukit, *capture, *command)
-        return runner.run(f"trace-{name}-check", machine.gpukit, "trace", "check", str(path))
+        unless_skipped(runner.run(f"trace-{name}", machine.gpukit, *capture, *command))
+        summary = runner.run(f"trace-{name}-check", machine.gpukit, "trace", "check", str(path))
+        if "calls: 0," in summary:
+            raise CheckError("the trace holds no call", *runner.logs(f"trace-{name}"))
+        return summary
     finally:
         if path.exists():
             packed = lzma.compress(path.read_bytes(), preset=1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+import os
 import platform
 import shutil
 from dataclasses import dataclass, field
@@ -11,7 +11,6 @@ from pathlib import Path
 from tools.hardware.runner import CheckError, Runner, SkipError
 
 JOBS = Path(__file__).resolve().parent / "jobs"
-FIND_FOLDERS = "import json, sys; print(json.dumps([sys.prefix, sys.base_prefix, *sys.path]))"
 
 
 @dataclass
@@ -63,11 +62,15 @@ def find_gpu(machine: Machine, runner: Runner) -> str:
 
 def try_sandbox(machine: Machine, runner: Runner) -> None:
     machine.require("gpu")
-    folders = json.loads(runner.run("preflight-python", machine.python, "-c", FIND_FOLDERS))
-    # The sandbox shows these empty, and all others as they are.
-    for folder in sorted({str(machine.scratch), *folders}):
-        if folder.startswith(("/tmp/", "/run/", "/dev/")) and Path(folder).is_dir():
-            machine.binds += ["--bind", folder]
+    # The sandbox finds Python's own installation, but not the jobs, nor what PYTHONPATH adds.
+    extra = [
+        folder
+        for folder in os.environ.get("PYTHONPATH", "").split(":")
+        if Path(folder).is_absolute()
+    ]
+    for folder in str(machine.scratch), *filter(os.path.isdir, extra):
+        machine.binds += ["--ro-bind", folder]
+    machine.binds += ["--env", "PYTHONPATH"]
     runner.run("preflight-sandbox", *machine.sandboxed([machine.python, "-c", ""]))
     del machine.lacks["sandbox"]
 

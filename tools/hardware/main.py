@@ -73,8 +73,8 @@ def perform(step: Step, machine: Machine, results: Results, seconds: int, end: f
         results.note("SKIP", title, str(reason))
     except CheckError as error:
         results.note("FAIL", title, str(error), error.logs)
-    except (ValueError, LookupError, TypeError) as error:
-        results.note("FAIL", title, f"its output is not as expected: {error!r}")
+    except Exception as error:  # One step's surprise must not cost the others their turn.
+        results.note("FAIL", title, f"it did not go as expected: {error!r}")
     else:
         results.note("PASS", f"{title} in {time.monotonic() - began:.0f} s", detail or "")
 
@@ -92,8 +92,10 @@ def check(steps: list[Step], machine: Machine, results: Results, o: argparse.Nam
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, cut_off)
     try:
+        needs = {"gpu", *(need for step in steps for need in step.needs)}
         for step in PREFLIGHT:
-            run(step)
+            if step.name.removeprefix("preflight-") in needs:
+                run(step)
         for alone, group in itertools.groupby(steps, lambda step: step.alone):
             with ThreadPoolExecutor(1 if alone else o.jobs) as pool:
                 list(pool.map(run, group))
@@ -102,7 +104,7 @@ def check(steps: list[Step], machine: Machine, results: Results, o: argparse.Nam
             more = f" and {len(commands) - 1} more" if len(commands) > 1 else ""
             results.say(f"The broker {refusal} (in {commands[0]}{more})")
         results.save()
-        print(f"The results are in {results.archive}")
+        print(f"The results are in {results.archive}", file=sys.stderr)
 
 
 def main() -> int:

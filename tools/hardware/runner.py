@@ -16,7 +16,16 @@ from pathlib import Path
 LAST_LINES = 8
 # A process that is stuck in the driver does not die, so nothing waits for one for longer.
 GRACE_SECONDS = 2
+# Of a longer log, only the end is read and kept. A command that prints ten times that is ended.
+MOST_LOG_BYTES = 1 << 20
 REFUSAL = re.compile(r"^gpukit: (?:tenant [^:]+: )?(refused .*|cannot pin .*)", re.M)
+CHECKED_REFUSAL = re.compile(r"^\d+: (.*?)(?: \(\d+ times\))?$", re.M)
+
+
+def read(log: Path) -> str:
+    with log.open("rb") as file:
+        file.seek(max(0, log.stat().st_size - MOST_LOG_BYTES))
+        return file.read(MOST_LOG_BYTES).decode(errors="replace")
 
 
 class CheckError(Exception):
@@ -45,7 +54,7 @@ class Results:
     def note(self, verdict: str, title: str, detail: str, logs: Sequence[Path] = ()) -> None:
         lines = [f"{verdict} {title}" + (f": {detail}" if detail else "")]
         for log in logs:
-            last = log.read_text(errors="replace").splitlines()[-LAST_LINES:]
+            last = read(log).splitlines()[-LAST_LINES:]
             lines += [f"    {log.name}: {line[:200]}" for line in last]
         with self._lock:
             self.failed |= verdict == "FAIL"
@@ -54,9 +63,10 @@ class Results:
 
     def say(self, *lines: str) -> None:
         text = "".join(re.sub(r"[\0-\37\177-\237]", "?", line) + "\n" for line in lines)
-        with self._lock, (self.folder / "summary.txt").open("a") as summary:
-            summary.write(text)
-            print(text, end="", flush=True)
+        with self._lock, (self.folder / "summary.txt").open("ab") as summary:
+            summary.write(text.encode(errors="replace"))
+            with contextlib.suppress(OSError):  # The results matter more than the screen.
+                os.write(1, text.encode(errors="replace"))
 
     def save(self) -> None:
         """Replaces the archive, which so is whole even if the check is killed."""
@@ -71,8 +81,11 @@ class Results:
         """Each distinct refusal of the broker's, with the commands that met it."""
         found: dict[str, list[str]] = {}
         for log in sorted(self.folder.glob("*.err")):
-            for refusal in dict.fromkeys(REFUSAL.findall(log.read_text(errors="replace"))):
+            for refusal in dict.fromkeys(REFUSAL.findall(read(log))):
                 found.setdefault(refusal, []).append(log.stem)
+        for log in sorted(self.folder.glob("trace-*-check.out")):
+            for refusal in CHECKED_REFUSAL.findall(read(log)):
+                found.setdefault(f"would refuse {refusal}", []).append(log.stem)
         return found
 
     @contextlib.contextmanager
@@ -101,6 +114,10 @@ class Results:
             _kill_group(process)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(GRACE_SECONDS)
+            with self._lock:
+                for log in out, err:
+                    if log.stat().st_size > MOST_LOG_BYTES:
+                        log.write_bytes(read(log).encode())
 
     def stop(self) -> None:
         with self._lock:
@@ -130,16 +147,18 @@ class Runner:
             return self.finish(name, process)
 
     def finish(self, name: str, process: subprocess.Popen[bytes]) -> str:
-        try:
-            status = process.wait(max(0, self.deadline - time.monotonic()))
-        except subprocess.TimeoutExpired:
-            raise CheckError(f"{name} ran out of time", *self.logs(name)) from None
+        while (status := process.poll()) is None:
+            if time.monotonic() > self.deadline:
+                raise CheckError(f"{name} ran out of time", *self.logs(name))
+            if any(log.stat().st_size > 10 * MOST_LOG_BYTES for log in self.logs(name)):
+                raise CheckError(f"{name} prints without end", *self.logs(name))
+            time.sleep(0.01)
         if status != 0:
             raise CheckError(f"{name} ended with status {status}", *self.logs(name))
-        return self.logs(name)[0].read_text(errors="replace")
+        return read(self.logs(name)[0])
 
     def await_text(self, name: str, process: subprocess.Popen[bytes], text: str) -> None:
-        while not any(text in log.read_text(errors="replace") for log in self.logs(name)):
+        while not any(text in read(log) for log in self.logs(name)):
             if process.poll() is not None or time.monotonic() > self.deadline:
                 raise CheckError(f"{name} never said {text!r}", *self.logs(name))
             time.sleep(0.02)

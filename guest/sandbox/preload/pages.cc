@@ -3,46 +3,64 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstring>
+#include <iterator>
+#include <span>
+#include <string_view>
+#include <utility>
 
-#include "guest/sandbox/preload/maps.h"
+#include "guest/sandbox/preload/areas.h"
+#include "guest/sandbox/preload/calls.h"
 #include "guest/sandbox/preload/system_call.h"
 
 namespace gpukit::sandbox {
 namespace {
 
-constexpr int kGetSeals = 1034;
-constexpr int kAddSeals = 1033;
-constexpr int kSealShrink = 2;
-constexpr int kCloseOnExecAndSealable = 3;
+constexpr int kReadWrite = PROT_READ | PROT_WRITE;
+constexpr int kAnonymous = MAP_PRIVATE | MAP_ANONYMOUS;
 
-// A file that we made. It stays open so that its pages can be lent again, while they are mapped.
-struct Owned {
-  long fd;
-  uint64_t inode;
-  uint64_t start;  // Where it was first mapped.
-  uint64_t end;
-  bool was_private;
-  bool seen;
+// A pin that holds private memory. Its cookie is the process, a serial number, and its place here.
+struct Pin {
+  uint64_t start;
+  uint64_t end;  // 0 while the place is free.
 };
 
-constexpr size_t kMostOwned = 8192;
-Owned owned[kMostOwned];  // In the order of their inodes.
-std::atomic<size_t> owned_count = 0;
-std::atomic<bool> locked = false;
-int fork_pipe[2];
-bool forked = false;  // Whether this process has had a part in a fork.
+constexpr size_t kMostPins = 1 << 16;  // More than the broker takes.
+Pin pins[kMostPins];
+uint64_t cookies[kMostPins];
+uint16_t free_places[kMostPins];
+size_t free_count = 0;
+size_t places_used = 0;
+uint16_t serial = 0;
+std::atomic<size_t> pin_count = 0;
+std::atomic<uint64_t> unpins_seen = 0;
 
+std::atomic<bool> has_moved = false;  // Whether any private memory may lie in a file.
+bool forked = false;                  // Whether this process has had a part in a fork.
+int fork_pipe[2];
+
+std::atomic<bool> locked = false;
+uint64_t signals_before = 0;
+
+// A signal's handler could need the lock too.
 void Lock() {
+  const uint64_t all = UINT64_MAX;
+  uint64_t before = 0;
+  SystemCall(SYS_rt_sigprocmask, /*SIG_SETMASK=*/2, &all, &before, 8);
   while (locked.exchange(true, std::memory_order_acquire)) SystemCall(SYS_sched_yield);
+  signals_before = before;
 }
-void Unlock() { locked.store(false, std::memory_order_release); }
+
+void Unlock() {
+  const uint64_t before = signals_before;
+  locked.store(false, std::memory_order_release);
+  SystemCall(SYS_rt_sigprocmask, /*SIG_SETMASK=*/2, &before, 0, 8);
+}
 
 struct Guard {
   Guard() { Lock(); }
@@ -51,10 +69,34 @@ struct Guard {
   ~Guard() { Unlock(); }
 };
 
+// Under the lock. Gives `visit` each area cut to the range, until that returns an error.
+int ForEachArea(uint64_t start, uint64_t end, const auto& visit) {
+  static Areas::Room room;
+  const long fd = SystemCall(SYS_open, "/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return static_cast<int>(fd);
+  Areas areas(fd, room);
+  int error = 0;
+  for (Area area; error == 0 && start < end && areas.Find(start, area) && area.start < end;
+       start = area.end) {
+    area.offset += std::max(start, area.start) - area.start;
+    area.start = std::max(start, area.start);
+    area.end = std::min(end, area.end);
+    error = visit(area);
+  }
+  SystemCall(SYS_close, fd);
+  return error;
+}
+
 // Returns `-error`.
 int Refuse(const char* line, int error) {
   SystemCall(SYS_write, 2, line, strlen(line));
   return -error;
+}
+
+bool LiesIn(const Area& area, std::string_view file) {
+  constexpr std::string_view kPrefix = "/memfd:";
+  return area.shared && strncmp(area.path, kPrefix.data(), kPrefix.size()) == 0 &&
+         strncmp(area.path + kPrefix.size(), file.data(), file.size()) == 0;
 }
 
 bool IsFileOf(long fd, const Area& area) {
@@ -63,72 +105,8 @@ bool IsFileOf(long fd, const Area& area) {
          status.st_dev == area.device;
 }
 
-Owned* PlaceOf(uint64_t inode) {
-  return std::partition_point(owned, owned + owned_count,
-                              [&](const Owned& file) { return file.inode < inode; });
-}
-
-Owned* OwnerOf(const Area& area) {
-  if (!area.shared || strncmp(area.path, "/memfd:gpukit-pages ", 20) != 0) return nullptr;
-  Owned* const found = PlaceOf(area.inode);
-  return found != owned + owned_count && found->inode == area.inode ? found : nullptr;
-}
-
-void CloseUnmapped() {
-  if (owned_count == 0) return;
-  Maps maps;
-  if (!maps.ok()) return;
-  for (Area area; maps.Next(area);) {
-    if (Owned* file = OwnerOf(area)) file->seen = true;
-  }
-  size_t kept = 0;
-  for (size_t i = 0; i < owned_count; ++i) {
-    struct stat status = {};
-    if (owned[i].seen) {
-      owned[i].seen = false;
-      owned[kept++] = owned[i];
-    } else if (SystemCall(SYS_fstat, owned[i].fd, &status) == 0 &&
-               status.st_ino == owned[i].inode) {
-      SystemCall(SYS_close, owned[i].fd);  // The program has not closed it and reused the number.
-    }
-  }
-  owned_count = kept;
-}
-
-// Maps a new file. With `moves`, it first gets the bytes that are at `address` now.
-long MapNewFile(uint64_t address, uint64_t length, int protection, int flags, bool moves,
-                bool was_private, long* file = nullptr) {
-  if (owned_count == kMostOwned) return -ENOMEM;
-  const long fd = SystemCall(SYS_memfd_create, "gpukit-pages", kCloseOnExecAndSealable);
-  if (fd < 0) return fd;
-  struct stat status = {};
-  long result = SystemCall(SYS_ftruncate, fd,
-                           (length + GPUKIT_PAGE_SIZE - 1) / GPUKIT_PAGE_SIZE * GPUKIT_PAGE_SIZE);
-  SystemCall(SYS_fcntl, fd, kAddSeals, kSealShrink);
-  SystemCall(SYS_fstat, fd, &status);
-  for (uint64_t done = 0; moves && done < length && !Failed(result);
-       done += static_cast<uint64_t>(result)) {
-    result = SystemCall(SYS_pwrite64, fd, address + done, length - done, done);
-  }
-  if (!Failed(result)) result = SystemCall(SYS_mmap, address, length, protection, flags, fd, 0);
-  if (Failed(result)) {
-    SystemCall(SYS_close, fd);
-    return result;
-  }
-  const auto start = static_cast<uint64_t>(result);
-  Owned* const place = PlaceOf(status.st_ino);
-  std::copy_backward(place, owned + owned_count, owned + owned_count + 1);
-  if (file != nullptr) *file = fd;
-  *place = {fd, status.st_ino, start, start + length, was_private, false};
-  ++owned_count;
-  return result;
-}
-
 // A new descriptor for the file behind a shared area, if it can be had.
 long Reopen(const Area& area) {
-  if (const Owned* file = OwnerOf(area); file != nullptr && IsFileOf(file->fd, area)) {
-    return SystemCall(SYS_fcntl, file->fd, F_DUPFD_CLOEXEC, 0);
-  }
   long found = SystemCall(SYS_open, area.path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
   if (found >= 0 && IsFileOf(found, area)) return found;
   if (found >= 0) SystemCall(SYS_close, found);
@@ -150,138 +128,199 @@ long Reopen(const Area& area) {
   return found;
 }
 
-// Lends the part of `area` from `start` to `end`.
-int LendPart(const Area& area, uint64_t start, uint64_t end, gpukit_run& run) {
-  long fd = -1;
-  if (area.shared && strncmp(area.path, "/dev/zero", 9) != 0) {
-    fd = Reopen(area);
-    if (fd < 0 || SystemCall(SYS_fcntl, fd, kGetSeals) < 0) {
-      if (fd >= 0) SystemCall(SYS_close, fd);
-      return Refuse(
-          "gpukit: cannot pin a shared mapping of a device, of a file on a disk, or of "
-          "shared memory that the program has deleted and closed\n",
-          EOPNOTSUPP);
-    }
-    run.offset = area.offset + (start - area.start);
-  } else if (area.shared && forked) {
-    return Refuse(
-        "gpukit: cannot pin anonymous memory that another process may share: it was mapped before "
-        "the first call to the GPU, or when gpukit held a quarter of the limit on descriptors\n",
-        EOPNOTSUPP);
-  } else {
-    // Our own frames change between the copy and the mapping.
-    const auto stack = reinterpret_cast<uint64_t>(&fd);
-    if (stack + 2048 >= start && stack - 1024 < end) {
-      return Refuse("gpukit: cannot pin the top of the calling thread's stack\n", EOPNOTSUPP);
-    }
-    if (owned_count == kMostOwned) {
-      return Refuse("gpukit: cannot keep more than 8192 ranges ready to pin\n", ENOMEM);
-    }
-    const long moved = MapNewFile(start, end - start, area.protection, MAP_SHARED | MAP_FIXED, true,
-                                  !area.shared, &fd);
-    if (Failed(moved)) return static_cast<int>(moved);
-    fd = SystemCall(SYS_fcntl, fd, F_DUPFD_CLOEXEC, 0);
-    if (fd < 0) return static_cast<int>(fd);
-    run.offset = 0;
+// As mmap, of pages from the launcher. `run` gets their place.
+long MapNewPages(Request kind, uint64_t address, uint64_t length, int protection, int flags,
+                 Lending::Run& run) {
+  const long fd = TrappedCall(SYS_ioctl, -1, kind, &run.offset, kLibraryMark, length);
+  if (fd < 0) return fd;
+  struct stat status = {};
+  SystemCall(SYS_fstat, fd, &status);
+  run.inode = status.st_ino;
+  // Writable only afterwards, since that spares the mmap its trap.
+  const long pages =
+      TrappedCall(SYS_mmap, address, length, PROT_READ, flags, fd | kPlainFileMark, run.offset);
+  SystemCall(SYS_close, fd);
+  if (!Failed(pages)) SystemCall(SYS_mprotect, pages, length, protection);
+  return pages;
+}
+
+// Puts the fresh mapping `pages` in the place of `area`, with the same bytes.
+int Replace(const Area& area, long pages) {
+  if (Failed(pages)) return static_cast<int>(pages);
+  const uint64_t length = area.end - area.start;
+  const long result = TrappedCall(SYS_mremap, pages, length, length, MREMAP_MAYMOVE | MREMAP_FIXED,
+                                  area.start, kLibraryMark);
+  if (Failed(result)) {
+    SystemCall(SYS_munmap, pages, length);
+    return static_cast<int>(result);
   }
-  run.length = end - start;
-  run.descriptor = static_cast<uint32_t>(fd);
+  if ((area.protection & kReadWrite) != kReadWrite)
+    SystemCall(SYS_mprotect, area.start, length, area.protection);
   return 0;
 }
 
-// The area that holds `address`. It is read anew each time, since lending changes the list.
-bool FindArea(uint64_t address, Area& area) {
-  for (Maps maps; maps.Next(area);) {
-    if (address < area.end) return address >= area.start;
+int LendArea(const Area& area, Lending::Run& run) {
+  run = {area.offset, area.end - area.start, -1, area.inode};
+  if (LiesIn(area, kPrivatePagesName) || LiesIn(area, kSharedPagesName)) return 0;
+  if (area.shared && strncmp(area.path, "/dev/zero", 9) != 0) {
+    run.fd = Reopen(area);
+    if (run.fd >= 0 && SystemCall(SYS_fcntl, run.fd, F_GET_SEALS) >= 0) return 0;
+    return Refuse(
+        "gpukit: cannot pin a shared mapping of a device, of a file on a disk, or of "
+        "shared memory that the program has deleted and closed\n",
+        EOPNOTSUPP);
   }
-  return false;
+  if (area.shared && forked) {
+    return Refuse(
+        "gpukit: cannot pin anonymous memory that another process may share: it was mapped before "
+        "the first call to the GPU\n",
+        EOPNOTSUPP);
+  }
+  if (!area.shared) has_moved = true;
+  return Replace(area, MapNewPages(area.shared ? kNewSharedPages : kNewPrivatePages, 0, run.length,
+                                   area.protection | kReadWrite, MAP_SHARED, run));
 }
 
-bool AnyWasPrivate() {
-  return std::any_of(owned, owned + owned_count,
-                     [](const Owned& file) { return file.was_private; });
+uint64_t RecordPin(const gpukit_range& range) {
+  const Shared* const shared = SharedMemory();
+  if (shared == nullptr || (free_count == 0 && places_used == kMostPins)) return 0;
+  if (pin_count++ == 0) unpins_seen = shared->slots.unpin_count.load();
+  const size_t place = free_count > 0 ? free_places[--free_count] : places_used++;
+  pins[place] = {range.address, range.address + range.length};
+  const auto pid = static_cast<uint64_t>(SystemCall(SYS_getpid));
+  return cookies[place] = pid << 32 | uint64_t{++serial} << 16 | place;
+}
+
+void EndPin(uint64_t cookie) {
+  const size_t place = cookie % kMostPins;
+  if (cookie == 0 || place >= places_used || cookies[place] != cookie) return;
+  const Pin pin = std::exchange(pins[place], {});
+  cookies[place] = 0;
+  free_places[free_count++] = static_cast<uint16_t>(place);
+  if (--pin_count == 0) places_used = free_count = 0;
+  for (uint64_t at = pin.start, next = 0; at < pin.end; at = next) {
+    uint64_t pinned_until = at;
+    next = pin.end;
+    for (const Pin& other : std::span(pins, places_used)) {
+      if (other.end <= at || other.start >= next) continue;
+      if (other.start > at) next = other.start;
+      if (other.start <= at) pinned_until = std::max(pinned_until, other.end);
+    }
+    if (pinned_until > at) {
+      next = pinned_until;
+      continue;
+    }
+    ForEachArea(at, next, [](const Area& area) {
+      if (!LiesIn(area, kPrivatePagesName)) return 0;
+      Replace(area, SystemCall(SYS_mmap, 0, area.end - area.start, area.protection | kReadWrite,
+                               kAnonymous, -1, 0));
+      return 0;
+    });
+  }
+}
+
+void EndUnpinned() {
+  if (pin_count == 0) return;
+  const broker::Slots& slots = SharedMemory()->slots;
+  const uint64_t count = slots.unpin_count;
+  uint64_t next = count - std::min<uint64_t>(count - unpins_seen, std::size(slots.unpins));
+  for (; next < count; ++next) EndPin(slots.unpins[next % std::size(slots.unpins)]);
+  unpins_seen = count;
+}
+
+int CopyForChild(const Area& area) {
+  if (!LiesIn(area, kPrivatePagesName)) return 0;
+  const uint64_t length = area.end - area.start;
+  const long copy = SystemCall(SYS_mmap, 0, length, kReadWrite, kAnonymous | MAP_POPULATE, -1, 0);
+  if (Failed(copy)) return static_cast<int>(copy);
+  SystemCall(SYS_mprotect, area.start, length, area.protection | PROT_READ);
+  memcpy(reinterpret_cast<void*>(copy), reinterpret_cast<void*>(area.start), length);
+  SystemCall(SYS_mprotect, copy, length, area.protection);
+  SystemCall(SYS_mremap, copy, length, length, MREMAP_MAYMOVE | MREMAP_FIXED, area.start);
+  return 0;
 }
 
 }  // namespace
 
 int Lend(Lending& lending) {
   const Guard guard;
-  CloseUnmapped();
-  const int needed =
-      PROT_READ | ((lending.range.flags & GPUKIT_RANGE_WRITABLE) != 0 ? PROT_WRITE : 0);
-  const uint64_t end = lending.range.address + lending.range.length;
-  for (uint64_t at = lending.range.address; at < end;) {
-    Area area;
-    if (!FindArea(at, area) || (area.protection & needed) != needed) return -EFAULT;
-    if (lending.run_count == GPUKIT_MAX_DESCRIPTORS) {
+  const gpukit_range& range = lending.range;
+  const int needed = PROT_READ | ((range.flags & GPUKIT_RANGE_WRITABLE) != 0 ? PROT_WRITE : 0);
+  uint64_t at = range.address;
+  const int error = ForEachArea(at, at + range.length, [&](const Area& area) {
+    if (area.start != std::exchange(at, area.end) || (area.protection & needed) != needed)
+      return -EFAULT;
+    if (lending.run_count == std::size(lending.runs)) {
       return Refuse("gpukit: cannot pin a range that spans more than 64 mappings\n", EOPNOTSUPP);
     }
-    gpukit_run& run = lending.runs[lending.run_count];
-    if (const int error = LendPart(area, at, std::min(end, area.end), run)) return error;
-    ++lending.run_count;
-    at += run.length;
+    if (lending.cookie == 0 && (!area.shared || LiesIn(area, kPrivatePagesName)))
+      lending.cookie = RecordPin(range);
+    return LendArea(area, lending.runs[lending.run_count++]);
+  });
+  return error == 0 && at != range.address + range.length ? -EFAULT : error;
+}
+
+void EndLending(const Lending& lending, bool reached_broker) {
+  for (const Lending::Run& run : std::span(lending.runs, lending.run_count)) {
+    if (run.fd >= 0) SystemCall(SYS_close, run.fd);
   }
-  return 0;
+  if (reached_broker) return;
+  const Guard guard;
+  EndPin(lending.cookie);
+}
+
+void TakeBackUnpinned() {
+  if (pin_count == 0 || SharedMemory()->slots.unpin_count == unpins_seen) return;
+  const Guard guard;
+  EndUnpinned();
 }
 
 long MapShared(uint64_t address, uint64_t length, int protection, int flags) {
-  const Guard guard;
-  // Each takes a descriptor, and most of those are to stay the program's.
-  rlimit files = {};
-  SystemCall(SYS_getrlimit, RLIMIT_NOFILE, &files);
-  if (owned_count >= files.rlim_cur / 4) return -EMFILE;
-  return MapNewFile(address, length, protection, flags & ~MAP_ANONYMOUS, false, false);
+  Lending::Run ignored = {};
+  return MapNewPages(kNewSharedPages, address, length, protection, flags & ~MAP_ANONYMOUS, ignored);
 }
 
-void NoteUnmapped(uint64_t address, uint64_t length) {
-  // It does not wait, as munmap may be called from a signal handler. Lend catches up.
-  if (owned_count == 0 || locked.exchange(true, std::memory_order_acquire)) return;
-  const auto overlaps = [&](const Owned& file) {
-    return file.start < address + length && address < file.end;
+void DiscardPinned(uint64_t address, uint64_t length) {
+  if (pin_count == 0 || address % GPUKIT_PAGE_SIZE != 0) return;
+  const Guard guard;
+  EndUnpinned();
+  const auto overlaps = [&](const Pin& pin) {
+    return pin.start < address + length && address < pin.end;
   };
-  if (std::any_of(owned, owned + owned_count, overlaps)) CloseUnmapped();
-  Unlock();
+  if (std::none_of(pins, pins + places_used, overlaps)) return;
+  ForEachArea(address, address + length, [](const Area& area) {
+    if (!LiesIn(area, kPrivatePagesName)) return 0;
+    SystemCall(SYS_mmap, area.start, area.end - area.start, area.protection, kAnonymous | MAP_FIXED,
+               -1, 0);
+    return 0;
+  });
 }
 
 void BeforeFork() {
   Lock();
   forked = true;
-  if (!AnyWasPrivate() || SystemCall(SYS_pipe2, fork_pipe, O_CLOEXEC) != 0) fork_pipe[0] = -1;
+  EndUnpinned();
+  if (!has_moved || SystemCall(SYS_pipe2, fork_pipe, O_CLOEXEC) != 0) fork_pipe[0] = -1;
 }
 
 void AfterForkInParent() {
   if (fork_pipe[0] >= 0) {  // The child must have its copy before we write again.
     SystemCall(SYS_close, fork_pipe[1]);
     char nothing = 0;
-    while (SystemCall(SYS_read, fork_pipe[0], &nothing, 1) == -EINTR) {
-    }
+    TrappedCall(SYS_read, fork_pipe[0], &nothing, 1);
     SystemCall(SYS_close, fork_pipe[0]);
   }
   Unlock();
 }
 
 void AfterForkInChild() {
-  if (AnyWasPrivate()) {
-    Area area;
-    for (Maps maps; maps.Next(area);) {
-      const Owned* file = OwnerOf(area);
-      if (file == nullptr || !file->was_private) continue;
-      const uint64_t length = area.end - area.start;
-      const long copy = SystemCall(SYS_mmap, 0, length, PROT_READ | PROT_WRITE,
-                                   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-      if (Failed(copy))
-        SystemCall(SYS_exit_group,
-                   -Refuse("gpukit: no memory for a child's copy of pinned pages\n", ENOMEM));
-      SystemCall(SYS_mprotect, area.start, length, PROT_READ);
-      memcpy(reinterpret_cast<void*>(copy), reinterpret_cast<void*>(area.start), length);
-      SystemCall(SYS_mprotect, copy, length, area.protection);
-      SystemCall(SYS_mremap, copy, length, length, MREMAP_MAYMOVE | MREMAP_FIXED, area.start);
-    }
-    CloseUnmapped();
+  if (fork_pipe[0] >= 0) SystemCall(SYS_close, fork_pipe[0]);
+  if (has_moved.exchange(false) && ForEachArea(0, UINT64_MAX, CopyForChild) != 0) {
+    SystemCall(SYS_exit_group,
+               -Refuse("gpukit: cannot make a child's copy of pinned pages\n", ENOMEM));
   }
-  if (fork_pipe[0] >= 0) {
-    for (const int end : fork_pipe) SystemCall(SYS_close, end);
-  }
+  pin_count = places_used = free_count = 0;
+  if (fork_pipe[0] >= 0) SystemCall(SYS_close, fork_pipe[1]);
   Unlock();
 }
 

@@ -4,7 +4,10 @@
 #include <asm/fcntl.h>
 #include <linux/fcntl.h>
 
-#include "guest/sandbox/preload/lending.h"
+#include <cerrno>
+
+#include "guest/sandbox/preload/calls.h"
+#include "guest/sandbox/preload/interface.h"
 #include "guest/sandbox/preload/system_call.h"
 
 // NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier)
@@ -13,14 +16,30 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] int __open64(const char*, i
 namespace gpukit::sandbox {
 namespace {
 
-constexpr long kStatx = 332;
+// For the launcher's hint, should the program fail. Returns `result`.
+int Noted(int result, int folder, const char* path, bool for_writing) {
+  const bool is_miss = errno == ENOENT || errno == EACCES || errno == EROFS;
+  if (result >= 0 || !is_miss || (path[0] != '/' && folder != AT_FDCWD) ||
+      __builtin_strncmp(path, "/usr/", 5) == 0 ||
+      __builtin_strlen(path) >= sizeof(Shared::Miss::path)) {
+    return result;
+  }
+  if (Shared* const shared = SharedMemory()) {
+    Shared::Miss& miss = shared->misses[shared->miss_count++ % Shared::kMisses];
+    miss.for_writing = for_writing ? 1 : 0;
+    __builtin_strcpy(miss.path, path);
+  }
+  return result;
+}
 
 int PathCall(long number, int folder, const char* path, auto third, auto fourth,
              void* fifth = nullptr) {
   const bool plain = path == nullptr || __builtin_strstr(path, "nvidia") == nullptr;
-  return static_cast<int>(
+  const auto result = static_cast<int>(
       SetErrno(plain ? SystemCall(number, folder, path, third, fourth, fifth, kPlainPathMark)
                      : TrappedCall(number, folder, path, third, fourth, fifth)));
+  // NOLINTNEXTLINE(google-readability-casting): it may be a pointer.
+  return Noted(result, folder, path, number == SYS_openat && ((long)third & O_ACCMODE) != O_RDONLY);
 }
 
 }  // namespace
@@ -34,7 +53,9 @@ int openat(int folder, const char* path, int flags, unsigned mode) {
 
 // The C library's own can be cancelled while it waits for a pipe's other end.
 int open(const char* path, int flags, unsigned mode) {
-  if ((flags & O_RDWR) == 0 && __open64 != nullptr) return __open64(path, flags, mode);
+  if ((flags & O_RDWR) == 0 && __open64 != nullptr) {
+    return Noted(__open64(path, flags, mode), AT_FDCWD, path, (flags & O_WRONLY) != 0);
+  }
   return PathCall(SYS_openat, AT_FDCWD, path, flags, mode);
 }
 
@@ -53,7 +74,7 @@ int lstat(const char* path, void* status) {
 }
 
 int statx(int folder, const char* path, int flags, unsigned mask, void* status) {
-  return PathCall(kStatx, folder, path, flags, mask, status);
+  return PathCall(__NR_statx, folder, path, flags, mask, status);
 }
 
 // What programs for glibc before 2.33 call.

@@ -106,7 +106,8 @@ absl::StatusOr<const Abi*> Abi::ForVersion(std::string_view version) {
     if (numbers[0] == wanted[0] && numbers <= wanted) nearest = &release;
   }
   const bool may_stand_in = nearest != nullptr && wanted[0] >= kFirstSteadyBranch;
-  const bool insists = Setting("GPUKIT_ABI_EXACT", "0") != "0";
+  bool insists = true;
+  if (!absl::SimpleAtob(Setting("GPUKIT_ABI_EXACT", "0"), &insists)) insists = true;
   if (may_stand_in && !insists) return shelf.built_in->Unpack(*nearest);
   return absl::FailedPreconditionError(
       absl::StrCat("NVIDIA driver version '", version, "' is not supported",

@@ -24,6 +24,7 @@ struct Denial {
   int error = EINVAL;      // For any other, and if `status` is 0.
   bool has_reply = false;  // Its buffers go back all the same.
   bool as_driver = false;  // The driver fails it likewise, and callers count on that: no refusal.
+  bool by_quota = false;   // The call is sound, and a limit of the tenant's stops it.
 };
 
 // Empty if the call goes on.

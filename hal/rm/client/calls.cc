@@ -34,4 +34,12 @@ uint32_t Control(Driver& driver, const Abi& abi, Target target, const OwnParams&
   return Control(driver, abi, target, params.call()->number, params.data(), params.size());
 }
 
+std::optional<uint64_t> HeapBytes(Driver& driver, const Abi& abi, Target subdevice) {
+  OwnParams params(abi, CallKind::kControl, NV2080_CTRL_CMD_FB_GET_INFO_V2);
+  params.Set("fbInfoListSize", 1);
+  params.Set("fbInfoList[].index", NV2080_CTRL_FB_INFO_INDEX_HEAP_SIZE);
+  if (Control(driver, abi, subdevice, params) != NV_OK) return std::nullopt;
+  return params.Get64("fbInfoList[].data") << 10;
+}
+
 }  // namespace gpukit::rm

@@ -6,6 +6,7 @@
 #define GPUKIT_HAL_RM_CLIENT_CALLS_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/abi/params.h"
@@ -26,6 +27,9 @@ uint32_t Send(Driver& driver, int file, const OwnParams& call);
 uint32_t Control(Driver& driver, const Abi& abi, Target target, uint32_t control, void* params,
                  uint32_t size);
 uint32_t Control(Driver& driver, const Abi& abi, Target target, const OwnParams& params);
+
+// The video memory that a GPU's clients can allocate between them.
+std::optional<uint64_t> HeapBytes(Driver& driver, const Abi& abi, Target subdevice);
 
 }  // namespace gpukit::rm
 

@@ -12,7 +12,9 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -97,8 +99,26 @@ class RealDriver final : public Driver {
   std::vector<GpuInfo> Gpus() const override { return gpus_; }
 
   int Open(Node node) override {
+    std::unique_lock lock(mutex_);
+    if (node.kind == Node::Kind::kGpu && openers_.contains(node.minor)) {
+      const std::function<int()> open = openers_[node.minor];
+      lock.unlock();
+      return open();
+    }
+    lock.unlock();
     const int fd = OpenNode(root_, node);
     return fd < 0 ? -errno : fd;
+  }
+
+  void Rescan() override {
+    if (const auto now = OpenRealDriver({.root = root_}); now.ok()) gpus_ = (*now)->Gpus();
+  }
+
+  bool FilesAreDescriptors() const override { return true; }
+
+  void OpenThrough(uint32_t minor, const std::function<int()>& open) override {
+    const std::lock_guard lock(mutex_);
+    openers_[minor] = open;
   }
 
   void Close(int file) override { close(file); }
@@ -122,7 +142,9 @@ class RealDriver final : public Driver {
  private:
   const std::string root_;
   const std::string version_;
-  const std::vector<GpuInfo> gpus_;
+  std::vector<GpuInfo> gpus_;
+  std::mutex mutex_;
+  std::map<uint32_t, std::function<int()>> openers_;
 };
 
 absl::Status OpenError(const std::string& root, int error) {

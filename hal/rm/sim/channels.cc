@@ -244,6 +244,10 @@ uint32_t ConstructForChannels(Machine& machine, Client& client, Params& params, 
   if (IsChannel(object.class_id)) return ConstructChannel(fifo, client, params, object);
   if (IsCompute(object.class_id)) {
     if (IsCopyEngine(parent.group->engine)) return NV_ERR_INVALID_ARGUMENT;
+    constexpr uint64_t kContextBytes = 0x52f000;  // As an H100 reports with driver 580.
+    if (!parent.group->context)
+      parent.group->context = machine.TakeVideo(*object.gpu, kContextBytes);
+    if (!parent.group->context) return NV_ERR_NO_MEMORY;
     parent.group->compute_class = object.class_id;
     return NV_OK;
   }
@@ -287,8 +291,9 @@ std::optional<uint32_t> ControlChannels(Machine& machine, Client& client, Object
   }
   if (control == "NV2080_CTRL_CMD_GR_GET_CTX_BUFFER_SIZE") {
     const Object* channel = client.Find(params.Get("hChannel"));
-    params.Set("totalBufferSize", 0);
-    return channel != nullptr && channel->channel ? NV_OK : NV_ERR_INVALID_CHANNEL;
+    if (channel == nullptr || !channel->channel) return NV_ERR_INVALID_CHANNEL;
+    params.Set("totalBufferSize", channel->group->context ? channel->group->context->size() : 0);
+    return NV_OK;
   }
   if (!object.group) return std::nullopt;
   if (control.ends_with("_TIMESLICE")) {

@@ -18,6 +18,7 @@ struct ChannelGroup {
   uint32_t compute_class = 0;
   uint64_t time_slice = 1024;  // In microseconds. It is only remembered.
   std::weak_ptr<Memory> error_notifier;
+  std::shared_ptr<Memory> context;  // From its first compute object on.
 };
 
 // It keeps no memory alive: pinned pages go when their object does.

@@ -136,6 +136,12 @@ class Machine {
   uint64_t FreeBytes(uint32_t gpu) const {
     return HeapBytes(gpu) - std::min(HeapBytes(gpu), pools_.Used(gpu));
   }
+
+  // For the driver's own use. Null if the GPU is full.
+  std::shared_ptr<Memory> TakeVideo(uint32_t gpu, uint64_t bytes) {
+    if (!pools_.Take(gpu, bytes, HeapBytes(gpu))) return nullptr;
+    return std::make_shared<Memory>(Memory::Kind::kVideo, gpu, bytes, &pools_);
+  }
   SimUsage Usage() const;
 
   Fifo& fifo(uint32_t gpu) { return fifos_[gpu]; }

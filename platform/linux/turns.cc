@@ -1,16 +1,16 @@
-#include "broker/server/turns.h"
+#include "platform/linux/turns.h"
 
 #include <chrono>
 #include <thread>
 
-namespace gpukit::broker {
+namespace gpukit {
 namespace {
 
-// One reads while the other calls. These are a guest's whatever the tenant's other guests do.
+// One reads while the other answers.
 constexpr int kOwnThreads = 2;
 constexpr std::chrono::seconds kIdleTime{1};
 
-// A slow call holds up the next for between one and two of these.
+// A slow answer holds up the next for between one and two of these.
 constexpr std::chrono::milliseconds kPatience{1};
 
 }  // namespace
@@ -32,7 +32,7 @@ bool Turns::Take() {
     }
   }
   --idle_threads_;
-  if (threads_-- > kOwnThreads) service_.ReturnThread();
+  if (threads_-- > kOwnThreads) source_.give_back();
   return false;
 }
 
@@ -75,13 +75,13 @@ void Turns::End() {
 
 void Turns::AddThreadLocked() {
   const bool borrowed = threads_ >= kOwnThreads;
-  if (borrowed && !service_.BorrowThread()) return;
-  if (start_thread_()) {
+  if (borrowed && !source_.borrow()) return;
+  if (source_.start()) {
     ++threads_;
     ++idle_threads_;
   } else if (borrowed) {
-    service_.ReturnThread();
+    source_.give_back();
   }
 }
 
-}  // namespace gpukit::broker
+}  // namespace gpukit

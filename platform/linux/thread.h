@@ -1,5 +1,5 @@
-#ifndef GPUKIT_BROKER_SERVER_THREAD_H_
-#define GPUKIT_BROKER_SERVER_THREAD_H_
+#ifndef GPUKIT_PLATFORM_LINUX_THREAD_H_
+#define GPUKIT_PLATFORM_LINUX_THREAD_H_
 
 #include <pthread.h>
 
@@ -7,7 +7,7 @@
 #include <memory>
 #include <utility>
 
-namespace gpukit::broker {
+namespace gpukit {
 
 // Runs `work` on a detached thread. Unlike std::thread, it survives a system that has no more
 // threads to give, and returns false.
@@ -29,6 +29,6 @@ inline bool StartThread(std::function<void()> work) {
   return started;
 }
 
-}  // namespace gpukit::broker
+}  // namespace gpukit
 
-#endif  // GPUKIT_BROKER_SERVER_THREAD_H_
+#endif  // GPUKIT_PLATFORM_LINUX_THREAD_H_
