@@ -155,7 +155,7 @@ void OverSocket(benchmark::State& state, bool forwarded) {
   Service service(driver, driver.abi(), {.gpus = driver.Gpus()}, board);
   {
     auto [ours, theirs] = SocketPair();
-    ServeGuest(std::move(theirs), service, Origin::kHost);
+    ServeGuest(std::move(theirs), service, {Origin::kHost});
     Remote remote(ours.get());
     const Program program(remote, driver.abi(), driver.Gpus()[0]);
     Message call = NameCall(program);

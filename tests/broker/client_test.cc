@@ -33,6 +33,7 @@
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/sim/simulator.h"
+#include "platform/linux/landlock.h"
 #include "platform/size/size.h"
 #include "platform/unix_socket/listener.h"
 
@@ -105,7 +106,7 @@ int ExitStatus(pid_t child) {
 TEST(ConfineTest, AWorkerCanUseThreadsAndLittleElse) {
   const std::string path = testing::TempDir() + "/secret";
   const Descriptor secret(open(path.c_str(), O_CREAT | O_RDWR, 0600));
-  const bool landlock = CanConfineFiles();
+  const bool landlock = landlock::Available();
   const pid_t child = fork();
   if (child == 0) {
     int step = 0;
@@ -332,7 +333,7 @@ TEST(HandshakeTest, SaysWhatWentWrong) {
             "the broker speaks protocol version 9, and this gpukit version 1");
   EXPECT_EQ(Handshake(EncodeError(1, GPUKIT_ERROR_NOT_GRANTED, "no")),
             absl::InvalidArgumentError("no"));
-  EXPECT_EQ(Handshake(EncodeTenants({})).message(),
+  EXPECT_EQ(Handshake(EncodeReport({})).message(),
             "this is the broker's status socket, not a tenant's");
   EXPECT_EQ(Handshake(EncodeReply(1, {})).message(), "the broker's handshake is malformed");
   EXPECT_EQ(Handshake({}).message(), "the broker closed the connection");
@@ -340,21 +341,21 @@ TEST(HandshakeTest, SaysWhatWentWrong) {
 
 TEST(StatusTest, ReadsTenantsOrSaysWhyNot) {
   ASSERT_EQ(chdir(testing::TempDir().c_str()), 0);
-  EXPECT_EQ(ReadTenants("status", 1ms).status().message(),
+  EXPECT_EQ(ReadReport("status", 1ms).status().message(),
             "cannot connect to status: No such file or directory");
   const auto listener = *UnixListener::Create("status", {});
-  EXPECT_EQ(ReadTenants("status", 1ms).status().message(), "status: the broker does not answer");
+  EXPECT_EQ(ReadReport("status", 1ms).status().message(), "status: the broker does not answer");
   listener->Accept();
 
   const std::vector<Tenant> tenants = {
       {"a", {"0000:01:00.0", "0000:02:00.0"}, 1, {2, 3, 4, 5, 6, 7}, {8, 9, 10, 11, 12, 13}},
       {"b"}};
-  auto read = std::async(std::launch::async, ReadTenants, "status", 120s);
+  auto read = std::async(std::launch::async, ReadReport, "status", 120s);
   Descriptor reader = listener->Accept();
   for (; reader.get() < 0; reader = listener->Accept()) std::this_thread::sleep_for(1ms);
-  SendAll(reader.get(), EncodeTenants(tenants));
+  SendAll(reader.get(), EncodeReport({tenants}));
   reader = Descriptor(-1);
-  EXPECT_EQ(read.get().value_or(std::vector<Tenant>()), tenants);
+  EXPECT_EQ(read.get().value_or(Report()).tenants, tenants);
 }
 
 // A worker's code, in this process.
@@ -369,7 +370,7 @@ class ServedTest : public testing::Test {
 
   void SetUp() override {
     auto [guests, brokers] = SocketPair();
-    ServeGuest(std::move(brokers), service_, Origin::kHost);
+    ServeGuest(std::move(brokers), service_, {Origin::kHost});
     device_ = *Connect(std::move(guests), {});
     file_ = device_->Open({});
     AllocParameters alloc = {.number = rm::NV01_ROOT_CLIENT};

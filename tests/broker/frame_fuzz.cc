@@ -99,8 +99,7 @@ void DecodeAll(Bytes payload, std::span<const uint8_t> input) {
   RoundTrip(payload, DecodePinned, EncodePinned);
   RoundTrip(payload, DecodeReply,
             [](uint32_t id, const ReplyMessage& reply) { return EncodeReply(id, reply); });
-  RoundTrip(payload, DecodeTenants,
-            [](int, const auto& tenants) { return EncodeTenants(tenants); });
+  RoundTrip(payload, DecodeReport, [](int, const Report& report) { return EncodeReport(report); });
   if (const auto ioctl = RoundTrip(payload, DecodeIoctl, EncodeIoctl)) {
     for (const BufferView& buffer : ioctl->buffers) {
       Require(reinterpret_cast<uintptr_t>(buffer.bytes.data()) % 8 == 0);
@@ -122,6 +121,8 @@ std::vector<Bytes> ValidFrames() {
                  {GPUKIT_FIELD_POINTER, 1, 8, 0, 1, 0, kNone, 0, 24, kNone, 2, 2, kNone},
                  {GPUKIT_FIELD_DESCRIPTOR, 0, 4, 8, 3, 4, 20, 0, 0, kNone, 0, 0, kNone}}};
   Require(rules.Valid());
+  const Tenant busy = {.name = "t", .gpus = {"pci"}, .problem = "p", .memory_by_gpu = {{"pci", 5}},
+    .jobs = {{1, "python", 2, 3, "user", true, {{3, 4, "python", "pci", 5}}}}};
   Bytes bytes(13);
   const BufferViews buffers = {{0, 0, bytes}, {0, 8, bytes}, {1, 0, {}}};
   return {EncodeWelcome(1, {.rules = rules}),
@@ -130,7 +131,8 @@ std::vector<Bytes> ValidFrames() {
           EncodeIoctl(1, {1, 2, 3, buffers}),
           EncodePinned(1, {5, {{0, 4096}, {8192, 4096, 1}}, {1, 2, 3, buffers}}),
           EncodeReply(1, {-22, buffers}),
-          EncodeTenants(std::vector<Tenant>(2, {"t", {"pci"}}))};
+          EncodeReport({std::vector<Tenant>(2, {"t", {"pci"}})}),
+          EncodeReport({{busy}, BrokerState{1, true}})};
 }
 
 void Fuzz(std::span<const uint8_t> input) {

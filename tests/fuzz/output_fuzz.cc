@@ -1,5 +1,7 @@
 // The parsers of what the kernel and PCP's tools print for the sandbox, the broker and the agent.
 
+#include <fcntl.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -8,7 +10,10 @@
 #include <string_view>
 
 #include "app/pmda/tool_output.h"
-#include "guest/sandbox/preload/maps.h"
+#include "guest/sandbox/installation.h"
+#include "guest/sandbox/preload/areas.h"
+#include "guest/sandbox/relay.h"
+#include "platform/file.h"
 #include "guest/sandbox/proc_text.h"
 #include "hal/rm/real/information.h"
 #include "tests/fuzz/parsers.h"
@@ -35,16 +40,37 @@ bool Children(std::string_view text) { return !sandbox::PidsInChildren(text).emp
 
 bool Maps(std::string_view text) {
   const std::string line = "1000-3000 rw-s 00000000 00:01 5     /" + OneLine(text) + "\n";
-  Require(sandbox::MapsHaveFile(line, 0x2000, 0x4000, 5) &&
-              !sandbox::MapsHaveFile(line, 0x3000, 0x4000, 5) &&
-              !sandbox::MapsHaveFile(line, 0x2000, 0x4000, 77),
-          "no path passes for another mapping");
+  // A plain file knows no query, so this is the way of kernels before 6.11.
+  const Descriptor file(open(WriteScratch("maps", line + std::string(text)).c_str(), O_RDONLY));
+  sandbox::Areas::Room room;
+  sandbox::Areas areas(file.get(), room);
   sandbox::Area area;
-  sandbox::Maps maps(WriteScratch("maps", line + std::string(text)).c_str());
-  Require(maps.Next(area) && area.end == 0x3000 && area.shared && area.inode == 5,
-          "the preloaded library reads the same");
-  while (maps.Next(area)) Require(std::strlen(area.path) <= text.size(), "a path ends");
-  return sandbox::MapsHaveFile(text, 0, UINT64_MAX, 77);
+  Require(areas.Find(0x2000, area) && area.end == 0x3000 && area.shared && area.inode == 5,
+          "no path passes for another mapping");
+  bool found = false;
+  for (uint64_t at = area.end; areas.Find(at, area); at = area.end) {
+    Require(area.end > at && std::strlen(area.path) <= text.size(), "it goes on, and a path ends");
+    found |= area.inode == 77;
+  }
+  return found;
+}
+
+bool Script(std::string_view text) {
+  const auto interpreters = sandbox::InterpretersOf(text);
+  Require(interpreters.size() <= 2 && (interpreters.empty() || text.starts_with("#!")), "only a script has an interpreter");
+  return !interpreters.empty();
+}
+
+bool Environment(std::string_view text) {
+  const std::string base = sandbox::BaseOfEnvironment(text);
+  Require(base.find('\n') == std::string::npos, "a value ends with its line");
+  return !base.empty();
+}
+
+bool Publication(std::string_view text) {
+  const auto publication = sandbox::ParsePublication(text);
+  Require(!publication.ok() || publication->port != 0, "a port can be connected to");
+  return publication.ok();
 }
 
 bool Information(std::string_view text) {
@@ -70,7 +96,7 @@ bool Probe(std::string_view text) {
   return pid.has_value();
 }
 
-constexpr Parser kParsers[] = {{'c', Children}, {'f', Fdinfo}, {'i', Information}, {'m', Maps},
+constexpr Parser kParsers[] = {{'#', Script}, {'c', Children}, {'e', Environment}, {'t', Publication}, {'f', Fdinfo}, {'i', Information}, {'m', Maps},
                                {'n', Names},    {'p', Probe},  {'s', Status}};
 
 }  // namespace

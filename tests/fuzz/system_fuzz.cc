@@ -20,6 +20,7 @@
 
 #include "app/pmda/installation.h"
 #include "broker/server/config.h"
+#include "broker/server/config_edit.h"
 #include "hal/backend.h"
 #include "hal/darwin/backend.h"
 #include "hal/linux/linux_backend.h"
@@ -54,15 +55,28 @@ bool Config(std::string_view text) {
   // A long scratch path leaves no room for a relative socket's, so the seed's are absolute.
   if (!plan.ok()) return Refused(plan.status(), path);
   std::set<std::string> names;
-  for (const auto& [tenant, socket, vm_socket, cids] : plan->tenants) {
+  for (const auto& [tenant, socket, vm_socket, cids, origin] : plan->tenants) {
     const TenantLimits& limits = tenant.allowance.limits;
     Require(names.insert(tenant.name).second && !tenant.name.empty() && tenant.name.size() < 64,
             "a tenant has a name of its own");
-    Require(!tenant.gpus.empty() && (socket || vm_socket || !cids.empty()), "it can be served");
+    Require(!tenant.problem.empty() || (!tenant.gpus.empty() && (socket || vm_socket || !cids.empty())), "it can be served, or says why not");
     Require(limits.frame_bytes >= 4096 && limits.objects > 0 && limits.descriptors > 0 &&
                 limits.calls_in_flight > 0 && tenant.allowance.guests > 0,
             "its limits leave room");
     Require(!socket || socket->access.mode <= 0777, "a mode has only permissions");
+  }
+  // Whatever the file's layout, an edit changes what it names and nothing else.
+  for (size_t i = 0; i < plan->tenants.size(); ++i) {
+    const auto edited = broker::SetTenant(path, std::string(text), plan->tenants[i].tenant.name,
+                                          std::vector<broker::Setting>{{"objects", {"77"}}});
+    Require(edited.ok(), "a tenant can be changed");
+    const auto after = broker::ReadConfig(WriteScratch("config", *edited), gpus);
+    Require(after.ok() && after->tenants.size() == plan->tenants.size(), "the file stays sound");
+    for (size_t k = 0; k < plan->tenants.size(); ++k) {
+      broker::Allowance expected = plan->tenants[k].tenant.allowance;
+      if (k == i) expected.limits.objects = 77;
+      Require(after->tenants[k].tenant.allowance == expected, "only that setting changes");
+    }
   }
   return true;
 }
