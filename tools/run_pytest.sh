@@ -6,6 +6,7 @@ shift
 mkdir -p "$TEST_TMPDIR/no_vendors"
 : >"$TEST_TMPDIR/no_vendors/libnvidia-ml.so.1"
 export LD_LIBRARY_PATH="$TEST_TMPDIR/no_vendors"
-PYTHONPATH=$PWD PYTHONDONTWRITEBYTECODE=1 PYTHONNOUSERSITE=1 exec "$python" -m pytest -q -ra \
+PYTHONPATH=$PWD PYTHONDONTWRITEBYTECODE=1 PYTHONNOUSERSITE=1 exec \
+  ${GPUKIT_UNPRIVILEGED:+"$python" tools/unprivileged.py} "$python" -m pytest -q -ra \
   -p no:cacheprovider --import-mode=importlib --rootdir=. --basetemp="$TEST_TMPDIR/t" \
   --junitxml="$XML_OUTPUT_FILE" -k "${TESTBRIDGE_TEST_ONLY:-}" "$@"

@@ -119,6 +119,9 @@ absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hell
   PostLocked();
   lock.unlock();
   if (!gpus.ok()) return gpus.status();
+  if (gpus->empty()) {
+    return absl::InvalidArgumentError("the tenant's GPU is missing; the broker's log says which");
+  }
   const auto too_much = [](uint64_t wish, std::string_view kind, uint64_t limit) {
     return absl::InvalidArgumentError(absl::StrCat(FormatSize(wish), " is more ", kind,
                                                    " than the ", FormatSize(limit), " granted"));

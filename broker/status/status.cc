@@ -118,6 +118,22 @@ bool GetDetails(PayloadReader& reader, uint32_t size, Tenant& tenant) {
   return true;
 }
 
+// Returns the payload of the next frame, if that is of `type`.
+absl::StatusOr<Bytes> Exchange(const std::string& path, const Descriptor& socket,
+                               std::span<const uint8_t> request, uint16_t type, Deadline deadline) {
+  // The status socket answers unasked, and may have hung up already.
+  if (!request.empty()) SendAll(socket.get(), request, {}, deadline);
+  absl::StatusOr<Frame> answer = ReceiveAnswer(socket.get(), deadline);
+  if (!answer.ok()) {
+    return absl::Status(answer.status().code(),
+                        absl::StrCat(path, ": ", answer.status().message()));
+  }
+  if (answer->header.type == type) return std::move(answer->payload);
+  return absl::DataLossError(absl::StrCat(path, answer->header.type == GPUKIT_TENANTS
+                                                    ? ": this is the status socket"
+                                                    : ": the answer is malformed"));
+}
+
 }  // namespace
 
 void AddJobs(std::span<const gpukit_job> jobs, std::span<const gpukit_holding> holdings,
@@ -149,17 +165,19 @@ std::vector<uint8_t> EncodeReport(const Report& report) {
       frame.Put(address);
     }
   }
-  if (report.broker) {
-    frame.Put(gpukit_broker{report.broker->failed_reloads,
+  Bytes frames = frame.Finish();
+  if (!report.broker) return frames;
+  FrameWriter details(GPUKIT_DETAILS, 0);
+  details.Put(gpukit_broker{report.broker->failed_reloads,
                             report.broker->last_reload_failed ? GPUKIT_LAST_RELOAD_FAILED : 0,
                             sizeof(gpukit_details)});
-    size_t room = GPUKIT_MAX_FRAME / 2;
-    for (const Tenant& tenant : report.tenants) PutDetails(frame, tenant, room);
-  }
-  return frame.Finish();
+  size_t room = GPUKIT_MAX_FRAME / 2;
+  for (const Tenant& tenant : report.tenants) PutDetails(details, tenant, room);
+  std::ranges::copy(details.Finish(), std::back_inserter(frames));
+  return frames;
 }
 
-std::optional<Report> DecodeReport(std::span<uint8_t> payload) {
+std::optional<Report> DecodeReport(std::span<uint8_t> payload, std::span<uint8_t> details) {
   PayloadReader reader(payload);
   gpukit_tenants fixed;
   if (!reader.Get(fixed)) return std::nullopt;
@@ -175,10 +193,11 @@ std::optional<Report> DecodeReport(std::span<uint8_t> payload) {
     for (const gpukit_pci_address& gpu : gpus) tenant.gpus.push_back(GetText(gpu.text));
   }
   gpukit_broker broker;
-  if (!reader.Get(broker)) return report;
+  PayloadReader more(details);
+  if (!more.Get(broker)) return report;
   report.broker = {broker.failed_reloads, (broker.flags & GPUKIT_LAST_RELOAD_FAILED) != 0};
   for (Tenant& tenant : report.tenants) {
-    if (!GetDetails(reader, broker.details_size, tenant)) return std::nullopt;
+    if (!GetDetails(more, broker.details_size, tenant)) return std::nullopt;
   }
   return report;
 }
@@ -187,25 +206,19 @@ absl::StatusOr<Bytes> Ask(const std::string& socket_path, std::span<const uint8_
                           uint16_t type, std::chrono::nanoseconds timeout) {
   const Deadline deadline = DeadlineIn(timeout);
   const absl::StatusOr<Descriptor> socket = ConnectUnix(socket_path, deadline);
-  if (!socket.ok()) return socket.status();
-  // The status socket answers unasked, and may have hung up already.
-  SendAll(socket->get(), frame, {}, deadline);
-  absl::StatusOr<Frame> answer = ReceiveAnswer(socket->get(), deadline);
-  if (answer.ok() && answer->header.type == type) return std::move(answer->payload);
-  if (answer.ok()) {
-    return absl::DataLossError(absl::StrCat(socket_path, answer->header.type == GPUKIT_TENANTS
-                                                             ? ": this is the status socket"
-                                                             : ": the answer is malformed"));
-  }
-  return absl::Status(answer.status().code(),
-                      absl::StrCat(socket_path, ": ", answer.status().message()));
+  return socket.ok() ? Exchange(socket_path, *socket, frame, type, deadline) : socket.status();
 }
 
 absl::StatusOr<Report> ReadReport(const std::string& socket_path,
                                   std::chrono::nanoseconds timeout) {
-  auto payload = Ask(socket_path, FrameWriter(GPUKIT_STATUS, 1).Finish(), GPUKIT_TENANTS, timeout);
+  const Deadline deadline = DeadlineIn(timeout);
+  const absl::StatusOr<Descriptor> socket = ConnectUnix(socket_path, deadline);
+  if (!socket.ok()) return socket.status();
+  auto payload = Exchange(socket_path, *socket, FrameWriter(GPUKIT_STATUS, 1).Finish(),
+                          GPUKIT_TENANTS, deadline);
   if (!payload.ok()) return payload.status();
-  std::optional<Report> report = DecodeReport(*payload);
+  Bytes details = Exchange(socket_path, *socket, {}, GPUKIT_DETAILS, deadline).value_or(Bytes());
+  std::optional<Report> report = DecodeReport(*payload, details);
   if (!report) return absl::DataLossError(absl::StrCat(socket_path, ": the answer is malformed"));
   std::map<uint32_t, std::string> users;
   for (Tenant& tenant : report->tenants) {

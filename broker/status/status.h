@@ -35,9 +35,9 @@ absl::StatusOr<std::vector<uint8_t>> Ask(const std::string& socket_path,
 void AddJobs(std::span<const gpukit_job> jobs, std::span<const gpukit_holding> holdings,
              std::span<const std::string> gpus, Tenant& tenant);
 
-// The TENANTS frame, and back from its payload. Nullopt if that is malformed.
+// The frames TENANTS and DETAILS, and back from their payloads. Nullopt if one is malformed.
 std::vector<uint8_t> EncodeReport(const Report& report);
-std::optional<Report> DecodeReport(std::span<uint8_t> payload);
+std::optional<Report> DecodeReport(std::span<uint8_t> payload, std::span<uint8_t> details);
 
 }  // namespace gpukit::broker
 

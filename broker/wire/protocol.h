@@ -53,6 +53,7 @@ enum gpukit_type {
   GPUKIT_APPLY = 20,
   GPUKIT_EVICT = 21,
   GPUKIT_LOCATE = 22,
+  GPUKIT_DETAILS = 23,
   /* From here up: frames that the broker sends unasked. A guest skips those that it does not know.
    */
   GPUKIT_FIRST_PUSHED = 0x8000,
@@ -358,7 +359,7 @@ struct gpukit_pci_address {
 
 #define GPUKIT_LAST_RELOAD_FAILED 1U
 
-/* Follows the last tenant, and is followed by a gpukit_details for each. */
+/* DETAILS: this, and a gpukit_details for each tenant. */
 struct gpukit_broker {
   __le64 failed_reloads;
   __le32 flags;

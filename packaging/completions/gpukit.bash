@@ -22,7 +22,7 @@ _gpukit() {
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     case "$command $word" in
-      'gpukit' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit run' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace check' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
+      'gpukit' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit tenant' | 'gpukit tenant list' | 'gpukit tenant add' | 'gpukit tenant set' | 'gpukit tenant remove' | 'gpukit tenant evict' | 'gpukit tenant reload' | 'gpukit run' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace check' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
     esac
   done
   COMPREPLY=()
@@ -37,7 +37,7 @@ _gpukit() {
     'gpukit:--replay') _gpukit_paths -f ;;
     'gpukit:--tenants') _gpukit_paths -f ;;
     'gpukit:--timeout') _gpukit_words '' ;;
-    'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version top serve pmda record doctor broker run vmm trace' ;;
+    'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version top serve pmda record doctor broker tenant run vmm trace' ;;
     'gpukit top:--interval') _gpukit_words '' ;;
     'gpukit top:--host') _gpukit_words '' ;;
     'gpukit top:--gpu') _gpukit_words '' ;;
@@ -90,15 +90,69 @@ _gpukit() {
     'gpukit broker:--socket') _gpukit_paths -f ;;
     'gpukit broker:--vm-socket') _gpukit_paths -f ;;
     'gpukit broker:--status-socket') _gpukit_paths -f ;;
+    'gpukit broker:--control-socket') _gpukit_paths -f ;;
     'gpukit broker:--sim-driver') _gpukit_words '' ;;
-    'gpukit broker:'*) _gpukit_words '--help --config --socket --vm-socket --status-socket --check --sim --sim-driver' ;;
+    'gpukit broker:'*) _gpukit_words '--help --config --socket --vm-socket --status-socket --control-socket --check --sim --sim-driver' ;;
+    'gpukit tenant:'*) _gpukit_words '--help list add set remove evict reload' ;;
+    'gpukit tenant list:--control-socket') _gpukit_paths -f ;;
+    'gpukit tenant list:--format') _gpukit_words 'table json' ;;
+    'gpukit tenant list:'*) _gpukit_words '--help --control-socket --format' ;;
+    'gpukit tenant add:--control-socket') _gpukit_paths -f ;;
+    'gpukit tenant add:--socket') _gpukit_paths -f ;;
+    'gpukit tenant add:--owner') _gpukit_words '' ;;
+    'gpukit tenant add:--group') _gpukit_words '' ;;
+    'gpukit tenant add:--mode') _gpukit_words '' ;;
+    'gpukit tenant add:--vm-socket') _gpukit_paths -f ;;
+    'gpukit tenant add:--cid') _gpukit_words '' ;;
+    'gpukit tenant add:--gpu') _gpukit_words '' ;;
+    'gpukit tenant add:--memory') _gpukit_words '' ;;
+    'gpukit tenant add:--guaranteed-memory') _gpukit_words '' ;;
+    'gpukit tenant add:--pinned-memory') _gpukit_words '' ;;
+    'gpukit tenant add:--fabric-memory') _gpukit_words '' ;;
+    'gpukit tenant add:--frame-size') _gpukit_words '' ;;
+    'gpukit tenant add:--objects') _gpukit_words '' ;;
+    'gpukit tenant add:--descriptors') _gpukit_words '' ;;
+    'gpukit tenant add:--calls-in-flight') _gpukit_words '' ;;
+    'gpukit tenant add:--guests') _gpukit_words '' ;;
+    'gpukit tenant add:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket --socket --owner --group --mode --vm-socket --cid --gpu --memory --guaranteed-memory --pinned-memory --fabric-memory --frame-size --objects --descriptors --calls-in-flight --guests'; else _gpukit_words ''; fi ;;
+    'gpukit tenant set:--control-socket') _gpukit_paths -f ;;
+    'gpukit tenant set:--socket') _gpukit_paths -f ;;
+    'gpukit tenant set:--owner') _gpukit_words '' ;;
+    'gpukit tenant set:--group') _gpukit_words '' ;;
+    'gpukit tenant set:--mode') _gpukit_words '' ;;
+    'gpukit tenant set:--vm-socket') _gpukit_paths -f ;;
+    'gpukit tenant set:--cid') _gpukit_words '' ;;
+    'gpukit tenant set:--gpu') _gpukit_words '' ;;
+    'gpukit tenant set:--memory') _gpukit_words '' ;;
+    'gpukit tenant set:--guaranteed-memory') _gpukit_words '' ;;
+    'gpukit tenant set:--pinned-memory') _gpukit_words '' ;;
+    'gpukit tenant set:--fabric-memory') _gpukit_words '' ;;
+    'gpukit tenant set:--frame-size') _gpukit_words '' ;;
+    'gpukit tenant set:--objects') _gpukit_words '' ;;
+    'gpukit tenant set:--descriptors') _gpukit_words '' ;;
+    'gpukit tenant set:--calls-in-flight') _gpukit_words '' ;;
+    'gpukit tenant set:--guests') _gpukit_words '' ;;
+    'gpukit tenant set:--unset') _gpukit_words '' ;;
+    'gpukit tenant set:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket --socket --owner --group --mode --vm-socket --cid --gpu --memory --guaranteed-memory --pinned-memory --fabric-memory --frame-size --objects --descriptors --calls-in-flight --guests --unset'; else _gpukit_words ''; fi ;;
+    'gpukit tenant remove:--control-socket') _gpukit_paths -f ;;
+    'gpukit tenant remove:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket'; else _gpukit_words ''; fi ;;
+    'gpukit tenant evict:--control-socket') _gpukit_paths -f ;;
+    'gpukit tenant evict:--job') _gpukit_words '' ;;
+    'gpukit tenant evict:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket --job'; else _gpukit_words ''; fi ;;
+    'gpukit tenant reload:--control-socket') _gpukit_paths -f ;;
+    'gpukit tenant reload:'*) _gpukit_words '--help --control-socket' ;;
     'gpukit run:--broker') _gpukit_paths -f ;;
     'gpukit run:--sim-driver') _gpukit_words '' ;;
     'gpukit run:--memory') _gpukit_words '' ;;
+    'gpukit run:--pinned-memory') _gpukit_words '' ;;
     'gpukit run:--gpu') _gpukit_words '' ;;
     'gpukit run:--bind') _gpukit_paths -d ;;
+    'gpukit run:--ro-bind') _gpukit_paths -d ;;
+    'gpukit run:--env') _gpukit_words '' ;;
+    'gpukit run:--tmp-size') _gpukit_words '' ;;
     'gpukit run:--network') _gpukit_words 'host none' ;;
-    'gpukit run:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --gpu --bind --network'; else _gpukit_paths -c; fi ;;
+    'gpukit run:--publish') _gpukit_words '' ;;
+    'gpukit run:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --pinned-memory --gpu --bind --ro-bind --env --trusted --tmp-size --network --publish'; else _gpukit_paths -c; fi ;;
     'gpukit vmm:--broker') _gpukit_paths -f ;;
     'gpukit vmm:--ram') _gpukit_words '' ;;
     'gpukit vmm:--window') _gpukit_words '' ;;
@@ -108,10 +162,15 @@ _gpukit() {
     'gpukit trace capture:--broker') _gpukit_paths -f ;;
     'gpukit trace capture:--sim-driver') _gpukit_words '' ;;
     'gpukit trace capture:--memory') _gpukit_words '' ;;
+    'gpukit trace capture:--pinned-memory') _gpukit_words '' ;;
     'gpukit trace capture:--gpu') _gpukit_words '' ;;
     'gpukit trace capture:--bind') _gpukit_paths -d ;;
+    'gpukit trace capture:--ro-bind') _gpukit_paths -d ;;
+    'gpukit trace capture:--env') _gpukit_words '' ;;
+    'gpukit trace capture:--tmp-size') _gpukit_words '' ;;
     'gpukit trace capture:--network') _gpukit_words 'host none' ;;
-    'gpukit trace capture:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --gpu --bind --network'; else _gpukit_paths -c; fi ;;
+    'gpukit trace capture:--publish') _gpukit_words '' ;;
+    'gpukit trace capture:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --pinned-memory --gpu --bind --ro-bind --env --trusted --tmp-size --network --publish'; else _gpukit_paths -c; fi ;;
     'gpukit trace show:--driver') _gpukit_words '' ;;
     'gpukit trace show:'*) if [[ $current == -* ]]; then _gpukit_words '--help --verbose --driver'; else _gpukit_paths -f; fi ;;
     'gpukit trace check:--driver') _gpukit_words '' ;;
@@ -120,13 +179,15 @@ _gpukit() {
     'gpukit trace replay:--broker') _gpukit_paths -f ;;
     'gpukit trace replay:--sim-driver') _gpukit_words '' ;;
     'gpukit trace replay:--memory') _gpukit_words '' ;;
+    'gpukit trace replay:--pinned-memory') _gpukit_words '' ;;
     'gpukit trace replay:--gpu') _gpukit_words '' ;;
-    'gpukit trace replay:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --gpu'; else _gpukit_paths -f; fi ;;
+    'gpukit trace replay:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --pinned-memory --gpu'; else _gpukit_paths -f; fi ;;
     'gpukit trace diff:--broker') _gpukit_paths -f ;;
     'gpukit trace diff:--sim-driver') _gpukit_words '' ;;
     'gpukit trace diff:--memory') _gpukit_words '' ;;
+    'gpukit trace diff:--pinned-memory') _gpukit_words '' ;;
     'gpukit trace diff:--gpu') _gpukit_words '' ;;
-    'gpukit trace diff:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --gpu'; else _gpukit_paths -f; fi ;;
+    'gpukit trace diff:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --pinned-memory --gpu'; else _gpukit_paths -f; fi ;;
   esac
 }
 

@@ -64,3 +64,46 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} reported an Xid error"
+
+  # With `serve --tenants`.
+  - name: gpukit-broker
+    rules:
+      - alert: TenantNearQuota
+        expr: gpukit_tenant_gpu_memory_used_bytes / gpukit_tenant_gpu_memory_limit_bytes > 0.95
+        for: 15m
+        labels: {severity: info}
+        annotations:
+          summary: "Tenant {{ $labels.tenant }} of {{ $labels.instance }} has nearly all of its quota"
+
+      - alert: TenantRefusedByQuota
+        expr: increase(gpukit_tenant_quota_refusals_total[15m]) > 0
+        labels: {severity: info}
+        annotations:
+          summary: "Tenant {{ $labels.tenant }} of {{ $labels.instance }} ran into a limit"
+
+      - alert: TenantDegraded
+        expr: gpukit_tenant_degraded == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Tenant {{ $labels.tenant }} of {{ $labels.instance }} lacks a GPU or a user"
+
+      - alert: TenantWorkerCrashed
+        expr: increase(gpukit_tenant_worker_restarts_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Tenant {{ $labels.tenant }} of {{ $labels.instance }} lost its jobs to a crash"
+
+      - alert: TenantMemoryNotFreed
+        expr: gpukit_tenant_job_connected == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "An ended job of {{ $labels.tenant }} on {{ $labels.instance }} holds memory"
+
+      - alert: BrokerReloadFailed
+        expr: gpukit_broker_last_reload_successful == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The broker of {{ $labels.instance }} has refused its configuration"

@@ -144,3 +144,97 @@ tests:
           - exp_labels: {gpu: "0", instance: "a", severity: "warning"}
             exp_annotations:
               summary: GPU 0 of a reported an Xid error
+
+  - interval: 1m
+    input_series:
+      - series: 'gpukit_tenant_gpu_memory_used_bytes{instance="a", tenant="x"}'
+        values: '96x30'
+      - series: 'gpukit_tenant_gpu_memory_used_bytes{instance="a", tenant="y"}'
+        values: '90x30'
+      - series: 'gpukit_tenant_gpu_memory_limit_bytes{instance="a", tenant="x"}'
+        values: '100x30'
+      - series: 'gpukit_tenant_gpu_memory_limit_bytes{instance="a", tenant="y"}'
+        values: '100x30'
+    alert_rule_test:
+      - {alertname: TenantNearQuota, eval_time: 4m}
+      - alertname: TenantNearQuota
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {instance: "a", tenant: "x", severity: "info"}
+            exp_annotations:
+              summary: Tenant x of a has nearly all of its quota
+
+  - interval: 1m
+    input_series:
+      - series: 'gpukit_tenant_quota_refusals_total{instance="a", tenant="x"}'
+        values: '0x10 2x20'
+      - series: 'gpukit_tenant_quota_refusals_total{instance="a", tenant="y"}'
+        values: '3x30'
+    alert_rule_test:
+      - {alertname: TenantRefusedByQuota, eval_time: 4m}
+      - alertname: TenantRefusedByQuota
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {instance: "a", tenant: "x", severity: "info"}
+            exp_annotations:
+              summary: Tenant x of a ran into a limit
+
+  - interval: 1m
+    input_series:
+      - series: 'gpukit_tenant_degraded{instance="a", tenant="x"}'
+        values: '1x30'
+      - series: 'gpukit_tenant_degraded{instance="a", tenant="y"}'
+        values: '0x30'
+    alert_rule_test:
+      - {alertname: TenantDegraded, eval_time: 4m}
+      - alertname: TenantDegraded
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {instance: "a", tenant: "x", severity: "warning"}
+            exp_annotations:
+              summary: Tenant x of a lacks a GPU or a user
+
+  - interval: 1m
+    input_series:
+      - series: 'gpukit_tenant_worker_restarts_total{instance="a", tenant="x"}'
+        values: '0x10 1x20'
+      - series: 'gpukit_tenant_worker_restarts_total{instance="a", tenant="y"}'
+        values: '3x30'
+    alert_rule_test:
+      - {alertname: TenantWorkerCrashed, eval_time: 4m}
+      - alertname: TenantWorkerCrashed
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {instance: "a", tenant: "x", severity: "warning"}
+            exp_annotations:
+              summary: Tenant x of a lost its jobs to a crash
+
+  - interval: 1m
+    input_series:
+      - series: 'gpukit_tenant_job_connected{instance="a", tenant="x"}'
+        values: '0x30'
+      - series: 'gpukit_tenant_job_connected{instance="a", tenant="y"}'
+        values: '1x30'
+    alert_rule_test:
+      - {alertname: TenantMemoryNotFreed, eval_time: 4m}
+      - alertname: TenantMemoryNotFreed
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {instance: "a", tenant: "x", severity: "warning"}
+            exp_annotations:
+              summary: An ended job of x on a holds memory
+
+  - interval: 1m
+    input_series:
+      - series: 'gpukit_broker_last_reload_successful{instance="a"}'
+        values: '0x30'
+      - series: 'gpukit_broker_last_reload_successful{instance="b"}'
+        values: '1x30'
+    alert_rule_test:
+      - {alertname: BrokerReloadFailed, eval_time: 4m}
+      - alertname: BrokerReloadFailed
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {instance: "a", severity: "warning"}
+            exp_annotations:
+              summary: The broker of a has refused its configuration

@@ -45,13 +45,13 @@ def on_one_core(command):
     return ["taskset", "-c", str(min(os.sched_getaffinity(0))), *command]
 
 
-def native(pattern, repetitions):
+def native(pattern, repetitions, cores=on_one_core):
     """The runs of call_benchmark by name."""
     command = ["tests/bench/call_benchmark", "--benchmark_format=json"]
     command += [f"--benchmark_filter={pattern}", f"--benchmark_repetitions={repetitions}"]
     command += ["--benchmark_enable_random_interleaving=true"]
     runs = {}
-    for run in json.loads(subprocess.check_output(on_one_core(command)))["benchmarks"]:
+    for run in json.loads(subprocess.check_output(cores(command)))["benchmarks"]:
         if run["run_type"] == "iteration":
             runs.setdefault(run["name"].split("/iterations")[0], []).append(run)
     return runs
@@ -85,7 +85,7 @@ def files(folder):
     for name in range(2000):
         (folder / str(name)).write_bytes(bytes(100))
     command = [sys.executable, "-ISc", FILES, folder]
-    sandbox = guest_command(*command, flags=["--sim", "--bind", folder, "--bind", sys.prefix])
+    sandbox = guest_command(*command, flags=["--sim", "--ro-bind", folder])
     inside, outside = in_turns(11, lambda: numbers(sandbox), lambda: numbers(command))
     (read, stat), (plain_read, plain_stat) = zip(*inside, strict=True), zip(*outside, strict=True)
     row("Open, fstat, read and close in the sandbox", read, "outside", plain_read, "us", 1.2)
@@ -95,11 +95,39 @@ def files(folder):
 def copies(_):
     sandbox = guest_command(Path("tests/client/plane_dynamic").resolve(), "speed", flags=SIM)
     runs = in_turns(15, lambda: numbers(sandbox), lambda: numbers(["tests/bench/direct", "speed"]))
-    (copy, control), (direct_copy, direct_control) = (
-        [[nanos * 1e-9 for nanos in series] for series in zip(*side, strict=True)] for side in runs
-    )
+    copy, direct_copy = ([nanos * 1e-9 for (nanos,) in side] for side in runs)
     row("Copy of 64 MiB through mapped memory", copy, "no broker", direct_copy, "ms", 1 / 0.98)
-    row("Control call from a sandboxed program", control, "no broker", direct_control, "us")
+
+
+def stress(*arguments, program="stress_dynamic"):
+    return numbers(guest_command(Path("tests/client", program).resolve(), *arguments))
+
+
+def sandbox(_):
+    def alone(*arguments, **options):
+        return lambda: stress(*arguments, **options)[0]
+
+    floor, dynamic, static, managed = in_turns(
+        9,
+        lambda: seconds(native("bare", 1, cores=lambda command: command)["bare"])[0],
+        alone("calls", 0),
+        alone("calls", 0, program="stress"),
+        alone("calls", 2000),
+    )
+    row("Call from a dynamically linked program", dynamic, "bare round trip", floor, "us", 1.5)
+    row("Call from a static program", static, "bare round trip", floor, "us", 3)
+    row("Call with 2,000 managed mappings", managed, "none", dynamic, "us", 1)
+
+    many, few = in_turns(5, lambda: stress("pins", 8000), lambda: stress("pins", 800))
+    for index, work in enumerate(["Pin", "Unpin"]):
+        ours, theirs = ([run[index] for run in runs] for runs in (many, few))
+        row(f"{work} 8,000 buffers", ours, "800", theirs, "ms", 12)
+
+    for mappings in 36, 1500:
+        direct = ["tests/bench/direct_stress", "start", str(mappings)]
+        ours, floor = in_turns(9, alone("start", mappings), lambda run=direct: numbers(run)[0])
+        row(f"560 calls and {mappings:,} mappings", ours, "no broker", floor, "ms")
+        bound("The difference", [a - b for a, b in zip(ours, floor, strict=True)], "ms", 50)
 
 
 def objects(_):

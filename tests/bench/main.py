@@ -13,7 +13,14 @@ GROUPS = {
     group.__name__: group
     for group in (
         *(monitor.scrape, monitor.snapshot, monitor.top, broker.call, broker.start, broker.files),
-        *(broker.copies, monitor.gpus, broker.objects, broker.tenants, monitor.recording),
+        *(
+            broker.sandbox,
+            broker.copies,
+            monitor.gpus,
+            broker.objects,
+            broker.tenants,
+            monitor.recording,
+        ),
     )
 }
 

@@ -99,7 +99,13 @@ void DecodeAll(Bytes payload, std::span<const uint8_t> input) {
   RoundTrip(payload, DecodePinned, EncodePinned);
   RoundTrip(payload, DecodeReply,
             [](uint32_t id, const ReplyMessage& reply) { return EncodeReply(id, reply); });
-  RoundTrip(payload, DecodeReport, [](int, const Report& report) { return EncodeReport(report); });
+  const auto decode_report = [](std::span<uint8_t> both) {
+    const size_t second =
+        std::ranges::search(both, std::string_view("GPUK")).begin() - both.begin();
+    return DecodeReport(both.first(second),
+                        both.subspan(std::min(both.size(), second + sizeof(gpukit_header))));
+  };
+  RoundTrip(payload, decode_report, [](int, const Report& report) { return EncodeReport(report); });
   if (const auto ioctl = RoundTrip(payload, DecodeIoctl, EncodeIoctl)) {
     for (const BufferView& buffer : ioctl->buffers) {
       Require(reinterpret_cast<uintptr_t>(buffer.bytes.data()) % 8 == 0);
@@ -121,8 +127,11 @@ std::vector<Bytes> ValidFrames() {
                  {GPUKIT_FIELD_POINTER, 1, 8, 0, 1, 0, kNone, 0, 24, kNone, 2, 2, kNone},
                  {GPUKIT_FIELD_DESCRIPTOR, 0, 4, 8, 3, 4, 20, 0, 0, kNone, 0, 0, kNone}}};
   Require(rules.Valid());
-  const Tenant busy = {.name = "t", .gpus = {"pci"}, .problem = "p", .memory_by_gpu = {{"pci", 5}},
-    .jobs = {{1, "python", 2, 3, "user", true, {{3, 4, "python", "pci", 5}}}}};
+  const Tenant busy = {.name = "t",
+                       .gpus = {"pci"},
+                       .problem = "p",
+                       .memory_by_gpu = {{"pci", 5}},
+                       .jobs = {{1, "python", 2, 3, "user", true, {{3, 4, "python", "pci", 5}}}}};
   Bytes bytes(13);
   const BufferViews buffers = {{0, 0, bytes}, {0, 8, bytes}, {1, 0, {}}};
   return {EncodeWelcome(1, {.rules = rules}),

@@ -208,35 +208,39 @@ Bytes Gpu::MapUvm(uint64_t length, bool pool) {
               length);
 }
 
+uint32_t Gpu::AllocContext(uint32_t group) const {
+  Words<20> group_params = {0, 0, kSpace, /*graphics engine=*/1};
+  Words<360> channel = {kErrors, 0, Low(ring_address_), High(ring_address_), kEntries};
+  channel[8] = kRing;
+  channel[16] = kControlPage;
+  Words<16> compute = {};
+  uint32_t status = rm_.Alloc(kDevice, group, 0xa06c, &group_params);
+  if (status == 0) status = rm_.Alloc(group, group + 1, hopper_ ? 0xc86f : 0xc56f, &channel);
+  if (status == 0) status = rm_.Alloc(group + 1, group + 2, hopper_ ? 0xcbc0 : 0xc9c0, &compute);
+  return status;
+}
+
 void Gpu::StartChannel() {
   Words<16> architecture = {};
   Require(rm_.Control(kSubdevice, 0x20801701, architecture) == 0, "MC_GET_ARCH_INFO");
-  const bool hopper = architecture[0] == 0x180;
-  if (hopper) next_address_ += uint64_t{1} << 44;  // Beyond the 40 bits of earlier chips' rings.
+  hopper_ = architecture[0] == 0x180;
+  if (hopper_) next_address_ += uint64_t{1} << 44;  // Beyond the 40 bits of earlier chips' rings.
   Require(AllocMemory(rm_, kRing, kRingBytes) == 0 &&
               AllocMemory(rm_, kErrors, kPage, false) == 0 &&
-              rm_.Alloc(kSubdevice, kDoorbell, hopper ? 0xc661 : 0xc461, nullptr) == 0,
+              rm_.Alloc(kSubdevice, kDoorbell, hopper_ ? 0xc661 : 0xc461, nullptr) == 0,
           "allocating the channel's memory");
   ring_address_ = Place(kRing, kRingBytes);
   ring_ = Map(kRing, kRingBytes, true);
   errors_ = Map(kErrors, kPage, false);
   doorbell_ = Map(kDoorbell, 0x10000, true);
 
-  Words<20> group = {0, 0, kSpace, /*graphics engine=*/1};
-  Words<360> channel = {kErrors, 0, Low(ring_address_), High(ring_address_), kEntries};
-  channel[8] = kRing;
-  channel[16] = kControlPage;
-  Words<16> compute = {};
-  Require(rm_.Alloc(kDevice, kGroup, 0xa06c, &group) == 0 &&
-              rm_.Alloc(kGroup, kChannel, hopper ? 0xc86f : 0xc56f, &channel) == 0 &&
-              rm_.Alloc(kChannel, kCompute, hopper ? 0xcbc0 : 0xc9c0, &compute) == 0,
-          "allocating a channel");
+  Require(AllocContext(kGroup) == 0, "allocating a channel");
   UvmRegisterChannel registration = {uuid_, rm_.fd, rm_.client, kChannel};
   Require(Uvm(0x1b, registration) == 0, "UVM_REGISTER_CHANNEL");
   std::array<uint8_t, 2> enable = {1};
   Require(rm_.Control(kGroup, 0xa06c0101, enable) == 0, "GPFIFO_SCHEDULE");
   Require(rm_.Control(kChannel, 0xc36f0108, token_) == 0, "GET_WORK_SUBMIT_TOKEN");
-  if (!hopper) return;
+  if (!hopper_) return;
   const uint64_t extended_base = (ring_address_ >> 40 << 8) | (uint64_t{4} << 32);
   std::memcpy(&ring_[size_t{8} * submitted_++], &extended_base, 8);
 }

@@ -50,6 +50,9 @@ class Gpu {
   // The rest needs this.
   void StartChannel();
 
+  // A channel group, whose channel and compute object get the next two handles. Returns the status.
+  uint32_t AllocContext(uint32_t group) const;
+
   // Waits for the copy engine. Returns 0, or the Xid of the channel's fault.
   uint32_t Copy(uint64_t to, uint64_t from, uint64_t length);
 
@@ -68,6 +71,7 @@ class Gpu {
   int uvm_ = -1;
   int registered_ = -1;  // A GPU's node, tied to the client.
   uint32_t minor_ = 0;
+  bool hopper_ = false;
   std::array<uint8_t, 16> uuid_ = {};
   uint64_t next_address_ = 0x10'0000'0000;
   uint64_t ring_address_ = 0;

@@ -14,7 +14,7 @@
 //               `import` pass 2 MiB of video memory over datagram sockets, or with the NAME - over
 //               its input, which is then a socket; `put BYTE` and `get` use it.
 //   fault       Copies to a bad address.
-//   speed       Prints the nanoseconds of a copy of 64 MiB, and then of a control call.
+//   speed       Prints the nanoseconds of a copy of 64 MiB.
 //   detours     For the sandbox: a descriptor of the driver's own is no way round the broker.
 
 #include <poll.h>
@@ -244,13 +244,6 @@ void PinLimits(Gpu& gpu) {
   if (fork() == 0) _exit(0);
   wait(nullptr);
   Require(gpu.Pin(++handle, unprepared) == -EOPNOTSUPP, "refusing what a child may share");
-
-  // Shared mappings are the quick way to use up some of them.
-  uint64_t ranges = std::min<uint64_t>(files.rlim_max / 4, 8000);
-  for (uint64_t i = 0; i < ranges; ++i) Anonymous(kPage, MAP_SHARED);
-  for (; ranges < 9000 && gpu.Pin(++handle, Anonymous(kPage)) == 0; ++ranges) {
-  }
-  Require(ranges == 8192, "keeping 8192 ranges, which needs as many descriptors");
 }
 
 void Managed(Gpu& gpu) {
@@ -359,8 +352,6 @@ void Speed(Gpu& gpu) {
   print_time(20,
              [&] { Require(gpu.Copy(video.address, system.address, 64 * kMiB) == 0, "a copy"); });
   Require(Equal(video.bytes, system.bytes), "comparing the copy");
-  Words<132> name = {};
-  print_time(2000, [&] { Require(gpu.rm().Control(kSubdevice, 0x20800110, name) == 0, "a call"); });
 }
 
 // The broker's log shows that it was the one to refuse.

@@ -1,9 +1,12 @@
 """A tenant's memory, objects, calls and refusals reach every exporter."""
 
 import contextlib
+import os
+import pwd
 import re
 import subprocess
 import tempfile
+from pathlib import Path
 
 from tests.support import prometheus
 from tests.support.gpukit import BINARY, PATIENT, run, snapshot
@@ -12,6 +15,7 @@ from tests.support.pcp import pmcd_with_agent
 from tests.support.peers import wait_for
 from tests.top.terminal import Terminal
 
+GPU = "0000:01:00.0"
 CONFIG = """version: 1
     status_socket {{ path: "{0}/status" }}
     tenant {{ name: "alice" socket {{ path: "{0}/alice" }} gpu: "0" memory: "2GiB" }}
@@ -44,15 +48,20 @@ def test_tenant_reaches_every_exporter(tmp_path):
         calls, refusals = tenant["calls"], tenant["refusals"]
         assert calls > 40 and refusals >= 1
 
-        row = rf"alice +1 +1\.0 GiB +2\.0 GiB +4 +{calls} +{refusals}"
-        assert re.search(row, run(*flags, *PATIENT).stdout)
-        with prometheus.serve(*flags) as server:
+        ((process,),) = (job["processes"] for job in tenant["jobs"])
+        assert Path(f"/proc/{process['pid']}/comm").read_text() == "client\n"
+        user = pwd.getpwuid(os.getuid()).pw_name
+        row = rf"alice +{GPU} +1\.0 GiB +2\.0 GiB +1 +4 +{calls} +{refusals}"
+        job = rf"alice +2 +{user} +{process['pid']} +client +{GPU} +1\.0 GiB"
+        table = run(*flags, *PATIENT).stdout
+        assert re.search(row, table) and re.search(job, table)
+        with prometheus.serve(*flags, "--processes") as server:
             series = server.scrape()
             with contextlib.closing(Terminal(tmp_path)) as terminal:
                 terminal.start("--host", "{}:{}".format(*server.address))
                 terminal.shows(row)
                 terminal.press("t")
-                terminal.shows(row, without="Processes")
+                terminal.shows(job, without="Processes")
                 terminal.quit()
         with pmcd_with_agent(*flags) as pcp:
             fetched = pcp.fetch("gpukit.tenant")
@@ -61,11 +70,28 @@ def test_tenant_reaches_every_exporter(tmp_path):
             ("objects", "objects.used", 4),
             ("calls_total", "calls", calls),
             ("refusals_total", "refusals", refusals),
+            ("quota_refusals_total", "quota_refusals", refusals),
+            ("worker_restarts_total", "restarts", 0),
             ("copied_bytes_total", "copied", tenant["copied_bytes"]),
         ]:
             name = f"gpukit_tenant_{prometheus_name}"
             assert prometheus.value(series, name, tenant="alice") == expected
             assert fetched[f"gpukit.tenant.{pcp_name}"] == {"alice": expected}
+        holder = {"id": GPU, "user": user, "program": "client"}
+        for name, labels in [
+            ("gpu", {"id": GPU}),
+            ("job", holder),
+            ("process", holder | {"pid": str(process["pid"])}),
+        ]:
+            family = f"gpukit_tenant_{name}_memory_used_bytes"
+            assert prometheus.value(series, family, tenant="alice", **labels) == 1 << 30
+        for name, expected in [
+            ("gpu.memory.used", 1 << 30),
+            ("proc.memory.used", 1 << 30),
+            ("proc.pid", process["pid"]),
+            ("proc.user", user),
+        ]:
+            assert list(fetched[f"gpukit.tenant.{name}"].values()) == [expected]
         run("record", tmp_path / "recording", "--count", 1, *flags, *PATIENT)
         assert snapshot("--replay", tmp_path / "recording")["tenants"] == [tenant]
 

@@ -12,10 +12,10 @@
 #include "app/pmda/tool_output.h"
 #include "guest/sandbox/installation.h"
 #include "guest/sandbox/preload/areas.h"
-#include "guest/sandbox/relay.h"
-#include "platform/file.h"
 #include "guest/sandbox/proc_text.h"
+#include "guest/sandbox/relay.h"
 #include "hal/rm/real/information.h"
+#include "platform/file.h"
 #include "tests/fuzz/parsers.h"
 
 namespace gpukit::fuzz {
@@ -57,7 +57,8 @@ bool Maps(std::string_view text) {
 
 bool Script(std::string_view text) {
   const auto interpreters = sandbox::InterpretersOf(text);
-  Require(interpreters.size() <= 2 && (interpreters.empty() || text.starts_with("#!")), "only a script has an interpreter");
+  Require(interpreters.size() <= 2 && (interpreters.empty() || text.starts_with("#!")),
+          "only a script has an interpreter");
   return !interpreters.empty();
 }
 
@@ -96,8 +97,9 @@ bool Probe(std::string_view text) {
   return pid.has_value();
 }
 
-constexpr Parser kParsers[] = {{'#', Script}, {'c', Children}, {'e', Environment}, {'t', Publication}, {'f', Fdinfo}, {'i', Information}, {'m', Maps},
-                               {'n', Names},    {'p', Probe},  {'s', Status}};
+constexpr Parser kParsers[] = {
+    {'#', Script},      {'c', Children}, {'e', Environment}, {'t', Publication}, {'f', Fdinfo},
+    {'i', Information}, {'m', Maps},     {'n', Names},       {'p', Probe},       {'s', Status}};
 
 }  // namespace
 }  // namespace gpukit::fuzz

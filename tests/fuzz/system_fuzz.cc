@@ -59,7 +59,9 @@ bool Config(std::string_view text) {
     const TenantLimits& limits = tenant.allowance.limits;
     Require(names.insert(tenant.name).second && !tenant.name.empty() && tenant.name.size() < 64,
             "a tenant has a name of its own");
-    Require(!tenant.problem.empty() || (!tenant.gpus.empty() && (socket || vm_socket || !cids.empty())), "it can be served, or says why not");
+    Require(
+        !tenant.problem.empty() || (!tenant.gpus.empty() && (socket || vm_socket || !cids.empty())),
+        "it can be served, or says why not");
     Require(limits.frame_bytes >= 4096 && limits.objects > 0 && limits.descriptors > 0 &&
                 limits.calls_in_flight > 0 && tenant.allowance.guests > 0,
             "its limits leave room");

@@ -10,24 +10,22 @@ import pytest
 from tests.support.guest import guest, guest_command, python_guest
 
 
-@pytest.mark.parametrize(("mappings", "taken"), [(256, 256), (5000, 256)])
-def test_shared_mappings_leave_the_program_its_descriptors(mappings, taken):
+def test_shared_mappings_leave_the_program_its_descriptors():
     code = """
         import fcntl, mmap, resource
         fcntl.ioctl(os.open("/dev/nvidiactl", os.O_RDWR), 0xC04846C8, bytearray(72))
         resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
         before = len(os.listdir("/proc/self/fd"))
-        kept = [mmap.mmap(-1, 4096) for _ in range(int(sys.argv[1]))]
+        kept = [mmap.mmap(-1, 4096) for _ in range(5000)]
         print(len(os.listdir("/proc/self/fd")) - before)
     """
-    assert python_guest(code, mappings) == [str(taken)]
+    assert python_guest(code) == ["0"]
 
 
 def test_pins():
     said = guest(Path("tests/client/plane_dynamic").resolve(), "pin_limits").stderr
     assert said.count("spans more than 64 mappings") == 2
-    assert "a quarter of the limit on descriptors" in said
-    assert "more than 8192 ranges" in said
+    assert "memory that another process may share" in said
 
 
 BLOCKING = """
@@ -49,7 +47,7 @@ def test_blocked_calls_past_512_wait_and_none_is_lost(tmp_path, calls):
     # Every call that the broker has in flight stalls, so the others pile up behind them.
     profile = tmp_path / "profile"
     profile.write_text('fault { call: "NV_ESC_RM_ALLOC" times: 64 stall_ms: 3000 }')
-    flags = (f"--sim={profile}", "--bind", sys.prefix)
+    flags = (f"--sim={profile}",)
     command = guest_command(sys.executable, "-ISc", BLOCKING, calls, flags=flags)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as launcher:
         assert int(launcher.stdout.readline()) == calls

@@ -25,6 +25,15 @@ int main() {
     gpu[info.metric] = Value::Fresh(798.08, Source::kNvml);
     gpu.sensors.push_back({info.metric, "second", Value::Fresh(2, Source::kHwmon)});
   }
-  const gpukit::Snapshot snapshot = {.demo = true, .gpus = {gpu}, .backends = {{.name = "nvml"}}};
+  gpukit::Snapshot snapshot = {.demo = true, .gpus = {gpu}, .backends = {{.name = "nvml"}}};
+  snapshot.broker.emplace();
+  snapshot.tenants = {
+      {.name = "alice",
+       .limits = {.memory_bytes = 9, .guaranteed_bytes = 1},
+       .quota_refusals = 1,
+       .restarts = 1,
+       .degraded = 0,
+       .memory_by_gpu = {{gpu.identity.id, 5}},
+       .jobs = {{.id = 1, .processes = {{.gpu = gpu.identity.id, .memory_bytes = 5}}}}}};
   return gpukit::WriteOutput(gpukit::ToPrometheus(snapshot, {.processes = true})).ok() ? 0 : 1;
 }

@@ -8,11 +8,13 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import urllib.parse
 from pathlib import Path
 
 import pytest
 
+from tests.broker.wire import Guest
 from tests.support import gpukit
 from tests.support.peers import free_port, unpacked, wait_for
 from tests.support.prometheus import get, parse, promtool, serve
@@ -74,6 +76,26 @@ def test_prometheus_answers_with_the_cards_values(tmp_path):
         assert query("gpukit_power_watts") == []
 
 
+@contextlib.contextmanager
+def busy_tenant():
+    """Yields the status socket of a broker whose tenant holds memory."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        Path(folder, "conf").write_text("""
+            version: 1
+            status_socket { path: "status" }
+            tenant { name: "a" socket { path: "a" } memory: "8MiB" }
+        """)
+        command = [gpukit.BINARY, "broker", "--sim", "--config", f"{folder}/conf"]
+        with subprocess.Popen(command, stderr=subprocess.PIPE) as broker:
+            try:
+                wait_for(lambda: b"serving" in broker.stderr.readline())
+                with contextlib.closing(Guest(f"{folder}/a").attach()) as guest:
+                    assert guest.allocate(2 << 20) == 0
+                    yield f"{folder}/status"
+            finally:
+                broker.terminate()
+
+
 def test_every_dashboard_query_finds_data(tmp_path):
     dashboard = json.loads(DASHBOARD.read_text())
     queries = [target["expr"] for panel in dashboard["panels"] for target in panel["targets"]]
@@ -82,7 +104,11 @@ def test_every_dashboard_query_finds_data(tmp_path):
         series, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
         queries.append(f'label_replace({series}, "found", "yes", "{label}", ".+") and on (found) '
                        'label_replace(vector(1), "found", "yes", "", "")')  # fmt: skip
-    with serve("--demo", "--processes") as server, prometheus(tmp_path, server) as query:
+    with (
+        busy_tenant() as status,
+        serve("--demo", "--processes", "--tenants", status) as server,
+        prometheus(tmp_path, server) as query,
+    ):
         for text in queries:
             text = re.sub(r"\$(instance|gpu)", ".*", text).replace("$__range", "1h")
             print(text)

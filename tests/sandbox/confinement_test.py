@@ -20,7 +20,7 @@ HOST_NETWORK = (*SIM, "--network", "host")
 
 @pytest.fixture
 def visible():
-    """A folder that the guest sees, with a path short enough for sockets."""
+    """A folder with a path short enough for sockets."""
     with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
         yield Path(folder)
 
@@ -37,21 +37,23 @@ def test_root_is_read_only_and_binds_are_writable(visible):
     (visible / "bound").mkdir()
     code = "for path in sys.argv[1:]: print(attempt(lambda: open(path, 'w').write('x')))"
     paths = (visible / "no", visible / "bound/yes", "/proc/driver/nvidia/params", "/proc/self/comm")
-    flags = (*SIM, "--bind", visible / "bound")
+    flags = (*SIM, "--ro-bind", visible, "--bind", visible / "bound")
     assert python_guest(code, *paths, flags=flags) == ["EROFS", "ok", "EROFS", "ok"]
     assert [path.name for path in visible.rglob("*")] == ["bound", "yes"]
 
 
-def test_every_inherited_mount_is_read_only():
-    for line in guest("cat", "/proc/self/mountinfo").stdout.splitlines():
+@pytest.mark.parametrize("flags", [SIM, (*SIM, "--trusted")])
+def test_every_inherited_mount_is_read_only(flags):
+    own = "/tmp", "/var/tmp", "/run", "/run/home", "/dev", "/dev/shm", "/dev/pts", "/proc"
+    env = {"HOME": "/"}
+    for line in guest("cat", "/proc/self/mountinfo", flags=flags, env=env).stdout.splitlines():
         path, options = line.split()[4:6]
-        if options.startswith("rw"):
-            assert path in ("/tmp", "/run", "/dev", "/dev/pts", "/proc", "/proc/driver"), line
+        assert options.startswith("ro") or path in own, line
 
 
 def test_tmp_run_and_dev_are_private():
     with tempfile.NamedTemporaryFile(dir="/tmp") as secret:
-        script = f"test ! -e {secret.name} && echo new >{secret.name} && ls /run && ls /dev"
+        script = f"test ! -e {secret.name} && echo new >{secret.name} && ls /run | grep -vx home; ls /dev"
         names = guest("sh", "-c", script, cwd="/").stdout.split()
         assert secret.read() == b""
     assert set(names) == {
@@ -68,7 +70,7 @@ def test_no_capabilities_and_no_way_to_regain_them():
         print(attempt(lambda: os.listdir("/proc/1/root")))
         print(*sorted(name for name in os.listdir("/proc") if name.isdigit()))
     """
-    assert python_guest(code) == ["0", "0", "1", "ENOSPC", "EACCES", "1", "2"]
+    assert python_guest(code) == ["0", "0", "1", "ENOSPC", "EACCES", "1", "2", "3"]
 
 
 def test_no_network_unless_asked_for():
@@ -99,7 +101,7 @@ def test_no_unix_socket_outside_is_reached(visible, network):
         listener(visible / "d", socket.SOCK_DGRAM),
         listener("\0" + abstract),
     ):
-        flags = (*SIM, "--network", network, "--bind", visible / "bound")
+        flags = (*SIM, "--network", network, "--ro-bind", visible, "--bind", visible / "bound")
         results = python_guest(code, visible, abstract, flags=flags)
     assert len(results) == 8 and "ok" not in results
     assert results[:4] == ["EACCES"] * 4
@@ -178,8 +180,7 @@ def test_each_signal_arrives_once_whether_sent_to_the_launcher_or_its_group():
             print("waiting", flush=True)
             print(signal.sigwait(wanted) - signal.SIGRTMIN, flush=True)
     """
-    flags = (*SIM, "--bind", sys.prefix)
-    command = guest_command(sys.executable, "-ISc", code, flags=flags)
+    command = guest_command(sys.executable, "-ISc", code)
     with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as launcher:
         try:
             for send, number in (os.killpg, 0), (os.kill, 1), (os.kill, 0), (os.kill, 1):

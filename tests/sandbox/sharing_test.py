@@ -15,6 +15,7 @@ from tests.support.peers import wait_for
 
 PLANE = Path("tests/client/plane_dynamic").resolve()
 SHARED = 2 << 20
+SPACE = 64 << 10  # Each program's address space.
 
 
 class Broker:
@@ -33,7 +34,7 @@ class Broker:
     def guest(self, tenant, *program):
         """Its input and output are one end of a socket pair."""
         ours, theirs = socket.socketpair()
-        flags = "--broker", self.folder / tenant, "--bind", self.folder, "--bind", PLANE.parent
+        flags = "--broker", self.folder / tenant, "--bind", self.folder, "--ro-bind", PLANE.parent
         command = guest_command(*(program or (PLANE, "obey")), flags=flags)
         with ours, subprocess.Popen(command, stdin=theirs, stdout=theirs) as process:
             theirs.close()
@@ -114,7 +115,7 @@ def test_two_processes_share_memory_over_a_datagram_socket(broker, name, order):
         assert both.ask("1 get") == 7
         assert (both.ask("1 put 9"), both.ask("0 get")) == (0, 9)
         assert both.ask(order[0]) == 0
-        assert (both.ask(f"{order[1]} get"), broker.held()) == (9, [SHARED, 0])
+        assert (both.ask(f"{order[1]} get"), broker.held()) == (9, [SHARED + SPACE, 0])
         assert both.ask(order[1]) == 0
         broker.await_nothing()
 
@@ -130,7 +131,7 @@ def test_guests_of_one_tenant_share_and_another_tenant_cannot(broker, order):
         for count, which in enumerate(order):
             guests = sum(left != 2 for left in order[count:])
             wait_for(lambda guests=guests: broker.held("guests")[0] == guests)
-            assert broker.held() == [SHARED, 0]
+            wait_for(lambda guests=guests: broker.held() == [SHARED + guests * SPACE, 0])
             ends[which]()
         broker.await_nothing()
 

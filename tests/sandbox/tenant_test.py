@@ -1,8 +1,6 @@
 """Our own client, through the sandbox and a broker, on the simulated driver."""
 
-import os
 import re
-import shutil
 import subprocess
 import tempfile
 import time
@@ -23,17 +21,6 @@ THREE_GPUS = """
 def test_call_sequence_of_nvidia_smi_from_a_static_program_with_no_environment():
     result = guest(CLIENT, "list", env={})
     assert re.fullmatch(r"GPU 0: Mock RTX PRO 6000 \(UUID: GPU-[-0-9a-f]{36}\)\n", result.stdout)
-
-
-def test_needs_no_privilege():
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        os.chmod(folder, 0o755)
-        gpukit, client = (shutil.copy(program, folder) for program in (BINARY, CLIENT))
-        nobody = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
-        listing = subprocess.check_output(
-            [gpukit, "run", *SIM, "--", client, "list"], cwd="/", **nobody
-        )
-    assert b"Mock RTX" in listing
 
 
 @pytest.mark.parametrize("command", ["threads", "inherit", "signals", "pointers"])

@@ -16,7 +16,7 @@ from pathlib import Path
 from tests.broker import wire
 from tests.soak import usage
 from tests.support import prometheus
-from tests.support.gpukit import BINARY
+from tests.support.gpukit import BINARY, run
 from tests.support.guest import CLIENT, SIM, guest, guest_command
 from tests.support.pcp import pmcd_with_agent
 from tests.support.peers import wait_for
@@ -94,6 +94,7 @@ class World:
         (self.folder / "profile").write_text("gpu {} gpu {}")
         self.configure()
         command = [BINARY, "broker", f"--sim={self.folder}/profile", *SIM[1:]]
+        command += ["--control-socket", self.folder / "control.sock"]
         log = stack.enter_context(self.log.open("a"))
         self.broker = subprocess.Popen([*command, "--config", self.folder / "conf"], stderr=log)
         stack.callback(end, self.broker)
@@ -118,9 +119,11 @@ class World:
     def flags(self, name):
         return ("--broker", self.folder / f"{name}.sock")
 
-    def start_guest(self, name, *program):
+    def start_guest(self, name, *program, flags=None):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        process = subprocess.Popen(guest_command(*program, flags=self.flags(name)), **pipes)
+        process = subprocess.Popen(
+            guest_command(*program, flags=flags or self.flags(name)), **pipes
+        )
         if read_line(process) != b"ready\n":
             raise AssertionError(f"{program} of {name}: {process.communicate(timeout=PATIENCE)}")
         return process
@@ -157,6 +160,14 @@ class World:
         self.broker.send_signal(signal.SIGHUP)
         expected = "not reloaded" if mistake else "reloaded"
         same("SIGHUP", wait_for(lambda: answers()[before:]), [expected])
+
+    def command(self, verb, *arguments, status=0):
+        control = "--control-socket", self.folder / "control.sock"
+        return run("tenant", verb, *control, *arguments, status=status).stdout
+
+    def expect_eviction(self, process):
+        error = process.communicate(timeout=PATIENCE)[1]
+        assert process.returncode == 137 and b"job was ended" in error, (process.returncode, error)
 
     def any_tenant(self, but=None):
         """One with room for another GiB."""
@@ -250,6 +261,41 @@ class World:
         assert busy.returncode == 1 and b"No such device" in error, (busy.returncode, error)
         self.end_holders(tenant)
 
+    def commands_add_change_and_remove(self):
+        self.command("add", "passing", "--memory", "2GiB")
+        self.command("set", "passing", "--memory", "3GiB", "--gpu", "1")
+        self.command("set", "passing", "--memory", "lots", status=2)
+        same("room", guest(CLIENT, "fill", flags=self.flags("passing")).stdout, "3 GiB\n")
+        holder = self.start_guest("passing", CLIENT, "keep")
+        self.command("remove", "passing")
+        self.expect_eviction(holder)
+
+    def job_is_evicted(self):
+        name, _ = self.any_tenant()
+        victim = self.start_guest(name, *self.random.choice([(CLIENT, "keep"), (PLANE, "steady")]))
+        tenants = json.loads(self.command("list", "--format", "json"))["tenants"]
+        (job,) = (job for one in tenants for job in one["jobs"] if job["pid"] == victim.pid)
+        self.command("evict", name, "--job", job["id"])
+        self.expect_eviction(victim)
+
+    def tenant_is_evicted(self):
+        name, tenant = self.any_tenant(but="steady")
+        tenant.holders.append(self.start_guest(name, CLIENT, "keep"))
+        self.command("evict", name)
+        while tenant.holders:
+            self.expect_eviction(tenant.holders.pop())
+
+    def sandbox_outlives_its_worker(self):
+        name, tenant = self.any_tenant(but="steady")
+        script = '"$0" list >/dev/null && echo ready && read -r _ && "$0" list'
+        flags = (*self.flags(name), "--ro-bind", CLIENT)
+        sandbox = self.start_guest(name, "sh", "-c", script, CLIENT, flags=flags)
+        os.kill(self.worker(name), signal.SIGKILL)
+        self.kills += 1
+        assert b"stopped or crashed" in sandbox.stderr.readline()
+        assert sandbox.communicate(b"\n", timeout=PATIENCE)[0].startswith(b"GPU 0")
+        self.end_holders(tenant)
+
     def steady_guest_copies(self):
         os.write(self.copier.stdin.fileno(), b"\n")
         same("a copy", read_line(self.copier), b"done\n")
@@ -290,7 +336,8 @@ class World:
         *(tenant_comes, tenant_comes, tenant_goes, quota_changes, grant_changes, reload_fails),
         *(guest_fills_its_quota, guest_passes, guest_stays, guest_is_killed, worker_is_killed),
         *(steady_guest_copies, gpu_vanishes, gpu_returns, reading_changes),
-        process_comes_and_another_goes,
+        *(process_comes_and_another_goes, commands_add_change_and_remove, job_is_evicted),
+        *(tenant_is_evicted, sandbox_outlives_its_worker),
     )
 
     def return_to_start(self):
@@ -330,7 +377,7 @@ class World:
 
         settle("tenants", tenants, expected)
         sockets = {path.stem for path in self.folder.glob("*.sock")}
-        same("sockets", sockets, {"status", *self.tenants})
+        same("sockets", sockets, {"status", "control", *self.tenants})
         settle("workers", lambda: len(usage.children(self.broker.pid)), len(self.tenants))
         settle("deaths", lambda: self.log.read_text().count("starting another"), self.kills)
         told = wire.tenants(self.status)
@@ -395,6 +442,6 @@ class World:
         for labels, value in series.get("gpukit_process_memory_used_bytes", []):
             same(labels, value, int(labels["pid"]) << 10)
         assert prometheus.value(series, "gpukit_tenant_guests", tenant="steady"), "steady is gone"
-        for labels, used in series["gpukit_tenant_memory_used_bytes"]:
-            quota = prometheus.value(series, "gpukit_tenant_memory_limit_bytes", **labels)
+        for labels, used in series["gpukit_tenant_gpu_memory_used_bytes"]:
+            quota = prometheus.value(series, "gpukit_tenant_gpu_memory_limit_bytes", **labels)
             assert used <= quota, f"{labels} has {used} of {quota} bytes"

@@ -34,7 +34,5 @@ def python_guest(code, *arguments, flags=SIM, **options):
             except OSError as error:
                 return errno.errorcode[error.errno]
     """
-    if sys.prefix.startswith("/tmp/"):
-        flags = (*flags, "--bind", sys.prefix)
     script = textwrap.dedent(prelude) + textwrap.dedent(code)
     return guest(sys.executable, "-ISc", script, *arguments, flags=flags, **options).stdout.split()

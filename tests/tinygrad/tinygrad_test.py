@@ -42,12 +42,9 @@ class Guest:
 
 @contextlib.contextmanager
 def start(*flags):
-    for folder in sys.prefix, TINYGRAD:
-        if folder.startswith("/tmp/"):
-            flags += ("--bind", folder)
     command = guest_command(sys.executable, "-BISc", PROGRAM, TINYGRAD, flags=flags)
-    # With no PATH to speak of, it could find no compiler.
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    # The sandbox shows the working folder. With no PATH to speak of, it could find no compiler.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": TINYGRAD}
     with subprocess.Popen(command, text=True, env={"PATH": "/nowhere"}, **pipes) as process:
         try:
             yield Guest(process)
@@ -123,10 +120,19 @@ def test_two_tenants_at_once_see_only_their_own_bytes(broker):
         assert bob.ask("read secret") == noise("bob")
 
 
+def settled(broker, name):
+    """The launcher tells the broker of a closed file a moment after the close."""
+    looks = [None, tenant(broker, name)]
+    while looks[-2] != looks[-1]:
+        time.sleep(1)
+        looks.append(tenant(broker, name))
+    return looks[-1]
+
+
 def test_transfers_do_not_involve_the_broker(broker):
     with start("--broker", broker / "alice") as guest:
         assert guest.ask("allocate data 64") == "ok"
-        before = tenant(broker, "alice")
+        before = settled(broker, "alice")
         assert before["calls"] > 0 and 0 < before["copied_bytes"] < MIB
         for seed in "ab":
             assert guest.ask(f"write data {seed}") == "ok"

@@ -104,8 +104,9 @@ def test_no_call_of_cuda_nvml_or_video_is_refused(tmp_path):
 def test_no_call_that_was_recorded_on_hardware_is_refused(path):
     text = lzma.decompress(path.read_bytes()).decode()
     summary = run("trace", "check", "/dev/stdin", input=text).stdout
-    calls = text.count('"op":"ioctl"')
-    assert summary == f"table: 580.142, calls: {calls}, refused: 0\n"
+    calls = sum(json.loads(line)["op"] == "ioctl" for line in text.splitlines())
+    assert summary.startswith(f"table: 580.142, calls: {calls}, ") and calls > 0
+    assert summary.endswith(", refused: 0\n")
 
 
 def test_each_distinct_refusal_is_listed_once_with_its_reason(tmp_path):
@@ -148,7 +149,7 @@ def test_a_trace_that_names_no_driver_gets_the_table_that_fits(tmp_path):
 def capture_directly(*program, status=0):
     """The sandbox stands in for a machine with the real driver."""
     command = BINARY, "trace", "capture", "--direct", "--", *program
-    binds = [word for path in (PLANE.parent, sys.prefix) for word in ("--bind", path)]
+    binds = [word for path in (PLANE.parent, sys.prefix) for word in ("--ro-bind", path)]
     return guest(*command, flags=(*SIM, *binds), status=status).stdout
 
 
@@ -179,9 +180,7 @@ else:
 
 def test_a_direct_capture_shows_a_call_that_the_table_lacks():
     program = sys.executable, "-ISc", UNLISTED
-    simulated = run(
-        "trace", "capture", "--direct", *SIM, "--bind", sys.prefix, "--", *program, status=7
-    )
+    simulated = run("trace", "capture", "--direct", *SIM, "--", *program, status=7)
     for trace in capture_directly(*program, status=7), simulated.stdout:
         (call,) = (line for line in map(json.loads, trace.splitlines()) if line.get("cmd") == 0x2A)
         assert bytes.fromhex(call["buffers"][0]["before_hex"]) == b"secret"

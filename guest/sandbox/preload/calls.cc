@@ -1,11 +1,13 @@
 #include "guest/sandbox/preload/calls.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <atomic>
 #include <cstring>
 #include <iterator>
+#include <string_view>
 
 #include "broker/wire/follow.h"
 #include "guest/sandbox/preload/system_call.h"
@@ -200,8 +202,22 @@ Shared* SharedMemory() {
   return mapped;
 }
 
+bool IsTraced() {
+  static std::atomic<int> traced = -1;
+  if (traced < 0) {
+    constexpr std::string_view kKey = "\nTracerPid:\t";
+    char text[512] = {};
+    const long fd = SystemCall(SYS_open, "/proc/self/status", O_RDONLY | O_CLOEXEC);
+    SystemCall(SYS_read, fd, text, sizeof(text) - 1);
+    SystemCall(SYS_close, fd);
+    const char* const line = std::strstr(text, kKey.data());
+    traced = line != nullptr && line[kKey.size()] != '0' ? 1 : 0;
+  }
+  return traced != 0;
+}
+
 bool CallThroughSlot(int fd, uint32_t request, void* argument, long& result, gpukit_range& range) {
-  Shared* const shared = SharedMemory();
+  Shared* const shared = IsTraced() ? nullptr : SharedMemory();
   if (shared == nullptr) return false;
   const uint32_t generation = shared->slots.generation;
   const Shared::File file = FileOf(*shared, fd);

@@ -8,6 +8,7 @@
 #include <iterator>
 #include <span>
 
+#include "guest/sandbox/preload/calls.h"
 #include "guest/sandbox/preload/interface.h"
 #include "guest/sandbox/preload/system_call.h"
 
@@ -61,7 +62,8 @@ long MapFile(uint64_t address, uint64_t length, int protection, int flags, int f
              uint64_t offset) {
   struct stat status = {};
   SystemCall(SYS_fstat, fd, &status);
-  if (S_ISSOCK(status.st_mode)) return MapDevice(address, length, protection, flags, fd, offset);
+  if (S_ISSOCK(status.st_mode) && !IsTraced())
+    return MapDevice(address, length, protection, flags, fd, offset);
   if (!S_ISREG(status.st_mode))
     return TrappedCall(SYS_mmap, address, length, protection, flags, fd, offset);
   const uint64_t marked = fd | kPlainFileMark;
