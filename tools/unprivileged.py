@@ -1,4 +1,4 @@
-"""Runs a test's command as the user nobody, if root has started it. Usage: unprivileged.py COMMAND...
+"""Runs the command in its arguments as the user nobody, if root has started it.
 
 In a mount namespace of its own, each folder on the way to the test's files that only its owner may
 enter is replaced by an open one with the same folders in it.

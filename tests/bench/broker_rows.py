@@ -99,8 +99,11 @@ def copies(_):
     row("Copy of 64 MiB through mapped memory", copy, "no broker", direct_copy, "ms", 1 / 0.98)
 
 
-def stress(*arguments, program="stress_dynamic"):
-    return numbers(guest_command(Path("tests/client", program).resolve(), *arguments))
+def stress(*arguments, library=True):
+    """Without the preloaded library, its calls take the way of a static program's."""
+    program = Path("tests/client/stress").resolve()
+    prefix = () if library else ("env", "-u", "LD_PRELOAD")
+    return numbers(guest_command(*prefix, program, *arguments, flags=(*SIM, "--ro-bind", program)))
 
 
 def sandbox(_):
@@ -111,7 +114,7 @@ def sandbox(_):
         9,
         lambda: seconds(native("bare", 1, cores=lambda command: command)["bare"])[0],
         alone("calls", 0),
-        alone("calls", 0, program="stress"),
+        alone("calls", 0, library=False),
         alone("calls", 2000),
     )
     row("Call from a dynamically linked program", dynamic, "bare round trip", floor, "us", 1.5)

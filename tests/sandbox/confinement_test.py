@@ -53,7 +53,8 @@ def test_every_inherited_mount_is_read_only(flags):
 
 def test_tmp_run_and_dev_are_private():
     with tempfile.NamedTemporaryFile(dir="/tmp") as secret:
-        script = f"test ! -e {secret.name} && echo new >{secret.name} && ls /run | grep -vx home; ls /dev"
+        script = f"test ! -e {secret.name} && echo new >{secret.name} && ls -I home /run"
+        script += " && ls /dev"
         names = guest("sh", "-c", script, cwd="/").stdout.split()
         assert secret.read() == b""
     assert set(names) == {

@@ -7,7 +7,7 @@ import pytest
 from tests.support.gpukit import SANITIZED
 from tests.support.guest import SIM, guest
 
-STRESS = Path("tests/client/stress_dynamic").resolve()
+STRESS = Path("tests/client/stress").resolve()
 FLAGS = (*SIM, "--memory", "64MiB")
 MANAGED = pytest.mark.skipif(SANITIZED, reason="the sanitizer has taken the addresses that it maps")
 
