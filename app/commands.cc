@@ -1,5 +1,6 @@
 #include "app/commands.h"
 
+#include "app/check/command.h"
 #include "app/doctor/command.h"
 #include "app/pmda/command.h"
 #include "app/record/command.h"
@@ -12,6 +13,7 @@ namespace gpukit {
 
 Command RootCommand(ReadOptions& read) {
   Command root = ShowCommand(read);
+  AddCheckCommand(read, root.subcommands);
   AddTopCommand(read, root.subcommands);
   AddServeCommand(read, root.subcommands);
   AddPmdaCommand(read, root.subcommands);

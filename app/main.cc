@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <cstdlib>
+#include <system_error>
 
 #include "absl/status/status.h"
 #include "app/cli/exit_status.h"
@@ -15,8 +16,13 @@ int main(int argc, char** argv) {
   gpukit::PrepareConsole();
 
   gpukit::ReadOptions read;
-  const absl::Status status =
-      gpukit::ParseAndRun(gpukit::RootCommand(read), {argv + (argc > 0 ? 1 : 0), argv + argc});
+  absl::Status status;
+  try {
+    status =
+        gpukit::ParseAndRun(gpukit::RootCommand(read), {argv + (argc > 0 ? 1 : 0), argv + argc});
+  } catch (const std::system_error& error) {
+    status = absl::ResourceExhaustedError("cannot start a thread: " + error.code().message());
+  }
   if (!status.message().empty()) gpukit::Log(status.message());
 
   const int exit_status = gpukit::ExitStatusOf(status);

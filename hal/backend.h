@@ -11,6 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "hal/report.h"
+#include "hal/wishes.h"
 
 namespace gpukit {
 
@@ -24,6 +25,9 @@ class Probe {
   // The GPUs that Read will report, without readings, as far as discovery has learnt them. They
   // stand in while the first Read hangs. Called once, before that; never touches hardware.
   virtual std::vector<DeviceReport> Describe() const = 0;
+
+  // As Describe, but it may block, to learn the ids and with `uuids` those too.
+  virtual std::vector<DeviceReport> Identify(bool /*uuids*/) { return Describe(); }
 
   // Reads the hardware afresh. May block.
   virtual std::vector<DeviceReport> Read() = 0;
@@ -53,6 +57,16 @@ class Backend {
 
   // The vendor whose GPUs have next to no readings without this back end, if any.
   virtual std::string sole_source_for_vendor() const { return ""; }
+
+  // Comes before the other calls, if at all.
+  virtual void Want(const Wishes& /*wishes*/) {}
+
+  // Tells a slow driver from a hung one. Never blocks, and may overlap any other call.
+  struct Progress {
+    uint64_t calls = 0;     // Of the driver, that have returned.
+    bool starting = false;  // One is under way that starts the driver or a GPU, and takes long.
+  };
+  virtual Progress progress() const { return {}; }
 
   // Called for every sample, so it must be cheap when nothing has changed, and must return the
   // same probe objects for the same GPUs. May block. NotFound means that the source is simply not

@@ -39,8 +39,28 @@ enum class Metric : uint8_t {
   kEccUncorrected,
   kXidErrors,
   kLastXid,
+  kSmActivity,
+  kSmOccupancy,
+  kTensorActivity,
+  kMemoryBandwidth,
+  kPcieWidthMax,
+  kPcieReceive,
+  kPcieTransmit,
+  kPcieReplays,
+  kLinkReceive,
+  kLinkTransmit,
+  kLinkRetries,
+  kLinkErrors,
+  kLinksDown,
+  kThrottledTime,
+  kRecoveryAction,
+  kRecentXids,
+  kRemappedRows,
+  kRetiredPages,
+  kRepairPending,
+  kRepairFailed,
 };
-inline constexpr size_t kMetricCount = static_cast<size_t>(Metric::kLastXid) + 1;
+inline constexpr size_t kMetricCount = static_cast<size_t>(Metric::kRepairFailed) + 1;
 
 // Where a value came from. Where several sources describe one GPU or one process, the one that
 // stands first here is believed; for metrics, policy/priority.h decides.
@@ -59,6 +79,9 @@ enum class Source : uint8_t {
   kFdinfo,
   kIdleResidency,
   kPerfCounters,
+  kKernelLog,
+  kIoReport,
+  kSmc,
   kDemo,
 };
 inline constexpr size_t kSourceCount = static_cast<size_t>(Source::kDemo) + 1;

@@ -3,6 +3,7 @@
 #ifndef GPUKIT_HAL_REPORT_H_
 #define GPUKIT_HAL_REPORT_H_
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -73,7 +74,7 @@ struct Client {
   std::string partition;  // The id of the partition that it runs in, if any.
 };
 
-// A slice of a GPU with memory of its own: a MIG instance.
+// A slice of a GPU: a MIG instance, or a compute partition.
 struct Partition {
   std::string id;
   std::string name;
@@ -122,6 +123,9 @@ struct DeviceReport {
   std::vector<Partition> partitions;
   // In snake_case. Unset if unknown, empty if the GPU is not throttled.
   std::optional<std::vector<std::string>> throttle_reasons;
+
+  // Not 0 if the readings are from before this round.
+  std::chrono::nanoseconds age{0};
 };
 
 // How one back end fared in one round.

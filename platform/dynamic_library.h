@@ -7,8 +7,8 @@
 
 namespace gpukit {
 
-// A library opened at run time. It is never closed, since vendors' libraries leave threads and
-// exit handlers behind. Copyable and thread-safe.
+// A library opened at run time. It is not closed unasked, since vendors' libraries leave threads
+// and exit handlers behind. Copyable and thread-safe.
 class DynamicLibrary {
  public:
   // False in the fully static build, where Open always fails.
@@ -24,6 +24,9 @@ class DynamicLibrary {
     function = reinterpret_cast<Function*>(Address(symbol));
     return function != nullptr;
   }
+
+  // Undoes one Open, so that the next may load another file. No copy may be used afterwards.
+  void Close() const;
 
  private:
   explicit DynamicLibrary(void* handle) : handle_(handle) {}

@@ -16,4 +16,6 @@ absl::StatusOr<DynamicLibrary> DynamicLibrary::Open(const std::string& name) {
 
 void* DynamicLibrary::Address(const char* symbol) const { return dlsym(handle_, symbol); }
 
+void DynamicLibrary::Close() const { dlclose(handle_); }
+
 }  // namespace gpukit

@@ -13,4 +13,6 @@ absl::StatusOr<DynamicLibrary> DynamicLibrary::Open(const std::string& name) {
 // Never called, since none is ever opened.
 void* DynamicLibrary::Address(const char* /*symbol*/) const { return handle_; }
 
+void DynamicLibrary::Close() const {}
+
 }  // namespace gpukit

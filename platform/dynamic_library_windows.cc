@@ -18,4 +18,6 @@ void* DynamicLibrary::Address(const char* symbol) const {
   return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle_), symbol));
 }
 
+void DynamicLibrary::Close() const { FreeLibrary(static_cast<HMODULE>(handle_)); }
+
 }  // namespace gpukit

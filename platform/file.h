@@ -34,6 +34,9 @@ class Descriptor {
   int error_;
 };
 
+// How often this thread has got no descriptor because none was left.
+uint64_t DescriptorShortages();
+
 struct FileText {
   std::string text;
   int error = 0;  // An errno. With EFBIG, `text` is the start of the file.

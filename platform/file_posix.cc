@@ -18,7 +18,17 @@ constexpr int kReadFlags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
 
 }  // namespace
 
-Descriptor::Descriptor(int result) : fd_(result), error_(result < 0 ? errno : 0) {}
+namespace {
+
+thread_local uint64_t shortages = 0;
+
+}  // namespace
+
+uint64_t DescriptorShortages() { return shortages; }
+
+Descriptor::Descriptor(int result) : fd_(result), error_(result < 0 ? errno : 0) {
+  if (error_ == EMFILE || error_ == ENFILE) ++shortages;
+}
 
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
   std::swap(fd_, other.fd_);

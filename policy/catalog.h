@@ -23,6 +23,8 @@ enum class Unit : uint8_t {
   kRpm,
   kGigatransfers,  // Per second.
   kCount,
+  kBytesPerSecond,
+  kSeconds,
 };
 
 // Values from `min` to `max` stand, those up to `clamp_up_to` become `max`, the rest are dropped.
@@ -32,6 +34,8 @@ struct Bounds {
   double clamp_up_to = 0;
   bool zero_is_missing = false;  // Drivers report 0 for "no such sensor".
 };
+
+inline constexpr std::string_view kSensorDimension = "sensor";
 
 struct MetricInfo {
   Metric metric;
@@ -46,6 +50,8 @@ struct MetricInfo {
   uint16_t pcp_cluster;
   uint16_t pcp_item;
   bool cumulative = false;  // Only ever grows.
+  // What tells apart the details that a source may give beside the GPU's own value.
+  std::string_view dimension = kSensorDimension;
 };
 
 struct SourceInfo {

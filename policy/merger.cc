@@ -28,6 +28,8 @@ Gpu Describe(const std::string& id, const ReportGroup& reports) {
     identity.unified_memory |= other.unified_memory;
     identity.properties.insert(other.properties.begin(), other.properties.end());
     gpu.state = std::max(gpu.state, report->state);
+    gpu.age_ms = std::max<int64_t>(
+        gpu.age_ms, std::chrono::ceil<std::chrono::milliseconds>(report->age).count());
     if (gpu.partitions.empty()) gpu.partitions = report->partitions;
     if (!gpu.throttle_reasons) gpu.throttle_reasons = report->throttle_reasons;
   }
@@ -41,7 +43,7 @@ Gpu Describe(const std::string& id, const ReportGroup& reports) {
 std::string_view Obstacle(const Gpu& gpu, const ReportGroup& reports, const Round& round) {
   if (gpu.state == DeviceState::kSuspended) return "the GPU is suspended";
   for (const DeviceReport* report : reports) {
-    if (!report->reason.empty()) return report->reason;
+    if (report->state == gpu.state && !report->reason.empty()) return report->reason;
   }
   if (gpu.state == DeviceState::kLost) return "the GPU is lost";
   // A card on another driver, such as nouveau, is none of that back end's business.
@@ -59,7 +61,14 @@ std::string_view Obstacle(const Gpu& gpu, const ReportGroup& reports, const Roun
 
 std::vector<Gpu> Merger::Merge(const Round& round) {
   std::vector<Gpu> gpus;
-  for (const auto& [id, reports] : GroupByGpu(round.devices)) {
+  const std::map<std::string, ReportGroup> by_id = GroupByGpu(round.devices);
+  std::vector<std::pair<std::string, ReportGroup>> groups(by_id.begin(), by_id.end());
+  std::ranges::stable_partition(groups, [](const auto& group) {
+    return std::ranges::any_of(group.second, [](const DeviceReport* report) {
+      return report->identity.driver == "nvidia";
+    });
+  });
+  for (const auto& [id, reports] : groups) {
     const auto next_index = static_cast<int>(histories_.size());
     History& history = histories_.try_emplace(id, History{next_index}).first->second;
 

@@ -16,8 +16,9 @@ namespace gpukit {
 // matter. Not thread-safe.
 class Merger {
  public:
-  // Returns the GPUs by index. Those of the first round are numbered in the order of their ids. A
-  // GPU that leaves keeps its number for when it returns.
+  // Returns the GPUs by index. Those of the first round are numbered in the order of their ids, but
+  // those on NVIDIA's driver first, as nvidia-smi numbers them. A GPU that leaves keeps its number
+  // for when it returns.
   std::vector<Gpu> Merge(const Round& round);
 
  private:

@@ -103,10 +103,8 @@ Offers ResolveProcesses(const ReportGroup& reports, Judge& judge, Gpu& gpu) {
     MergeProcesses(std::move(totals.processes), gpu.processes);
     if (!report->sum_clients) continue;
     for (auto& [name, value] : totals.engines) {
-      // That the clients in sight are idle says nothing about the others.
-      if (!report->clients_reason.empty() && value.fresh() && value.number == 0) {
-        value = Value::Unavailable(report->clients_reason);
-      }
+      // The clients in sight say nothing about the others.
+      if (!report->clients_reason.empty()) value = Value::Unavailable(report->clients_reason);
       engines.push_back({report->source, name, std::move(value)});
     }
   }
@@ -139,8 +137,9 @@ void DeriveValues(Gpu& gpu, bool free_was_offered) {
 void ResolveValues(const ReportGroup& reports, std::string_view reason, Judge& judge, Gpu& gpu) {
   std::array<std::vector<const Reading*>, kMetricCount> readings;
   for (const DeviceReport* report : reports) {
-    if (gpu.state != DeviceState::kActive) break;
     for (const Reading& reading : report->readings) {
+      // The kernel's log does not come from the GPU, and may say why that is lost.
+      if (gpu.state != DeviceState::kActive && reading.source != Source::kKernelLog) continue;
       readings[static_cast<size_t>(reading.metric)].push_back(&reading);
     }
   }

@@ -1,6 +1,29 @@
 #include "policy/snapshot.h"
 
+#include <algorithm>
+
 namespace gpukit {
+
+bool HasSeededValues(const Gpu& gpu) {
+  const auto seeded = [](const Value& value) { return value.state == Freshness::kSeeded; };
+  return std::ranges::any_of(gpu.metrics, seeded) ||
+         std::ranges::any_of(gpu.engines, [&](const auto& e) { return seeded(e.second); }) ||
+         std::ranges::any_of(gpu.sensors, seeded, &Sensor::value) ||
+         std::ranges::any_of(gpu.processes, &Process::seeded);
+}
+
+UsableMemory UsableMemoryOf(const Gpu& gpu) {
+  const auto known = [&](Metric metric) {
+    return gpu[metric].fresh() ? std::optional(gpu[metric].number) : std::nullopt;
+  };
+  const UsableMemory own = {known(Metric::kMemoryUsed), known(Metric::kMemoryTotal)};
+  const UsableMemory shared = {known(Metric::kSharedMemoryUsed), known(Metric::kSharedMemoryTotal),
+                               true};
+  if (!own.used && !own.total && shared.used) return shared;
+  if (!gpu.identity.unified_memory || !own.used || !own.total || !shared.used || !shared.total)
+    return own;
+  return {*own.used + *shared.used, *own.total + *shared.total, true};
+}
 
 std::string_view Name(Freshness freshness) {
   constexpr std::string_view kNames[] = {"unavailable", "seeded", "fresh"};

@@ -36,7 +36,7 @@ struct Value {
   bool operator==(const Value&) const = default;
 };
 
-// A further sensor of the same kind as `metric`: a second fan, another clock domain.
+// A detail of `metric` along its dimension: a second fan, one link, one partition.
 struct Sensor {
   Metric metric = Metric::kTemperature;
   std::string name;
@@ -70,6 +70,8 @@ struct Gpu {
   std::vector<Process> processes;  // By pid.
   std::string processes_reason;    // Why that list may be incomplete; empty if it is whole.
 
+  int64_t age_ms = 0;  // Not 0 if values are older than the snapshot, as a slow driver's are.
+
   const Value& operator[](Metric metric) const { return metrics[static_cast<size_t>(metric)]; }
   Value& operator[](Metric metric) { return metrics[static_cast<size_t>(metric)]; }
   bool operator==(const Gpu&) const = default;
@@ -83,9 +85,21 @@ struct Snapshot {
   std::vector<BackendStatus> backends;
   std::vector<Tenant> tenants;  // Of a broker, if one was asked.
   std::optional<BrokerState> broker;
+  bool replay = false;  // Another machine has served it from a recording.
 
   bool operator==(const Snapshot&) const = default;
 };
+
+// Whether a second sample would bring rates.
+bool HasSeededValues(const Gpu& gpu);
+
+// The memory that programs can fill, which for an APU includes its share of the machine's.
+struct UsableMemory {
+  std::optional<double> used;
+  std::optional<double> total;
+  bool shared = false;
+};
+UsableMemory UsableMemoryOf(const Gpu& gpu);
 
 // The public spellings.
 std::string_view Name(Freshness freshness);

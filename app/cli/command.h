@@ -57,6 +57,7 @@ struct Command {
   // The message of an error is shown as it is. InvalidArgument is wrong usage and exits with 2,
   // any other error with 1; ExitWith chooses another status.
   std::function<absl::Status()> run;
+  int failure_status = 0;    // If not 0, that of every error for which ExitWith has chosen none.
   bool unavailable = false;  // Then `run` only says why, whatever the arguments are.
 };
 

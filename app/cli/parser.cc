@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
+#include "app/cli/exit_status.h"
 #include "app/cli/help.h"
 #include "platform/console.h"
 #include "platform/size/size.h"
@@ -98,8 +99,7 @@ struct Level {
 
 std::string SeeHelp(const Level& level) { return absl::StrCat("; see '", level.path, " --help'"); }
 
-// Only the subcommands that `arguments` name: all of them would be a tenth of a snapshot's time.
-void Declare(const Command& command, const std::vector<std::string>& arguments, CLI::App& app) {
+void Declare(const Command& command, CLI::App& app) {
   app.allow_extras();
   app.allow_windows_style_options(false);
   app.require_subcommand(0, 1);
@@ -117,8 +117,7 @@ void Declare(const Command& command, const std::vector<std::string>& arguments, 
     }
   }
   for (const Command& subcommand : command.subcommands) {
-    if (std::ranges::count(arguments, subcommand.name) == 0) continue;
-    Declare(subcommand, arguments, *app.add_subcommand(subcommand.name));
+    Declare(subcommand, *app.add_subcommand(subcommand.name));
   }
 }
 
@@ -135,7 +134,7 @@ std::vector<Level> ChosenLevels(const Command& root, CLI::App& app) {
 }
 
 absl::Status Split(const Command& root, std::vector<std::string> arguments, CLI::App& app) {
-  Declare(root, arguments, app);
+  Declare(root, app);
   // CLI11 would take the argument after "--root=" as its value, and wants them last to first.
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (arguments[i].starts_with("--") && arguments[i].find('=') == arguments[i].size() - 1) {
@@ -239,14 +238,7 @@ absl::Status StoreFlags(const Level& level, const Level& last) {
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::Status ParseAndRun(const Command& root, std::vector<std::string> arguments) {
-  TakeTheRest(root, arguments);
-  CLI::App app;
-  if (absl::Status status = Split(root, std::move(arguments), app); !status.ok()) return status;
-
-  const std::vector<Level> levels = ChosenLevels(root, app);
+absl::Status Run(const std::vector<Level>& levels) {
   const Level& last = levels.back();
   for (const Level& level : levels) {
     if (level.app->count("--help") > 0) return WriteOutput(HelpText(*last.command, last.path));
@@ -257,6 +249,19 @@ absl::Status ParseAndRun(const Command& root, std::vector<std::string> arguments
     if (absl::Status status = StoreFlags(level, last); !status.ok()) return status;
   }
   return last.command->run();
+}
+
+}  // namespace
+
+absl::Status ParseAndRun(const Command& root, std::vector<std::string> arguments) {
+  TakeTheRest(root, arguments);
+  CLI::App app;
+  absl::Status status = Split(root, std::move(arguments), app);
+  const std::vector<Level> levels = ChosenLevels(root, app);
+  if (status.ok()) status = Run(levels);
+  const int chosen = levels.back().command->failure_status;
+  return status.ok() || chosen == 0 || absl::IsAborted(status) ? status
+                                                               : ExitWith(chosen, status.message());
 }
 
 }  // namespace gpukit

@@ -39,7 +39,8 @@ Paths PathsRead(const std::string& root, std::chrono::nanoseconds timeout) {
     };
   }* const log = new Log;
 
-  const Round round = Collector({MakeLinuxBackend(root, &log->observer)}, timeout).Collect();
+  const Round round =
+      Collector({MakeLinuxBackend(root, &log->observer)}, timeout).Collect(/*patient=*/true);
   const std::lock_guard lock(log->mutex);
   Paths paths = {log->paths};
   if (round.backends.front().state != BackendStatus::State::kFailed) return paths;

@@ -25,6 +25,8 @@
 #include "platform/system.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
+#include "policy/health.h"
+#include "policy/merger.h"
 
 namespace gpukit {
 namespace {
@@ -35,6 +37,7 @@ constexpr auto kLeastPatience = std::chrono::seconds(5);
 // What is wrong with a sensor's file, if anything. Libraries answer for themselves.
 std::string Fault(const Reading& reading) {
   if (reading.source != Source::kHwmon && reading.source != Source::kSysfs) return "";
+  if (reading.metric == Metric::kMemoryFree) return "";  // No file has it.
   if (const auto* missing = std::get_if<Missing>(&reading.value)) return missing->reason;
   const auto* number = std::get_if<double>(&reading.value);
   const MetricInfo& info = Info(reading.metric);
@@ -52,6 +55,14 @@ void CheckSample(const Round& round, std::vector<Finding>& findings) {
     if (backend.state != BackendStatus::State::kFailed || explained) continue;
     findings.push_back({backend.name, kProblem, backend.message,
                         "gpukit --timeout 10s  # if that fails too, see: sudo dmesg"});
+  }
+  for (const Gpu& gpu : Merger().Merge(round)) {
+    for (const Health::Reason& reason : HealthOf(gpu).reasons) {
+      // The sources have said why a GPU has no readings.
+      if (reason.state == Health::State::kUnknown) continue;
+      findings.push_back({"health", kProblem, absl::StrCat(gpu.identity.id, ": ", reason.text),
+                          std::string(reason.remedy)});
+    }
   }
   for (const DeviceReport& device : round.devices) {
     for (const Reading& reading : device.readings) {
@@ -81,15 +92,8 @@ std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds 
   WorkerPool pool;
   std::vector<std::future<std::vector<Finding>>> answers;
   for (const std::shared_ptr<Backend>& backend : backends) {
-    auto task = std::make_shared<std::packaged_task<std::vector<Finding>()>>([backend, timeout] {
-      const Clock::time_point start = Clock::now();
-      std::vector<Finding> findings = backend->Diagnose();
-      if (Clock::now() - start > timeout) {
-        findings.push_back({backend->name(), Finding::State::kProblem,
-                            "answers more slowly than a sample waits", "gpukit --timeout 10s"});
-      }
-      return findings;
-    });
+    auto task = std::make_shared<std::packaged_task<std::vector<Finding>()>>(
+        [backend] { return backend->Diagnose(); });
     answers.push_back(task->get_future());
     pool.poster()([task] { (*task)(); });
   }
@@ -108,7 +112,7 @@ std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds 
     for (Finding& finding : answers[i].get()) findings.push_back(std::move(finding));
     answered.push_back(backends[i]);
   }
-  CheckSample(Collector(answered, timeout).Collect(), findings);
+  CheckSample(Collector(answered, timeout).Collect(/*patient=*/true), findings);
   return findings;
 }
 

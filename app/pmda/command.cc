@@ -115,8 +115,8 @@ absl::Status RunAgent(const PmdaOptions& options, const ReadOptions& read) {
   // The first sample is not waited for, since pmcd gives an agent 3 s to start.
   SnapshotCache cache(*std::move(source), options.cache);
   absl::Status logged;
-  const auto sample = [&]() -> std::shared_ptr<const Snapshot> {
-    const absl::StatusOr<SnapshotCache::Sample> latest = cache.Get();
+  const auto sample = [&](bool afresh) -> std::shared_ptr<const Snapshot> {
+    const absl::StatusOr<SnapshotCache::Sample> latest = cache.Get(afresh);
     if (latest.ok()) return latest->snapshot;
     if (!absl::IsDeadlineExceeded(latest.status()) &&
         std::exchange(logged, latest.status()) != latest.status()) {

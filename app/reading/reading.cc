@@ -1,5 +1,6 @@
 #include "app/reading/reading.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -10,6 +11,7 @@
 #include "app/tenants/tenant_source.h"
 #include "exporters/recording/reader.h"
 #include "hal/demo/demo_backend.h"
+#include "platform/system.h"
 
 namespace gpukit {
 
@@ -23,7 +25,8 @@ void AddReadFlags(ReadOptions& options, std::vector<Flag>& flags) {
        {"--replay", "FILE", "Read a recording, not this machine", &options.replay},
        {"--tenants", "SOCKET", "Add the tenants of this status socket of a broker",
         &options.tenants},
-       {"--timeout", "TIME", "How long a sample waits for a slow driver (default 700ms)",
+       {"--timeout", "TIME",
+        "How long a sample waits for a driver that makes no progress (default 700ms)",
         &options.timeout}});
 }
 
@@ -54,7 +57,8 @@ absl::StatusOr<Backends> OpenBackends(const ReadOptions& options) {
   return backends;
 }
 
-absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options) {
+absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options,
+                                                           const Wishes& wishes) {
   if (!options.replay.empty()) {
     if (absl::Status status = CheckReadFlags(options); !status.ok()) return status;
     absl::StatusOr<recording::Reader> reader = recording::Reader::Open(options.replay, options.log);
@@ -63,12 +67,23 @@ absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& op
   }
   const absl::StatusOr<Backends> backends = OpenBackends(options);
   if (!backends.ok()) return backends.status();
-  auto live = std::make_unique<LiveSource>(
-      *backends,
-      LiveSource::Options{.timeout = options.timeout, .demo = options.demo, .log = options.log});
+  auto live =
+      std::make_unique<LiveSource>(*backends, LiveSource::Options{.timeout = options.timeout,
+                                                                  .demo = options.demo,
+                                                                  .log = options.log,
+                                                                  .wishes = wishes,
+                                                                  .gpus = options.gpus});
   std::unique_ptr<SnapshotSource> source = FilterGpus(std::move(live), options.gpus);
   if (options.tenants.empty()) return source;
   return WithTenants(std::move(source), options.tenants, options.timeout, options.log);
+}
+
+absl::StatusOr<Snapshot> FirstSnapshot(SnapshotSource& source) {
+  absl::StatusOr<Snapshot> snapshot = source.Next();
+  const bool again = snapshot.ok() && source.live() &&
+                     std::ranges::any_of(snapshot->gpus, HasSeededValues) &&
+                     SleepUnlessStopped(std::chrono::milliseconds(200));
+  return again ? source.Next() : snapshot;
 }
 
 }  // namespace gpukit

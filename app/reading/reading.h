@@ -16,6 +16,7 @@
 #include "app/sampling/collector.h"
 #include "app/sampling/live_source.h"
 #include "app/sampling/source.h"
+#include "hal/wishes.h"
 #include "platform/console.h"
 
 namespace gpukit {
@@ -38,7 +39,11 @@ absl::Status CheckReadFlags(const ReadOptions& options);
 
 // Refuses --replay: a recording has no back ends.
 absl::StatusOr<Backends> OpenBackends(const ReadOptions& options);
-absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options);
+absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options,
+                                                           const Wishes& wishes = {});
+
+// Samples twice, a moment apart, if that brings rates.
+absl::StatusOr<Snapshot> FirstSnapshot(SnapshotSource& source);
 
 }  // namespace gpukit
 

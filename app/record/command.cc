@@ -21,23 +21,11 @@ namespace {
 
 using std::chrono::nanoseconds;
 
-// The time between the two samples that give the first snapshot its rates.
-constexpr auto kWindow = std::chrono::milliseconds(200);
-
 struct RecordOptions {
   std::string path;
   nanoseconds interval = std::chrono::seconds(1);
   int64_t count = 0;
 };
-
-bool HasSeededValues(const Gpu& gpu) {
-  const auto seeded = [](const Value& value) { return value.state == Freshness::kSeeded; };
-  return std::ranges::any_of(gpu.metrics, seeded) ||
-         std::ranges::any_of(gpu.sensors, seeded, &Sensor::value) ||
-         std::ranges::any_of(gpu.engines,
-                             [&](const auto& entry) { return seeded(entry.second); }) ||
-         std::ranges::any_of(gpu.processes, &Process::seeded);
-}
 
 absl::Status Record(const RecordOptions& options, const ReadOptions& read) {
   if (LogFile::Same(options.path, read.replay)) {
@@ -50,14 +38,10 @@ absl::Status Record(const RecordOptions& options, const ReadOptions& read) {
   if (source.live()) CatchStopSignals();
 
   // Sampling comes first, so that a wrong --gpu leaves no file behind.
-  absl::StatusOr<Snapshot> snapshot = source.Next();
+  absl::StatusOr<Snapshot> snapshot = FirstSnapshot(source);
   if (!snapshot.ok()) return snapshot.status();
   absl::StatusOr<recording::Writer> writer = recording::Writer::Open(options.path);
   if (!writer.ok()) return writer.status();
-  if (source.live() && std::ranges::any_of(snapshot->gpus, HasSeededValues) &&
-      SleepUnlessStopped(kWindow)) {
-    snapshot = source.Next();
-  }
 
   Ticker ticker(source.live() ? options.interval : nanoseconds(0));
   bool skipping = false;

@@ -23,8 +23,10 @@ using Clock = std::chrono::steady_clock;
 // How long tasks may wait behind a slow one.
 constexpr auto kPatience = std::chrono::milliseconds(20);
 
-// Somebody waits for the first sample, and it is the dearest, so a second thread soon helps.
-constexpr auto kFirstPatience = std::chrono::microseconds(700);
+// A call that starts a driver cannot be told from a hung one, and may take so many timeouts.
+constexpr int kStartTimeouts = 8;
+constexpr auto kLongestRound = std::chrono::minutes(1);
+constexpr auto kOldestAnswer = std::chrono::minutes(2);
 
 struct ProbeSlot {
   std::shared_ptr<Probe> probe;
@@ -32,6 +34,11 @@ struct ProbeSlot {
   bool gone = false;
   std::vector<DeviceReport> stand_ins;              // The GPUs last seen, without readings.
   std::optional<std::vector<DeviceReport>> answer;  // Of this round.
+  // Once it has been slow, its last answer is kept, to stand in while the next is late.
+  bool slow = false;
+  std::optional<std::vector<DeviceReport>> last;
+  Clock::time_point last_asked;
+  bool last_is_unseen = false;
 };
 
 struct BackendSlot {
@@ -40,6 +47,8 @@ struct BackendSlot {
   bool busy = false;
   std::optional<absl::Status> answer;  // Of this round.
   std::vector<std::shared_ptr<ProbeSlot>> probes;
+  uint64_t calls = 0;  // Its progress, and when that last changed.
+  Clock::time_point progressed;
 };
 
 std::vector<DeviceReport> StandIns(const std::vector<DeviceReport>& reports) {
@@ -67,17 +76,39 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
     }
   }
 
-  // Returns whether this is the first round.
-  bool Open() {
+  void ReadOnly(std::set<std::string> ids) {
+    const std::lock_guard lock(mutex_);
+    wanted_ = std::move(ids);
+  }
+
+  // With `uuids` set, the probes only identify their GPUs.
+  void Open(std::optional<bool> uuids) {
     const std::lock_guard lock(mutex_);
     open_ = true;
+    identify_ = uuids;
     for (BackendSlot& slot : slots_) {
+      slot.calls = slot.backend->progress().calls;
       if (!slot.busy) PostDiscovery(slot);
       for (const std::shared_ptr<ProbeSlot>& probe : slot.probes) {
         if (!probe->busy) PostRead(probe);
       }
     }
-    return round_ == 0;
+  }
+
+  // Until when it is worth waiting for drivers that are slow and not hung.
+  Clock::time_point Watch(Clock::time_point began, std::chrono::nanoseconds timeout) {
+    const std::lock_guard lock(mutex_);
+    Clock::time_point until = began + timeout;
+    for (BackendSlot& slot : slots_) {
+      const Backend::Progress progress = slot.backend->progress();
+      if (std::exchange(slot.calls, progress.calls) != progress.calls)
+        slot.progressed = Clock::now();
+      until = std::max<Clock::time_point>(
+          until,
+          std::max(began, slot.progressed) + timeout * (progress.starting ? kStartTimeouts : 1));
+    }
+    return std::min<Clock::time_point>(
+        until, began + std::max<std::chrono::nanoseconds>(timeout, kLongestRound));
   }
 
   bool AwaitAnswers(Clock::time_point until) {
@@ -111,6 +142,16 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
         probe->answer.reset();
         continue;
       }
+      // While the driver is at work, the same answer may stand in again.
+      const Clock::time_point now = Clock::now();
+      if (probe->last && now - probe->last_asked < kOldestAnswer &&
+          (std::exchange(probe->last_is_unseen, false) || now - slot.progressed < timeout / 2)) {
+        for (DeviceReport report : *probe->last) {
+          report.age += now - probe->last_asked;
+          round.devices.push_back(std::move(report));
+        }
+        continue;
+      }
       status = too_late();
       result.sole_source_for_vendor.clear();  // The vendor's other GPUs are fine.
       for (DeviceReport report : probe->stand_ins) {
@@ -133,9 +174,18 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
   }
 
   void PostRead(const std::shared_ptr<ProbeSlot>& slot) {
+    const auto is_unwanted = [&](const DeviceReport& report) {
+      return !report.ordinal && !wanted_->contains(report.identity.id);
+    };
+    if (wanted_ && !slot->stand_ins.empty() && std::ranges::all_of(slot->stand_ins, is_unwanted)) {
+      slot->answer = slot->stand_ins;
+      return;
+    }
     slot->busy = true;
     ++pending_;
-    post_([self = shared_from_this(), slot, round = round_] { self->Read(*slot, round); });
+    post_([self = shared_from_this(), slot, round = round_, identify = identify_] {
+      self->Read(*slot, round, identify);
+    });
   }
 
   void Discover(BackendSlot& slot, uint64_t round) {
@@ -168,14 +218,22 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
     return slot;
   }
 
-  void Read(ProbeSlot& slot, uint64_t round) {
+  void Read(ProbeSlot& slot, uint64_t round, std::optional<bool> identify) {
     std::unique_lock lock(mutex_);
     if (!slot.gone) {
       lock.unlock();
-      std::vector<DeviceReport> reports = slot.probe->Read();
+      const Clock::time_point asked = Clock::now();
+      std::vector<DeviceReport> reports =
+          identify ? slot.probe->Identify(*identify) : slot.probe->Read();
       std::vector<DeviceReport> stand_ins = StandIns(reports);
       lock.lock();
       slot.stand_ins = std::move(stand_ins);
+      slot.slow |= round != round_ || Clock::now() - asked > kPatience;
+      if (slot.slow && !identify) {
+        slot.last = reports;
+        slot.last_asked = asked;
+        slot.last_is_unseen = round != round_;
+      }
       if (round == round_) slot.answer = std::move(reports);
     }
     slot.busy = false;
@@ -195,18 +253,33 @@ class Collector::Board : public std::enable_shared_from_this<Board> {
   uint64_t round_ = 0;
   bool open_ = false;
   int pending_ = 0;
+  std::optional<bool> identify_;
+  std::optional<std::set<std::string>> wanted_;
 };
 
 Collector::Collector(const Backends& backends, std::chrono::nanoseconds timeout)
     : timeout_(timeout), board_(std::make_shared<Board>(backends, pool_.poster())) {}
 
-Round Collector::Collect() {
-  const Clock::time_point deadline = Clock::now() + timeout_;
-  const bool first = board_->Open();
+Round Collector::Collect(bool patient) {
+  board_->Open(std::nullopt);
+  return Await(patient);
+}
+
+Round Collector::Identify(bool uuids) {
+  board_->Open(uuids);
+  return Await(true);
+}
+
+void Collector::ReadOnly(std::set<std::string> ids) { board_->ReadOnly(std::move(ids)); }
+
+Round Collector::Await(bool patient) {
+  const Clock::time_point began = Clock::now();
+  Clock::time_point deadline = began + timeout_;
   pool_.Start();
-  if (first && !board_->AwaitAnswers(Clock::now() + kFirstPatience)) pool_.Start();
-  while (!board_->AwaitAnswers(std::min<Clock::time_point>(deadline, Clock::now() + kPatience)) &&
-         Clock::now() < deadline) {
+  while (!board_->AwaitAnswers(std::min<Clock::time_point>(deadline, Clock::now() + kPatience))) {
+    if (const Clock::time_point worthwhile = board_->Watch(began, timeout_); patient)
+      deadline = worthwhile;
+    if (Clock::now() >= deadline) break;
     pool_.Widen();
   }
   return board_->Close(timeout_);

@@ -3,6 +3,8 @@
 
 #include <chrono>
 #include <memory>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "app/sampling/worker_pool.h"
@@ -14,16 +16,25 @@ namespace gpukit {
 using Backends = std::vector<std::shared_ptr<Backend>>;
 
 // Asks every back end and probe, under a deadline. A call that misses it costs only its own
-// readings: its GPUs are listed without them, its answer is thrown away when it comes, and until
-// then it is neither repeated nor waited for. Not thread-safe.
+// readings, and is neither repeated nor waited for until it ends. The next round has its answer,
+// with its age. Not thread-safe.
 class Collector {
  public:
   Collector(const Backends& backends, std::chrono::nanoseconds timeout);
 
-  Round Collect();
+  // A patient round goes on for as long as a driver makes progress, up to a minute.
+  Round Collect(bool patient);
+
+  // A patient round without readings. See Probe::Identify.
+  Round Identify(bool uuids);
+
+  // From now on, probes of other GPUs are not read, and list them without readings.
+  void ReadOnly(std::set<std::string> ids);
 
  private:
   class Board;
+
+  Round Await(bool patient);
 
   std::chrono::nanoseconds timeout_;
   WorkerPool pool_;

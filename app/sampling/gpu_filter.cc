@@ -40,8 +40,11 @@ class FilteredSource : public SnapshotSource {
     absl::StatusOr<Snapshot> snapshot = source_->Next();
     if (!snapshot.ok()) return snapshot;
     const absl::Status status = KeepGpus(selectors_, *snapshot);
-    if (std::exchange(first_, false) && !status.ok()) return status;
-    return snapshot;
+    if (!std::exchange(first_, false) || status.ok()) return snapshot;
+    const auto failed =
+        std::ranges::find(snapshot->backends, BackendStatus::State::kFailed, &BackendStatus::state);
+    if (failed == snapshot->backends.end()) return status;
+    return absl::UnavailableError(absl::StrCat(status.message(), "; but ", failed->message));
   }
 
   bool live() const override { return source_->live(); }

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <utility>
 
+#include "platform/thread.h"
+
 namespace gpukit {
 namespace {
 
@@ -28,15 +30,19 @@ struct WorkerPool::Queue {
     while (true) {
       work.wait(lock, [&] { return closed || !tasks.empty(); });
       if (closed) return;
-      std::function<void()> task = std::move(tasks.front());
-      tasks.pop_front();
-      ++busy;
-      lock.unlock();
-      task();
-      task = nullptr;
-      lock.lock();
-      if (--busy == 0 && closed) quiet.notify_all();
+      RunNext(lock);
     }
+  }
+
+  void RunNext(std::unique_lock<std::mutex>& lock) {
+    std::function<void()> task = std::move(tasks.front());
+    tasks.pop_front();
+    ++busy;
+    lock.unlock();
+    task();
+    task = nullptr;
+    lock.lock();
+    if (--busy == 0 && closed) quiet.notify_all();
   }
 };
 
@@ -64,20 +70,29 @@ WorkerPool::Poster WorkerPool::poster() const {
 void WorkerPool::Start() {
   std::unique_lock lock(queue_->mutex);
   if (queue_->busy == threads_.size()) AddThread();
+  if (threads_.empty()) return RunHere(lock);
   lock.unlock();  // Or the thread would wake only to wait for it.
   queue_->work.notify_one();
 }
 
 void WorkerPool::Widen() {
-  const std::lock_guard lock(queue_->mutex);
-  while (threads_.size() < queue_->busy + queue_->tasks.size()) AddThread();
+  std::unique_lock lock(queue_->mutex);
+  while (threads_.size() < queue_->busy + queue_->tasks.size() && AddThread()) {
+  }
+  if (threads_.empty()) return RunHere(lock);
   if (!queue_->tasks.empty()) queue_->work.notify_all();
 }
 
 bool WorkerPool::AnyAbandoned() { return any_abandoned; }
 
-void WorkerPool::AddThread() {
-  threads_.emplace_back([queue = queue_] { queue->Serve(); });
+bool WorkerPool::AddThread() {
+  std::optional<std::thread> thread = TryThread([queue = queue_] { queue->Serve(); });
+  if (thread) threads_.push_back(*std::move(thread));
+  return thread.has_value();
+}
+
+void WorkerPool::RunHere(std::unique_lock<std::mutex>& lock) {
+  while (!queue_->tasks.empty()) queue_->RunNext(lock);
 }
 
 }  // namespace gpukit

@@ -3,13 +3,15 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <thread>
 #include <vector>
 
 namespace gpukit {
 
 // Runs tasks that may never return. One thread works through them in order, which is cheapest,
-// until the owner finds that too slow and calls Widen.
+// until the owner finds that too slow and calls Widen. Where no thread can be had, the owner's runs
+// them.
 class WorkerPool {
  public:
   // Queues tasks. Thread-safe, and harmless once the pool is gone.
@@ -36,7 +38,8 @@ class WorkerPool {
  private:
   struct Queue;
 
-  void AddThread();
+  bool AddThread();
+  void RunHere(std::unique_lock<std::mutex>& lock);
 
   std::shared_ptr<Queue> queue_;
   std::vector<std::thread> threads_;

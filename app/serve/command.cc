@@ -19,7 +19,7 @@ namespace {
 struct ServeOptions {
   std::string listen = "127.0.0.1:9835";
   SnapshotCache::Options cache;
-  bool processes = false;
+  Routes::Options routes;
 };
 
 absl::Status Serve(const ServeOptions& options, const ReadOptions& read) {
@@ -34,7 +34,7 @@ absl::Status Serve(const ServeOptions& options, const ReadOptions& read) {
 
   SnapshotCache cache(*std::move(source), options.cache);
   if (absl::Status status = cache.AwaitStart(); !status.ok()) return status;
-  Routes routes(cache, **server, options.processes);
+  Routes routes(cache, **server, options.routes);
   CatchStopSignals();
   Log(absl::StrCat("listening on http://", (*server)->address()));
   (*server)->Run([&](std::string_view path) { return routes.Answer(path); });
@@ -58,9 +58,11 @@ void AddServeCommand(ReadOptions& read, std::vector<Command>& commands) {
                  "Share a sample among requests for up to this long (default 1s; 0 reads afresh "
                  "for each)",
                  &options->cache.max_age},
-                {"--processes", "",
-                 "Add series for each process to /metrics, and command lines to /snapshot",
-                 &options->processes}},
+                {"--processes", "", "Add series for each process to /metrics",
+                 &options->routes.processes},
+                {"--command-lines", "",
+                 "Add the processes' command lines, with any secret in them, to /snapshot",
+                 &options->routes.command_lines}},
       .examples = {{"gpukit serve", "For a Prometheus on this machine"},
                    {"gpukit serve --listen 0.0.0.0:9835 --processes",
                     "For the network, with each process, its container and its pod"}},

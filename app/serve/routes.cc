@@ -66,15 +66,18 @@ std::string Routes::Metrics(const SnapshotCache::Sample& sample) {
     own.Add("gpukit_exporter_refusals_total", "Requests and connections that were refused",
             Labels().With("reason", reason), static_cast<double>(count));
   }
-  const auto render = [&] { return ToPrometheus(*sample.snapshot, {.processes = processes_}); };
+  const auto render = [&] {
+    return ToPrometheus(*sample.snapshot, {.processes = options_.processes});
+  };
   return metrics_.Of(sample.number, render, own.Text());
 }
 
 std::string Routes::Json(const SnapshotCache::Sample& sample) {
   return json_.Of(sample.number, [&] {
-    if (processes_) return ToJson(*sample.snapshot, {.one_line = true});
-    // Command lines hold secrets now and then, and whoever reaches the port may ask.
     Snapshot snapshot = *sample.snapshot;
+    snapshot.replay = !cache_.live();
+    if (options_.command_lines) return ToJson(snapshot, {.one_line = true});
+    // Command lines hold secrets now and then, and whoever reaches the port may ask.
     for (Gpu& gpu : snapshot.gpus) {
       for (Process& process : gpu.processes) process.info.command.clear();
     }

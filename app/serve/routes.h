@@ -16,9 +16,13 @@ namespace gpukit {
 // What `gpukit serve` answers. Thread-safe.
 class Routes {
  public:
-  // `processes` adds their series to /metrics, and their command lines to /snapshot.
-  Routes(SnapshotCache& cache, const HttpServer& server, bool processes)
-      : cache_(cache), server_(server), processes_(processes) {}
+  struct Options {
+    bool processes = false;      // Their series in /metrics.
+    bool command_lines = false;  // In /snapshot.
+  };
+
+  Routes(SnapshotCache& cache, const HttpServer& server, Options options)
+      : cache_(cache), server_(server), options_(options) {}
 
   HttpReply Answer(std::string_view path);
 
@@ -40,7 +44,7 @@ class Routes {
 
   SnapshotCache& cache_;
   const HttpServer& server_;
-  const bool processes_;
+  const Options options_;
   const int64_t start_unix_ms_ = UnixMillis();
   Rendered metrics_;
   Rendered json_;

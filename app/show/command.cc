@@ -59,12 +59,14 @@ absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
   if (options.version) return WriteOutput(VersionText());
   absl::StatusOr<Fields> fields = Fields::Parse(options.fields);
   if (!fields.ok()) return fields.status();
-  const auto opened = OpenSource(read);
+  const bool has_interval = options.interval != kNoInterval;
+  const bool stream = has_interval || options.count != kNoCount;
+  Wishes wishes = fields->wishes();
+  wishes.lasting = stream;
+  const auto opened = OpenSource(read, wishes);
   if (!opened.ok()) return opened.status();
   SnapshotSource& source = **opened;
 
-  const bool has_interval = options.interval != kNoInterval;
-  const bool stream = has_interval || options.count != kNoCount;
   const int64_t count = stream ? std::max<int64_t>(options.count, 0) : 1;  // 0 is no limit.
   const nanoseconds usual_interval = std::chrono::seconds(source.live() ? 1 : 0);
   if (stream) CatchStopSignals();

@@ -6,17 +6,6 @@
 #include "absl/status/status.h"
 
 namespace gpukit {
-namespace {
-
-bool HasSeededValues(const Gpu& gpu) {
-  const auto seeded = [](const Value& value) { return value.state == Freshness::kSeeded; };
-  return std::ranges::any_of(gpu.metrics, seeded) ||
-         std::ranges::any_of(gpu.engines, [&](const auto& e) { return seeded(e.second); }) ||
-         std::ranges::any_of(gpu.sensors, seeded, &Sensor::value) ||
-         std::ranges::any_of(gpu.processes, &Process::seeded);
-}
-
-}  // namespace
 
 SnapshotCache::SnapshotCache(std::unique_ptr<SnapshotSource> source, Options options)
     : source_(std::move(source)),
@@ -39,11 +28,11 @@ absl::Status SnapshotCache::AwaitStart() {
   return status_;
 }
 
-absl::StatusOr<SnapshotCache::Sample> SnapshotCache::Get() {
+absl::StatusOr<SnapshotCache::Sample> SnapshotCache::Get(bool afresh) {
   const Clock::time_point asked = Clock::now();
   std::unique_lock lock(mutex_);
   const auto will_do = [&](Clock::time_point began, Clock::time_point ended) {
-    if (options_.max_age.count() == 0) return began >= asked;
+    if (options_.max_age.count() == 0 || (afresh && live_)) return began >= asked;
     // A client that asks once every max_age must get a new sample each time, or its rates would
     // alternate between nothing and double. A slow sample still earns a rest.
     return asked - began <= options_.max_age / 10 * 9 || asked - ended <= options_.max_age / 2;

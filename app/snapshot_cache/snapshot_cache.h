@@ -47,8 +47,9 @@ class SnapshotCache {
   // Waits for the first sample, and returns its failure.
   absl::Status AwaitStart();
 
-  // A sample no older than `max_age`, the source's error, or DeadlineExceeded.
-  absl::StatusOr<Sample> Get();
+  // A sample no older than `max_age`, the source's error, or DeadlineExceeded. `afresh` is as
+  // if that were 0.
+  absl::StatusOr<Sample> Get(bool afresh = false);
 
   bool live() const { return live_; }
 

@@ -12,6 +12,7 @@
 #include "exporters/common/format.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
+#include "policy/health.h"
 
 namespace gpukit {
 namespace {
@@ -71,6 +72,9 @@ void AddIdentity(const Gpu& gpu, Page& page) {
   page.Fact("Vendor", identity.vendor);
   page.Fact("Driver", identity.driver);
   page.Fact("State", Name(gpu.state));
+  const Health health = HealthOf(gpu);
+  page.Fact("Health",
+            absl::StrCat(Name(health.state), health.reasons.empty() ? "" : ": ", Summary(health)));
   for (const auto& [key, text] : identity.properties) page.Fact(key, text);
   if (gpu.throttle_reasons) {
     page.Fact("Throttled by", gpu.throttle_reasons->empty()

@@ -37,32 +37,39 @@ Cell ValueCell(const Gpu& gpu, Metric metric) {
   return cell;
 }
 
-// "36/289 W", in the unit of the whole.
-Cell ShareCell(const Gpu& gpu, Metric part_metric, Metric whole_metric) {
-  const Value& part = gpu[part_metric];
-  const Value& whole = gpu[whole_metric];
-  if (!whole.fresh()) return ValueCell(gpu, part_metric);
-  const Unit unit = Info(whole_metric).unit;
-  const std::string whole_text = HumanValue(whole.number, unit);
-  if (!part.fresh()) return {"-/" + whole_text};
+std::optional<double> Known(const Value& value) {
+  return value.fresh() ? std::optional(value.number) : std::nullopt;
+}
 
-  std::string part_text = HumanValue(part.number, unit);
+// "36/289 W", in the unit of the whole.
+Cell ShareCell(std::optional<double> part, std::optional<double> whole, Unit unit) {
+  if (!whole) return {part ? HumanValue(*part, unit) : ""};
+  const std::string whole_text = HumanValue(*whole, unit);
+  if (!part) return {"-/" + whole_text};
+  std::string part_text = HumanValue(*part, unit);
   const std::string suffix = whole_text.substr(whole_text.find(' '));
   if (part_text.ends_with(suffix)) {
     part_text.resize(part_text.size() - suffix.size());
-  } else if (suffix == " GiB" && part.number >= 0.05 * (1 << 30)) {
-    part_text = FormatNumber(part.number / (1 << 30), 1);
+  } else if (suffix == " GiB" && *part >= 0.05 * (1 << 30)) {
+    part_text = FormatNumber(*part / (1 << 30), 1);
   }
   return {absl::StrCat(part_text, "/", whole_text),
-          part.number >= 0.95 * whole.number ? Style::kWarning : Style::kPlain};
+          unit == Unit::kBytes && *part >= 0.95 * *whole ? Style::kWarning : Style::kPlain};
 }
 
 Cell MemoryCell(const Gpu& gpu) {
-  Cell cell = ShareCell(gpu, Metric::kMemoryUsed, Metric::kMemoryTotal);
-  if (!cell.text.empty() || !gpu.identity.unified_memory) return cell;
-  cell = ValueCell(gpu, Metric::kSharedMemoryUsed);
-  if (!cell.text.empty()) cell.text += " shared";
+  const auto [used, total, shared] = UsableMemoryOf(gpu);
+  if (!shared) return ShareCell(used, total, Unit::kBytes);
+  if (!gpu.identity.unified_memory) return {};
+  Cell cell =
+      ShareCell(used, gpu[Metric::kMemoryTotal].fresh() ? total : std::nullopt, Unit::kBytes);
+  cell.text += " shared";
   return cell;
+}
+
+Style StyleOf(Health::State state) {
+  constexpr Style kStyles[] = {Style::kGood, Style::kWarning, Style::kWarning, Style::kAlarm};
+  return kStyles[static_cast<size_t>(state)];
 }
 
 Grid Overview(const Snapshot& snapshot) {
@@ -84,9 +91,25 @@ Grid Overview(const Snapshot& snapshot) {
          ValueCell(gpu, Metric::kUtilization),
          MemoryCell(gpu),
          ValueCell(gpu, Metric::kTemperature),
-         ShareCell(gpu, Metric::kPower, Metric::kPowerLimit),
+         ShareCell(Known(gpu[Metric::kPower]), Known(gpu[Metric::kPowerLimit]), Unit::kWatts),
          ValueCell(gpu, Metric::kCoreClock),
          ValueCell(gpu, has_percent ? Metric::kFanPercent : Metric::kFanRpm)});
+    for (const Partition& partition : gpu.partitions) {
+      const auto activity = std::ranges::find_if(gpu.sensors, [&](const Sensor& sensor) {
+        return sensor.metric == Metric::kSmActivity && sensor.name == partition.id &&
+               sensor.value.fresh();
+      });
+      grid.AddRow(
+          {{absl::StrCat(gpu.index, ":", partition.id)},
+           {partition.name},
+           {activity == gpu.sensors.end() ? ""
+                                          : HumanValue(activity->value.number, Unit::kPercent)},
+           ShareCell(partition.memory_used_bytes, partition.memory_total_bytes, Unit::kBytes),
+           {},
+           {},
+           {},
+           {}});
+    }
   }
   return grid;
 }
@@ -127,11 +150,12 @@ std::vector<Cell> ProcessRow(const Gpu& gpu, const Process& process, bool contai
                     HumanBytes(static_cast<double>(*process.shared_memory_bytes)), " shared");
   }
   const std::optional<double>& busy = process.utilization_percent;
-  std::vector<Cell> row = {{absl::StrCat(gpu.index)},
-                           {absl::StrCat(info.pid)},
-                           {info.user.empty() && info.uid ? absl::StrCat(*info.uid) : info.user},
-                           {busy ? HumanValue(*busy, Unit::kPercent) : ""},
-                           {memory}};
+  std::vector<Cell> row = {
+      {absl::StrCat(gpu.index, process.partition.empty() ? "" : ":", process.partition)},
+      {absl::StrCat(info.pid)},
+      {info.user.empty() && info.uid ? absl::StrCat(*info.uid) : info.user},
+      {busy ? HumanValue(*busy, Unit::kPercent) : ""},
+      {memory}};
   if (containers) row.push_back({info.container_id.substr(0, 12)});
   // The program's folder would crowd out its arguments.
   const std::string_view command = info.command;
@@ -206,20 +230,20 @@ std::string TenantTables(const Snapshot& snapshot, const TableOptions& options) 
 // What a row of dashes, or of figures, would otherwise hide.
 std::string Remark(const Gpu& gpu) {
   if (gpu.state == DeviceState::kSuspended) return "is suspended, and was left asleep";
-  if (gpu.state == DeviceState::kLost) return "is lost";
   const Value& utilization = gpu[Metric::kUtilization];
-  if (utilization.state == Freshness::kUnavailable && !gpu[Metric::kTemperature].fresh() &&
-      !gpu[Metric::kMemoryTotal].fresh() && !gpu[Metric::kCoreClock].fresh()) {
-    return "has no readings: " + utilization.reason;
+  if (const Health health = HealthOf(gpu); health.state != Health::State::kOk) {
+    if (health.state == Health::State::kUnknown) return "has no readings: " + utilization.reason;
+    return absl::StrCat(health.state == Health::State::kFailed ? "has failed: " : "is degraded: ",
+                        Summary(health));
   }
-  if (gpu[Metric::kEccUncorrected].number > 0) return "has uncorrected memory errors";
+  if (gpu.age_ms >= 1000) return absl::StrCat("shows values from ", gpu.age_ms / 1000, " s ago");
   if (utilization.fresh() && utilization.source == Source::kIdleResidency) {
     return "shows the time awake as UTIL, which is more than the time busy";
   }
-  // An APU's dedicated memory is a small carve-out.
   const Value& shared = gpu[Metric::kSharedMemoryUsed];
   const Value& dedicated = gpu[Metric::kMemoryUsed];
-  if (shared.fresh() && dedicated.fresh() && shared.number > dedicated.number) {
+  if (!gpu.identity.unified_memory && shared.fresh() && dedicated.fresh() &&
+      shared.number > dedicated.number) {
     return absl::StrCat("also uses ", HumanBytes(shared.number), " of the machine's memory");
   }
   return "";
@@ -274,6 +298,37 @@ std::string GpuTables(const Snapshot& snapshot, const TableOptions& options) {
 
 std::string ToTable(const Snapshot& snapshot, const TableOptions& options) {
   return GpuTables(snapshot, options) + TenantTables(snapshot, options);
+}
+
+std::string HealthToText(const Snapshot& snapshot, const Health& all, bool color) {
+  std::vector<std::string> problems;
+  std::string details;
+  const auto list = [&](const Health& health) {
+    for (const Health::Reason& reason : health.reasons) {
+      absl::StrAppend(&details, "  ", Printable(reason.text), "\n    to mend: ", reason.remedy,
+                      "\n");
+    }
+  };
+  if (!all.reasons.empty()) {
+    problems.push_back(Summary(all));
+    details = "This machine:\n";
+    list(all);
+  }
+  for (const Gpu& gpu : snapshot.gpus) {
+    const Health health = HealthOf(gpu);
+    absl::StrAppend(&details, "GPU ", gpu.index, " (",
+                    Printable(gpu.identity.name + ", " + gpu.identity.id),
+                    "): ", Paint(Name(health.state), StyleOf(health.state), color),
+                    gpu.state == DeviceState::kSuspended ? ", and left asleep\n" : "\n");
+    list(health);
+    if (!health.reasons.empty())
+      problems.push_back(absl::StrCat("GPU ", gpu.index, ": ", Summary(health)));
+  }
+  const size_t count = snapshot.gpus.size();
+  if (problems.empty()) problems.push_back(absl::StrCat(count, count == 1 ? " GPU" : " GPUs"));
+  return absl::StrCat(Paint(absl::AsciiStrToUpper(Name(all.state)), StyleOf(all.state), color),
+                      snapshot.demo ? " (made-up GPUs): " : ": ",
+                      Printable(absl::StrJoin(problems, "; ")), "\n", details);
 }
 
 std::string TenantsToTable(const Snapshot& snapshot) {

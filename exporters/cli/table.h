@@ -4,6 +4,7 @@
 #include <string>
 
 #include "exporters/common/fields.h"
+#include "policy/health.h"
 #include "policy/snapshot.h"
 
 namespace gpukit {
@@ -18,6 +19,9 @@ struct TableOptions {
 
 // The snapshot for people. What is unknown is a dash.
 std::string ToTable(const Snapshot& snapshot, const TableOptions& options);
+
+// One line for the machine, whose health is `all`, and then each GPU with reasons and remedies.
+std::string HealthToText(const Snapshot& snapshot, const Health& all, bool color);
 
 // Its tenants alone, with nothing cut off.
 std::string TenantsToTable(const Snapshot& snapshot);

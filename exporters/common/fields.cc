@@ -10,13 +10,15 @@
 #include "absl/strings/str_join.h"
 #include "exporters/common/format.h"
 #include "platform/text.h"
+#include "policy/health.h"
 
 namespace gpukit {
 namespace {
 
-constexpr std::string_view kAttributeNames[] = {"time",   "host", "index",  "id",    "uuid",
-                                                "vendor", "name", "driver", "state", "processes"};
-static_assert(std::size(kAttributeNames) == static_cast<size_t>(Attribute::kProcesses) + 1);
+constexpr std::string_view kAttributeNames[] = {"time",  "host",      "index", "id",
+                                                "uuid",  "vendor",    "name",  "driver",
+                                                "state", "processes", "health"};
+static_assert(std::size(kAttributeNames) == static_cast<size_t>(Attribute::kHealth) + 1);
 
 }  // namespace
 
@@ -45,6 +47,8 @@ std::string AttributeText(Attribute attribute, const Snapshot& snapshot, const G
       return gpu.identity.driver;
     case Attribute::kState:
       return std::string(Name(gpu.state));
+    case Attribute::kHealth:
+      return std::string(Name(HealthOf(gpu).state));
     case Attribute::kProcesses:
       break;
   }
@@ -59,10 +63,11 @@ std::string Provenance(const Value& value) {
 }
 
 Fields::Fields() {
-  for (size_t i = 0; i < std::size(kAttributeNames); ++i) {
+  for (size_t i = 0; i < static_cast<size_t>(Attribute::kHealth); ++i) {
     list_.emplace_back(static_cast<Attribute>(i));
   }
   for (const MetricInfo& info : AllMetrics()) list_.emplace_back(info.metric);
+  list_.emplace_back(Attribute::kHealth);  // The columns before it keep their places in CSV.
 }
 
 absl::StatusOr<Fields> Fields::Parse(std::span<const std::string> names) {
@@ -103,9 +108,15 @@ std::vector<Metric> Fields::metrics() const {
   return metrics;
 }
 
+Wishes Fields::wishes() const {
+  const bool all = !chosen_ || Has(Attribute::kHealth);
+  return {all ? std::nullopt : std::optional(metrics()), Has(Attribute::kProcesses)};
+}
+
 std::vector<Field> Fields::WithIdentity(std::vector<Field> defaults) const {
   const auto identifies = [](Field field) {
-    return std::holds_alternative<Attribute>(field) && field != Field(Attribute::kProcesses);
+    return std::holds_alternative<Attribute>(field) &&
+           std::get<Attribute>(field) < Attribute::kProcesses;
   };
   if (std::ranges::any_of(list_, identifies)) return list_;
   defaults.insert(defaults.end(), list_.begin(), list_.end());

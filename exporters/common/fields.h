@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "hal/wishes.h"
 #include "policy/catalog.h"
 #include "policy/snapshot.h"
 
@@ -26,6 +27,7 @@ enum class Attribute : uint8_t {
   kDriver,
   kState,
   kProcesses,
+  kHealth,
 };
 
 using Field = std::variant<Attribute, Metric>;
@@ -52,6 +54,9 @@ class Fields {
   const std::vector<Field>& list() const { return list_; }
   bool Has(Field field) const;
   std::vector<Metric> metrics() const;
+
+  // What has to be read for them.
+  Wishes wishes() const;
 
   // The list, after `defaults` if it has no attribute that tells GPUs or samples apart.
   std::vector<Field> WithIdentity(std::vector<Field> defaults) const;

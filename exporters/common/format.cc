@@ -58,6 +58,10 @@ std::string HumanValue(double number, Unit unit) {
       return FormatNumber(number, 0) + " rpm";
     case Unit::kGigatransfers:
       return FormatNumber(number, 1) + " GT/s";
+    case Unit::kBytesPerSecond:
+      return HumanBytes(number) + "/s";
+    case Unit::kSeconds:
+      return FormatNumber(number, 1) + " s";
     case Unit::kCount:
       break;
   }

@@ -1,5 +1,7 @@
 #include "exporters/json/reader.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -91,11 +93,13 @@ Process ReadProcess(int64_t pid, Node in) {
 }
 
 Gpu ReadGpu(Node in) {
-  Gpu gpu = {.index = in["index"].Count<int>().value_or(-1),
-             .identity = {in["id"].Text(), in["uuid"].Text(), in["vendor"].Text(),
-                          in["name"].Text(), in["driver"].Text(), in["unified_memory"].IsTrue()},
-             .state = RestoreDeviceState(in["state"].Text()),
-             .processes_reason = in["processes_reason"].Text()};
+  Gpu gpu = {
+      .index = in["index"].Count<int>().value_or(-1),
+      .identity = {in["id"].Text(), in["uuid"].Text(), in["vendor"].Text(), in["name"].Text(),
+                   in["driver"].Text(), in["unified_memory"].IsTrue()},
+      .state = RestoreDeviceState(in["state"].Text()),
+      .processes_reason = in["processes_reason"].Text(),
+      .age_ms = std::llround(std::clamp(in["age_seconds"].Number().value_or(0), 0.0, 1e9) * 1000)};
   for (const auto& [key, text] : in["properties"].Members()) {
     gpu.identity.properties[key] = text.Text();
   }
@@ -177,8 +181,10 @@ absl::StatusOr<Snapshot> FromJson(std::string_view text) {
     return absl::DataLossError(absl::StrCat("more than ", kMostRestoredGpus, " GPUs"));
   }
 
-  Snapshot snapshot = {
-      .unix_ms = absl::ToUnixMillis(time), .host = in["host"].Text(), .demo = in["demo"].IsTrue()};
+  Snapshot snapshot = {.unix_ms = absl::ToUnixMillis(time),
+                       .host = in["host"].Text(),
+                       .demo = in["demo"].IsTrue(),
+                       .replay = in["replay"].IsTrue()};
   for (const Node gpu : gpus) snapshot.gpus.push_back(ReadGpu(gpu));
   if (!HasSoundIndexes(snapshot)) return absl::DataLossError("the GPUs' indexes are wrong");
   for (const Node tenant : in["tenants"].Items()) {

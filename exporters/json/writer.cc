@@ -108,6 +108,9 @@ void WriteDetail(const Gpu& gpu, Node out) {
   for (const Sensor& sensor : gpu.sensors) {
     const Node entry = sensors.Object();
     entry.Text("metric", Info(sensor.metric).name);
+    if (const std::string_view along = Info(sensor.metric).dimension; along != kSensorDimension) {
+      entry.Text("dimension", along);
+    }
     entry.Text("name", sensor.name);
     WriteValue(sensor.value, entry);
   }
@@ -119,6 +122,19 @@ void WriteDetail(const Gpu& gpu, Node out) {
   for (const Partition& partition : gpu.partitions) WritePartition(partition, partitions.Object());
 }
 
+void WriteHealth(const Health& health, Node parent) {
+  const Node out = parent.Object("health");
+  out.Text("state", Name(health.state));
+  const Node reasons = out.Array("reasons");
+  for (const Health::Reason& reason : health.reasons) {
+    const Node entry = reasons.Object();
+    entry.Text("state", Name(reason.state));
+    entry.Text("code", reason.code);
+    entry.Text("text", reason.text);
+    entry.Text("remedy", reason.remedy);
+  }
+}
+
 void WriteGpu(const Gpu& gpu, const Fields& fields, Node out) {
   const Identity& identity = gpu.identity;
   out.Integer("index", gpu.index);
@@ -128,6 +144,8 @@ void WriteGpu(const Gpu& gpu, const Fields& fields, Node out) {
   out.Text("name", identity.name);
   out.Text("driver", identity.driver);
   out.Text("state", Name(gpu.state));
+  if (fields.Has(Attribute::kHealth)) WriteHealth(HealthOf(gpu), out);
+  if (gpu.age_ms > 0) out.Number("age_seconds", static_cast<double>(gpu.age_ms) / 1000);
   if (identity.unified_memory) out.True("unified_memory");
   const Node metrics = out.Object("metrics");
   for (const Metric metric : fields.metrics()) {
@@ -209,6 +227,7 @@ std::string ToJson(const Snapshot& snapshot, const JsonOptions& options) {
     out.Text("time", FormatTime(snapshot.unix_ms));
     out.Text("host", snapshot.host);
     if (snapshot.demo) out.True("demo");
+    if (snapshot.replay) out.True("replay");
     const Node gpus = out.Array("gpus");
     for (const Gpu& gpu : snapshot.gpus) WriteGpu(gpu, options.fields, gpus.Object());
     WriteBroker(snapshot, out, false);
@@ -219,6 +238,18 @@ std::string ToJson(const Snapshot& snapshot, const JsonOptions& options) {
       entry.Text("state", Name(backend.state));
       entry.KnownText("message", backend.message);
     }
+  });
+}
+
+std::string HealthToJson(const Snapshot& snapshot, const Health& all) {
+  const Fields fields = *Fields::Parse(std::vector<std::string>{"health"});
+  return Document(false, [&](Node out) {
+    out.Text("time", FormatTime(snapshot.unix_ms));
+    out.Text("host", snapshot.host);
+    if (snapshot.demo) out.True("demo");
+    WriteHealth(all, out);
+    const Node gpus = out.Array("gpus");
+    for (const Gpu& gpu : snapshot.gpus) WriteGpu(gpu, fields, gpus.Object());
   });
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "exporters/common/fields.h"
+#include "policy/health.h"
 #include "policy/snapshot.h"
 
 namespace gpukit {
@@ -19,6 +20,9 @@ struct JsonOptions {
 
 // ASCII only, ending in a line feed. Thread-safe.
 std::string ToJson(const Snapshot& snapshot, const JsonOptions& options = {});
+
+// The same, with `all` as the machine's `health`, and no values.
+std::string HealthToJson(const Snapshot& snapshot, const Health& all);
 
 // The same, with only `schema`, `tenants` and `broker`.
 std::string TenantsToJson(const Snapshot& snapshot);

@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "exporters/gpu_count/gpu_count.h"
 #include "exporters/pcp/abi.h"
 #include "exporters/pcp/instances.h"
 #include "exporters/pcp/metrics.h"
@@ -90,8 +92,8 @@ struct Agent {
   std::map<Indom, Instances> instances;
   Answer answer;  // Keeps a string alive until the library has copied it.
 
-  void Refresh() {
-    std::shared_ptr<const Snapshot> latest = options.sample();
+  void Refresh(bool afresh = false) {
+    std::shared_ptr<const Snapshot> latest = options.sample(afresh);
     refreshed = Clock::now();
     current = latest != nullptr;
     if (!current || latest == snapshot) return;
@@ -129,9 +131,27 @@ Agent& TheAgent() {
   return *agent;
 }
 
+const AgentMetric* FindByPmid(unsigned pmid) {
+  for (const AgentMetric& metric : AgentMetrics()) {
+    if (abi::Pmid(metric.cluster, metric.item) == (pmid & abi::kBelowDomain)) return &metric;
+  }
+  return nullptr;
+}
+
 int Fetch(int count, unsigned* pmids, abi::pmResult** result, abi::pmdaExt* ext) {
-  TheAgent().Refresh();
-  return TheAgent().calls.fetch(count, pmids, result, ext);
+  bool counters = false;
+  bool only_of_gpus = true;
+  for (const unsigned pmid : std::span(pmids, count)) {
+    const AgentMetric* const metric = FindByPmid(pmid);
+    counters |= metric != nullptr && metric->kind.semantics == abi::kPmSemCounter;
+    only_of_gpus &= metric != nullptr && metric->indom == Indom::kGpu;
+  }
+  Agent& agent = TheAgent();
+  // A client divides a counter's change by the time between its fetches.
+  agent.Refresh(counters);
+  // With no instance, the library would answer that there are no values.
+  if (only_of_gpus && agent.current && !GpuCount(*agent.snapshot)) return abi::kPmErrAgain;
+  return agent.calls.fetch(count, pmids, result, ext);
 }
 
 int FetchOne(abi::pmdaMetric* row, unsigned number, abi::pmAtomValue* atom) {
@@ -171,12 +191,10 @@ int LabelOne(unsigned indom, unsigned number, abi::pmLabelSet** labels) {
 
 int Text(int id, int type, const char** text, abi::pmdaExt* /*ext*/) {
   if ((type & abi::kPmTextPmid) != 0) {
-    for (const AgentMetric& metric : AgentMetrics()) {
-      if (abi::Pmid(metric.cluster, metric.item) != (id & abi::kBelowDomain)) continue;
-      *text = ((type & abi::kPmTextOneline) != 0 ? metric.summary : metric.help).c_str();
-      return 0;
-    }
-    return abi::kPmErrText;
+    const AgentMetric* const metric = FindByPmid(id);
+    if (metric == nullptr) return abi::kPmErrText;
+    *text = ((type & abi::kPmTextOneline) != 0 ? metric->summary : metric->help).c_str();
+    return 0;
   }
   for (const IndomInfo& info : AllIndoms()) {
     if (info.indom != IndomOf(id)) continue;

@@ -17,7 +17,7 @@ struct AgentOptions {
   int domain = 0;
   std::string log_file;  // Standard error goes there, unless it is empty.
   // A current snapshot, or null if there is none. Must return well within pmcd's 5 s.
-  std::function<std::shared_ptr<const Snapshot>()> sample;
+  std::function<std::shared_ptr<const Snapshot>(bool afresh)> sample;
 };
 
 // Answers pmcd on standard input and output until it hangs up. `library` is libpcp_pmda. Once in

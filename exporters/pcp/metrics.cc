@@ -1,5 +1,6 @@
 #include "exporters/pcp/metrics.h"
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "exporters/gpu_count/gpu_count.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
+#include "policy/health.h"
 
 namespace gpukit::pcp {
 namespace {
@@ -51,6 +53,13 @@ std::pair<Kind, std::string_view> KindAndUnitName(Unit unit) {
       return {Rate(0, abi::kPmTimeMin), "revolutions a minute"};
     case Unit::kGigatransfers:
       return {Rate(0, abi::kPmTimeNsec), "GT/s"};
+    case Unit::kBytesPerSecond:
+      return {{.type = abi::kPmTypeDouble,
+               .units = {.scaleTime = abi::kPmTimeSec, .dimTime = -1, .dimSpace = 1}},
+              "bytes a second"};
+    case Unit::kSeconds:
+      return {{.type = abi::kPmTypeDouble, .units = {.scaleTime = abi::kPmTimeSec, .dimTime = 1}},
+              "seconds"};
     case Unit::kCount:
       break;
   }
@@ -73,11 +82,18 @@ Answer Of(const std::optional<Number>& number) {
   return static_cast<double>(*number);
 }
 
-Answer ReadCatalogMetric(const Gpu& gpu, Metric metric) {
+Answer ReadCatalogMetric(const Snapshot& snapshot, const Gpu& gpu, Metric metric) {
+  if (!gpu[metric].fresh() && !HasReadings(gpu) && gpu.state != DeviceState::kSuspended &&
+      (gpu.state == DeviceState::kLost ||
+       std::ranges::count(snapshot.backends, BackendStatus::State::kFailed, &BackendStatus::state) >
+           0)) {
+    return Lack::kNotYet;
+  }
   if (gpu[metric].fresh() || !gpu.identity.unified_memory) return Of(gpu[metric]);
   const Value& used = gpu[Metric::kSharedMemoryUsed];
   const Value& total = gpu[Metric::kSharedMemoryTotal];
   if (metric == Metric::kMemoryUsed) return Of(used);
+  if (metric == Metric::kMemoryTotal) return Of(total);
   if (metric == Metric::kMemoryFree && used.fresh() && total.fresh() &&
       used.number <= total.number) {
     return total.number - used.number;
@@ -93,6 +109,8 @@ AgentMetric FromCatalog(const MetricInfo& info) {
   if (!unit_name.empty()) absl::StrAppend(&help, "\nIn ", unit_name, ".");
   if (info.metric == Metric::kMemoryUsed) {
     help += "\nOn Apple Silicon and other GPUs with unified memory: the GPU's share of it.";
+  } else if (info.metric == Metric::kMemoryTotal) {
+    help += "\nOn Apple Silicon and other GPUs with unified memory: all that the GPU may use.";
   } else if (info.metric == Metric::kMemoryFree) {
     help +=
         "\nOn Apple Silicon and other GPUs with unified memory: the machine's memory less\n"
@@ -104,7 +122,9 @@ AgentMetric FromCatalog(const MetricInfo& info) {
           Indom::kGpu,
           kind,
           std::string(info.help),
-          [metric = info.metric](const Instance& i) { return ReadCatalogMetric(*i.gpu, metric); },
+          [metric = info.metric](const Instance& i) {
+            return ReadCatalogMetric(*i.snapshot, *i.gpu, metric);
+          },
           help};
 }
 
@@ -123,6 +143,11 @@ Answer ThrottleReasons(const Instance& i) {
   return Printable(absl::StrJoin(*i.gpu->throttle_reasons, ","));
 }
 
+Answer HealthReasons(const Instance& i) {
+  return absl::StrJoin(HealthOf(*i.gpu).reasons, ",",
+                       [](std::string* out, const Health::Reason& reason) { *out += reason.code; });
+}
+
 Answer ProcessUtilization(const Instance& i) {
   if (!i.process->utilization_percent && i.process->seeded) return Lack::kNotYet;
   return Of(i.process->utilization_percent);
@@ -137,7 +162,7 @@ std::vector<AgentMetric> Build() {
   using I = const Instance&;
   std::vector<AgentMetric> metrics = {
       {"hinv.ngpu", 4, 0, kNone, Count(abi::kPmTypeU32, abi::kPmSemDiscrete), "Number of GPUs",
-       [](I i) { return Of(GpuCount(*i.snapshot)); }},
+       [](I i) { return GpuCount(*i.snapshot) ? Of(GpuCount(*i.snapshot)) : Lack::kNotYet; }},
       {"hinv.gpu.model", 4, 1, kGpu, kName, "The GPU's model name",
        [](I i) { return Of(i.gpu->identity.name); }},
 
@@ -158,6 +183,16 @@ std::vector<AgentMetric> Build() {
       {"gpu.nprocs", 30, 7, kGpu, Count(abi::kPmTypeU32, abi::kPmSemInstant),
        "Processes seen to use the GPU", ProcessCount},
 
+      {"gpu.health.state", 30, 8, kGpu, kText, "Whether the GPU is ok, degraded, failed or unknown",
+       [](I i) { return Of(Name(HealthOf(*i.gpu).state)); }},
+      {"gpu.health.status", 30, 9, kGpu, kWhole,
+       "The same as a number: 0 ok, 1 degraded, 2 failed, 3 unknown",
+       [](I i) { return Answer(static_cast<double>(PluginStatus(HealthOf(*i.gpu).state))); }},
+      {"gpu.health.reasons", 30, 10, kGpu, kText,
+       "Why the GPU is not ok, separated by commas; empty if it is", HealthReasons},
+      {"gpu.age", 30, 11, kGpu, KindAndUnitName(Unit::kSeconds).first,
+       "How much older than the sample the GPU's values are",
+       [](I i) { return Answer(static_cast<double>(i.gpu->age_ms) / 1000); }},
       {"engine.util", 31, 0, kEngine, kNumber, "Percent of time in which an engine was busy",
        OwnValue},
       {"sensor.value", 32, 0, kSensor, kNumber,

@@ -10,6 +10,7 @@
 #include "exporters/gpu_count/gpu_count.h"
 #include "exporters/prometheus/exposition.h"
 #include "policy/catalog.h"
+#include "policy/health.h"
 
 namespace gpukit {
 namespace {
@@ -44,6 +45,17 @@ void AddIdentity(Exposition& out, const Gpu& gpu, const Labels& labels) {
   }
 }
 
+void AddHealth(Exposition& out, const Health& health, const Labels& labels) {
+  for (const Health::State state : kHealthStates) {
+    out.Add("gpukit_gpu_health", "1 for the verdict on the GPU, 0 for the others",
+            labels.With("state", Name(state)), health.state == state);
+  }
+  for (const Health::Reason& reason : health.reasons) {
+    out.Add("gpukit_gpu_health_info", "Each reason for which the GPU is not ok; always 1",
+            labels.With("state", Name(reason.state)).With("reason", reason.code), 1);
+  }
+}
+
 void AddMetric(Exposition& out, const MetricInfo& info, const Value& value, const Labels& labels) {
   if (!value.fresh()) return;
   AddScaled(out, info.prometheus_name, info.help, labels, value.number, info.unit);
@@ -60,9 +72,16 @@ void AddDetail(Exposition& out, const Gpu& gpu, const Labels& labels) {
   for (const Sensor& sensor : gpu.sensors) {
     if (!sensor.value.fresh()) continue;
     const MetricInfo& info = Info(sensor.metric);
-    AddScaled(out, absl::StrCat("gpukit_sensor", absl::StripPrefix(info.prometheus_name, "gpukit")),
-              absl::StrCat("Further sensors of the same kind as ", info.prometheus_name),
-              labels.With("sensor", sensor.name), sensor.value.number, info.unit);
+    const bool plain = info.dimension == kSensorDimension;
+    const std::string name =
+        plain ? absl::StrCat("gpukit_sensor", absl::StripPrefix(info.prometheus_name, "gpukit"))
+              : absl::StrCat(absl::StripSuffix(info.prometheus_name, "_total"), "_by_",
+                             info.dimension, info.cumulative ? "_total" : "");
+    const std::string help =
+        plain ? absl::StrCat("Further sensors of the same kind as ", info.prometheus_name)
+              : absl::StrCat(info.prometheus_name, " for each ", info.dimension);
+    AddScaled(out, name, help, labels.With(info.dimension, sensor.name), sensor.value.number,
+              info.unit);
   }
   if (gpu.throttle_reasons) {
     out.Add("gpukit_throttled", "1 if the GPU's clocks are held down, else 0", labels,
@@ -179,6 +198,12 @@ std::string ToPrometheus(const Snapshot& snapshot, const PrometheusOptions& opti
   for (const Gpu& gpu : snapshot.gpus) {
     const Labels labels = Labels().With("gpu", absl::StrCat(gpu.index)).With("id", gpu.identity.id);
     AddIdentity(out, gpu, labels);
+    if (options.fields.Has(Attribute::kHealth)) AddHealth(out, HealthOf(gpu), labels);
+    if (gpu.age_ms > 0) {
+      out.Add("gpukit_gpu_age_seconds",
+              "How much older than the sample the GPU's values are, if they are", labels,
+              static_cast<double>(gpu.age_ms) / 1000, 3);
+    }
     for (const Metric metric : metrics) AddMetric(out, Info(metric), gpu[metric], labels);
     if (!options.fields.chosen()) AddDetail(out, gpu, labels);
     if (!options.fields.Has(Attribute::kProcesses)) continue;

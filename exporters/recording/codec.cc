@@ -154,6 +154,7 @@ class Encoder {
     for (const Partition& partition : gpu.partitions) Put(partition, *out.add_partitions());
     for (const Process& process : gpu.processes) Put(process, *out.add_processes());
     out.set_processes_reason(gpu.processes_reason);
+    out.set_age_ms(static_cast<uint32_t>(gpu.age_ms));
   }
 
   stored::Snapshot out_;
@@ -281,7 +282,8 @@ class Decoder {
         .index = in.index(),
         .identity = {in.id(), in.uuid(), in.vendor(), in.name(), in.driver(), in.unified_memory()},
         .state = RestoreDeviceState(Word(in.state_word())),
-        .processes_reason = in.processes_reason()};
+        .processes_reason = in.processes_reason(),
+        .age_ms = in.age_ms()};
     for (const auto& entry : in.properties()) gpu.identity.properties[entry.key()] = entry.text();
     gpu.metrics.fill(Value::Unavailable("not recorded"));
     for (const stored::Value& value : in.metrics()) {

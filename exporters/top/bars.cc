@@ -28,9 +28,11 @@ void DrawHeader(const Canvas& row, const Scene& scene) {
   size_t gpus = 0;
   size_t down = 0;
   bool demo = false;
+  bool replay = false;
   for (const auto& machine : scene.machines) {
     gpus += machine->snapshot.gpus.size();
     down += machine->state == Machine::State::kDown ? 1 : 0;
+    replay = replay || machine->snapshot.replay;
     demo = demo || machine->snapshot.demo;
   }
 
@@ -40,6 +42,7 @@ void DrawHeader(const Canvas& row, const Scene& scene) {
     x = row.Text(x + 1, absl::StrCat(" ", text, " "), {tone, /*bold=*/true, /*inverted=*/true});
   };
   if (demo) badge("DEMO: made-up GPUs", Tone::kAmber);
+  if (replay) badge("REPLAY: a host serves a recording", Tone::kAmber);
   if (scene.paused) badge("PAUSED", Tone::kPlain);
   if (down > 0) badge(Count(down, "host") + " down", Tone::kRed);
   if (!scene.messages.empty()) {

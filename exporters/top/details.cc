@@ -12,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "exporters/common/format.h"
 #include "policy/catalog.h"
+#include "policy/health.h"
 
 namespace gpukit::top {
 namespace {
@@ -76,6 +77,10 @@ Section Device(const Item& item) {
   add("state", item.Absence());
   if (item.gpu == nullptr) return section;
   const Gpu& gpu = *item.gpu;
+  const Health health = HealthOf(gpu);
+  add("health", std::string(Name(health.state)));
+  for (const Health::Reason& reason : health.reasons)
+    add(reason.code, absl::StrCat(reason.text, "; ", reason.remedy));
   add("name", gpu.identity.name);
   add("id", gpu.identity.id);
   add("uuid", gpu.identity.uuid);

@@ -14,6 +14,7 @@
 #include "exporters/common/format.h"
 #include "exporters/top/history.h"
 #include "policy/catalog.h"
+#include "policy/health.h"
 
 namespace gpukit::top {
 namespace {
@@ -130,15 +131,16 @@ std::vector<std::string> Facts(const Canvas& canvas, const Gpu& gpu, int panels)
 
 // What is wrong with a GPU that still answers.
 std::string Warning(const Gpu& gpu) {
-  std::vector<std::string> warnings;
-  for (const Metric metric : {Metric::kEccUncorrected, Metric::kXidErrors}) {
-    if (!gpu[metric].fresh() || gpu[metric].number == 0) continue;
-    warnings.push_back(absl::StrCat(Info(metric).label, ": ", FormatNumber(gpu[metric].number, 0)));
-  }
-  if (gpu.throttle_reasons && !gpu.throttle_reasons->empty()) {
-    warnings.push_back("throttled: " + absl::StrJoin(*gpu.throttle_reasons, ", "));
-  }
-  return absl::StrJoin(warnings, "; ");
+  const Health health = HealthOf(gpu);
+  if (health.state == Health::State::kOk || gpu.state == DeviceState::kLost) return "";
+  return absl::StrCat(Name(health.state), ": ", Summary(health));
+}
+
+// What is worth knowing of a healthy one.
+std::string Aside(const Gpu& gpu) {
+  if (gpu.age_ms >= 2000) return absl::StrCat("read ", gpu.age_ms / 1000, " s ago");
+  if (!gpu.throttle_reasons || gpu.throttle_reasons->empty()) return gpu.identity.id;
+  return "limited by " + absl::StrJoin(*gpu.throttle_reasons, ", ");
 }
 
 std::string SpellSpan(int64_t seconds) {
@@ -153,7 +155,7 @@ void DrawTitle(const Canvas& row, const Item& item, bool chosen) {
   if (item.gpu != nullptr) {
     const std::string warning = Warning(*item.gpu);
     const Canvas right = row.Columns(row.width() / 2, row.width());
-    const std::string& text = warning.empty() ? item.gpu->identity.id : warning;
+    const std::string text = warning.empty() ? Aside(*item.gpu) : warning;
     end = row.width() / 2 - 1 +
           right.TextBefore(right.width(), Padded(text), warning.empty() ? kFaint : kWarning);
   }

@@ -26,12 +26,10 @@ Level LevelOf(const Gpu& gpu, Series series) {
   switch (series) {
     case Series::kUtilization:
       return {"GPU", known(Metric::kUtilization), 100};
-    case Series::kMemory:
-      if (!known(Metric::kMemoryUsed) && !known(Metric::kMemoryTotal) &&
-          known(Metric::kSharedMemoryUsed)) {
-        return {"SHR", known(Metric::kSharedMemoryUsed), known(Metric::kSharedMemoryTotal)};
-      }
-      return {"MEM", known(Metric::kMemoryUsed), known(Metric::kMemoryTotal)};
+    case Series::kMemory: {
+      const UsableMemory memory = UsableMemoryOf(gpu);
+      return {memory.shared ? "SHR" : "MEM", memory.used, memory.total};
+    }
     case Series::kPower:
       return {"PWR", known(Metric::kPower), known(Metric::kPowerLimit)};
     case Series::kTemperature:

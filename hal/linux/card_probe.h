@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "hal/backend.h"
+#include "hal/idle_pause.h"
+#include "hal/linux/amdgpu.h"
 #include "hal/linux/cards.h"
 #include "hal/linux/hwmon.h"
 #include "hal/linux/intel_pmu.h"
@@ -26,6 +28,7 @@ class CardProbe : public Probe {
   std::vector<DeviceReport> Read() override;
 
  private:
+  DeviceReport ReadAfresh();
   void ReadIntel(const Directory& root, const Directory& device, DeviceReport& report);
 
   const std::string root_;
@@ -33,10 +36,13 @@ class CardProbe : public Probe {
   const Card card_;
   Identity identity_;
   bool described_ = false;  // Whether the details that need an awake card have been read.
-  std::optional<std::string> link_folder_;  // Found with them.
+  std::optional<std::string> link_folder_;  // Found with them, as is the next.
+  std::optional<uint64_t> most_lanes_;
   KeptFiles files_;
   Hwmon hwmon_;
   IntelPmu pmu_;
+  Amdgpu amdgpu_;
+  IdlePause pause_;
 };
 
 }  // namespace gpukit

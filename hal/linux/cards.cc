@@ -44,7 +44,17 @@ constexpr std::string_view kDisplayOnly[] = {
     "vgem",
     "vkms",
     "vesa-framebuffer",
+    // These have a render node: Jetson's display and video engines, and Rockchip's NPU.
+    "drm",
+    "host1x",
+    "nv_platform",
+    "tegra-host1x",
+    "tegra_drm",
+    "RKNPU",
 };
+
+// Their devices have no DRM node, or leave it to the display's.
+constexpr const char* kPlatformDrivers[] = {"gk20a", "nvgpu", "mali", "adreno"};
 
 std::string BaseName(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
@@ -95,7 +105,8 @@ bool IsDisplayOnly(const Card& card) {
 
 std::optional<Card> FromDrm(const Directory& root, const std::string& node) {
   const std::string drm_path = kDrmPath + node;
-  if (!root.Has(drm_path + "/device")) return std::nullopt;
+  // A virtual function is a share of a card that is listed itself.
+  if (!root.Has(drm_path + "/device") || root.Has(drm_path + "/device/physfn")) return std::nullopt;
   Card card = Identify(root, drm_path + "/device");
   // An Instinct card has a spare DRM node for each partition that it could be split into.
   if (IsDisplayOnly(card) || card.id.starts_with("amdgpu_xcp")) return std::nullopt;
@@ -125,17 +136,38 @@ std::optional<Card> FromPci(const Directory& root, const std::string& address) {
   }
   const bool display = pci_class.value_or(0) >> 16 == 0x03;
   const bool accelerator = pci_class.value_or(0) >> 16 == 0x12;
-  if (!display && !accelerator) return std::nullopt;
+  if ((!display && !accelerator) || root.Has(path + "/physfn")) return std::nullopt;
 
   Card card = Identify(root, path);
   card.id = address;
   // Old integrated Intel GPUs have a second function, for another display.
-  if (address == "0000:00:02.1" && card.driver.empty() && !root.Has(path + "/physfn")) {
+  if (address == "0000:00:02.1" && card.driver.empty()) {
     return std::nullopt;
   }
   // AMD's Instinct cards are "processing accelerators", and so is every NPU.
   if (IsDisplayOnly(card) || (accelerator && card.vendor_id != kAmdVendorId)) return std::nullopt;
   return card;
+}
+
+void AddPlatformGpus(const Directory& root, std::vector<Card>& cards) {
+  for (const std::string driver : kPlatformDrivers) {
+    const std::string folder = "sys/bus/platform/drivers/" + driver + "/";
+    for (const Directory::Entry& entry : root.Open(folder).List()) {
+      if (entry.name == "module" || !root.Has(folder + entry.name + "/uevent") ||
+          std::ranges::count(cards, entry.name, &Card::id) > 0)
+        continue;
+      Card gpu = {.id = entry.name, .driver = driver, .device_path = folder + entry.name};
+      const auto display = std::ranges::find_if(cards, [&](const Card& card) {
+        return driver == "adreno" && card.driver.starts_with("msm");
+      });
+      if (display != cards.end()) {
+        gpu.drm_path = display->drm_path;
+        gpu.nodes = display->nodes;
+        cards.erase(display);
+      }
+      cards.push_back(std::move(gpu));
+    }
+  }
 }
 
 }  // namespace
@@ -158,6 +190,7 @@ std::vector<Card> ScanCards(const Directory& root, std::optional<uint16_t> vendo
     if (known(entry.name) || is_anothers(kPciPath + entry.name)) continue;
     if (std::optional<Card> card = FromPci(root, entry.name)) cards.push_back(*std::move(card));
   }
+  if (!vendor) AddPlatformGpus(root, cards);
   std::erase_if(cards, [&](const Card& card) { return vendor && card.vendor_id != *vendor; });
   return cards;
 }
@@ -170,6 +203,12 @@ std::vector<Directory::Entry> CardFingerprint(const Directory& root) {
 
 bool IsSuspended(std::string_view runtime_status) {
   return absl::StartsWithIgnoreCase(runtime_status, "suspend");
+}
+
+bool Dozes(const Directory& root, const Card& card) {
+  const Directory power = root.Open(card.device_path + "/power");
+  return SysfsFile(power, "control").text() == "auto" &&
+         SysfsFile(power, "runtime_suspended_time").Count() != 0;
 }
 
 bool IsSuspended(const Directory& root, const Card& card) {

@@ -27,7 +27,8 @@ struct Card {
   bool operator==(const Card&) const = default;
 };
 
-// Every GPU that DRM or the PCI bus shows, each once; or only one PCI vendor's.
+// Every GPU that DRM, the PCI bus or a known platform driver shows, each once; or only one PCI
+// vendor's.
 std::vector<Card> ScanCards(const Directory& root, std::optional<uint16_t> vendor = {});
 
 // Changes whenever a device appears, leaves, or gains or loses its DRM driver. Far cheaper than
@@ -42,7 +43,10 @@ inline bool HasDrmClients(const Card& card) {
 // Whether runtime power management has put the card to sleep, or is doing so.
 bool IsSuspended(const Directory& root, const Card& card);
 
-// The same, from the text of this file of the device.
+// Whether it may be put to sleep, and has been before.
+bool Dozes(const Directory& root, const Card& card);
+
+// Whether it sleeps, from the text of this file of the device.
 inline constexpr char kRuntimeStatus[] = "power/runtime_status";
 bool IsSuspended(std::string_view runtime_status);
 

@@ -73,6 +73,14 @@ Finding CheckPmu(const Directory& root, const Card& card) {
   if (status.ok()) return {"perf_pmu", kFound, "gives each engine's use"};
   const std::string why(status.message());
   if (absl::IsNotFound(status)) return {"perf_pmu", kNotNeeded, why + "; fdinfo stands in"};
+  // Debian's and Ubuntu's kernels have levels above 2, at which CAP_PERFMON is not enough.
+  const uint64_t paranoia =
+      SysfsFile(root, "proc/sys/kernel/perf_event_paranoid").Count().value_or(0);
+  if (absl::IsPermissionDenied(status) && paranoia > 2) {
+    return {"perf_pmu", kProblem,
+            absl::StrCat(why, ", and kernel.perf_event_paranoid at most 2, not ", paranoia),
+            absl::StrCat("sudo sysctl kernel.perf_event_paranoid=2 && ", kGrantPerfmon)};
+  }
   return {"perf_pmu", kProblem, why,
           absl::IsPermissionDenied(status) ? kGrantPerfmon : "sudo gpukit"};
 }

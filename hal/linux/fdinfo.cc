@@ -71,6 +71,30 @@ void AddRegion(std::string_view region, const RegionKeys& keys, Client& client) 
   sum = sum.value_or(0) + std::min(*bytes, UINT64_MAX - sum.value_or(0));
 }
 
+// Linux 5.14 to 5.18 have "vram mem: 17196 kB", and "gfx0: 70.59%" for each ring.
+std::optional<DrmClient> ParseEarlyAmdgpu(std::string_view text) {
+  const std::optional<uint64_t> pasid = Quantity(LineAfter(text, "pasid:"), kPlain);
+  const std::optional<std::string> address = ParsePciAddress(LineAfter(text, "pdev:"));
+  if (!pasid || !address) return std::nullopt;
+  DrmClient result = {"amdgpu", *address, {.id = *pasid}};
+  for (const std::string region : {"vram", "gtt", "cpu"}) {
+    AddRegion(region, {Quantity(LineAfter(text, region + " mem:"), kSize)}, result.client);
+  }
+  std::map<std::string_view, double> engines;
+  for (std::string_view line : Lines(text)) {
+    double percent = 0;
+    if (!absl::ConsumeSuffix(&line, "%") ||
+        !absl::SimpleAtod(line.substr(line.find(':') + 1), &percent) || !(percent >= 0))
+      continue;
+    double& busiest = engines[line.substr(0, line.find_first_of("0123456789:"))];
+    busiest = std::max(busiest, percent);
+  }
+  for (const auto& [name, percent] : engines) {
+    if (!name.empty()) result.client.engines.push_back({std::string(name), percent});
+  }
+  return result;
+}
+
 }  // namespace
 
 std::optional<DrmClient> ParseFdinfo(std::string_view text, int64_t now_ns) {
@@ -103,7 +127,7 @@ std::optional<DrmClient> ParseFdinfo(std::string_view text, int64_t now_ns) {
       regions[key].memory = Quantity(value, kSize);
     }
   }
-  if (!id) return std::nullopt;
+  if (!id) return ParseEarlyAmdgpu(text);
 
   result.client.id = *id;
   for (const auto& [name, keys] : engines) {

@@ -1,8 +1,9 @@
-// amdgpu's binary gpu_metrics file. Layouts: kgd_pp_interface.h of Linux 6.12.
+// amdgpu's binary gpu_metrics file. Layouts: Linux's kgd_pp_interface.h.
 
 #ifndef GPUKIT_HAL_LINUX_GPU_METRICS_H_
 #define GPUKIT_HAL_LINUX_GPU_METRICS_H_
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -30,6 +31,22 @@ struct GpuMetrics {
   std::optional<double> link_lanes;
   std::optional<double> link_gts;
   std::optional<uint64_t> throttle_bits;  // The word that means the same on every chip.
+  bool apu = false;
+  bool instinct = false;  // From version 1.4 on.
+
+  std::optional<double> pcie_replays;
+  // Of so many rounds of the firmware, those in which each cause throttled.
+  std::optional<double> rounds;
+  std::optional<double> prochot_rounds;
+  std::optional<double> power_rounds;
+  std::optional<double> socket_heat_rounds;
+  std::optional<double> regulator_heat_rounds;
+  std::optional<double> memory_heat_rounds;
+
+  using Links = std::array<std::optional<uint64_t>, 8>;
+  Links xgmi_read_kib;
+  Links xgmi_written_kib;
+  Links xgmi_status;  // 0 is down.
 };
 
 // Fails for an unknown version, and for a size that is not the version's. Thread-safe.

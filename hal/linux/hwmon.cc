@@ -16,9 +16,6 @@
 namespace gpukit {
 namespace {
 
-// A driver may add files a moment after their folder.
-constexpr int64_t kPlanLifetimeNs = 10'000'000'000;
-
 // The files of a channel that are of any use here.
 constexpr std::string_view kItems[] = {"input", "label", "average", "max", "cap", ""};
 
@@ -72,12 +69,10 @@ std::string BaseName(const std::string& path) { return path.substr(path.rfind('/
 }  // namespace
 
 std::vector<Hwmon::Channel> Hwmon::ListChannels(KeptFiles& device) {
-  device.Watch("hwmon");
   const Directory hwmon = device.folder().Open("hwmon");
   std::vector<Channel> channels;
   for (const Directory::Entry& chip_entry : hwmon.List()) {
     const std::string chip_path = "hwmon/" + chip_entry.name;
-    device.Watch(chip_path);
     const Directory chip = hwmon.Open(chip_entry.name);
     // i915 adds a chip for each tile, whose sensors cover only that.
     const SysfsFile chip_name(chip, "name");
@@ -193,12 +188,7 @@ void Hwmon::ReadEnergy(KeptFiles& device, DeviceReport& report) const {
 }
 
 void Hwmon::Read(KeptFiles& device, DeviceReport& report) {
-  const int64_t now_ns = MonotonicNanos();
-  if (device.generation() != planned_for_ || now_ns - planned_at_ns_ > kPlanLifetimeNs) {
-    Plan(device);
-    planned_for_ = device.generation();
-    planned_at_ns_ = now_ns;
-  }
+  if (std::exchange(planned_for_, device.generation()) != device.generation()) Plan(device);
   const ReadingSink sink(Source::kHwmon, report);
   for (const Tap& tap : taps_) {
     sink.Add(tap.metric, SysfsFile(device, tap.path), tap.divisor, tap.channel);

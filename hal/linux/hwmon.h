@@ -39,7 +39,6 @@ class Hwmon {
   void ReadEnergy(KeptFiles& device, DeviceReport& report) const;
 
   uint64_t planned_for_ = 0;  // A generation of the device's files.
-  int64_t planned_at_ns_ = 0;
   std::vector<Tap> taps_;
   std::vector<Tap> fans_;
   std::vector<Tap> energy_;

@@ -12,14 +12,14 @@
 
 namespace gpukit {
 
-// The files below one folder that are read at every sample. They stay open, since finding a file
-// costs several times as much as reading it; each read still asks the kernel anew. They are opened
-// again when a folder's stamp changes, or when a read fails, as in sysfs it does once the file is
-// removed. Not thread-safe.
+// The files below one folder that are read at every sample. In the running kernel's sysfs they stay
+// open, since finding a file costs several times as much as reading it; each read still asks the
+// kernel anew. They are opened again every ten seconds, and once one has been removed. Not
+// thread-safe.
 class KeptFiles {
  public:
   // The folder is `path` below `root`. `observer` may be null.
-  KeptFiles(std::string root, const Directory::Observer* observer, const std::string& path);
+  KeptFiles(std::string root, const Directory::Observer* observer, std::string path);
   KeptFiles(const KeptFiles&) = delete;
   KeptFiles& operator=(const KeptFiles&) = delete;
   ~KeptFiles() { Forget(); }
@@ -32,27 +32,19 @@ class KeptFiles {
   // As Directory::Read.
   FileText Read(std::string_view name);
 
-  // Goes up, from 1, whenever the folder, one that is watched or one that was read from may have
-  // other entries. Nothing is watched after that.
+  // Goes up, from 1, whenever the folder is opened again.
   uint64_t generation() const { return generation_; }
-  void Watch(std::string_view subfolder);
 
  private:
-  bool Unchanged() const;
-  std::optional<FileText> Keep(const std::string& name);
   void Forget();
-
-  // A single snapshot keeps nothing: a large descriptor table is dear.
-  bool keeping() const { return generation_ > 1; }
 
   const std::string root_;
   const Directory::Observer* const observer_;
   const std::string path_;
-  const std::string whole_path_;
   uint64_t generation_ = 0;
+  int64_t opened_ns_ = 0;
+  bool keeping_ = false;
   std::optional<Directory> folder_;
-  std::optional<uint64_t> stamp_;
-  absl::flat_hash_map<std::string, std::optional<uint64_t>> subfolder_stamps_;
   absl::flat_hash_map<std::string, Descriptor> files_;
 };
 

@@ -1,6 +1,7 @@
 #include "hal/linux/linux_backend.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdint>
 #include <iterator>
 #include <map>
@@ -12,6 +13,7 @@
 #include "hal/linux/card_probe.h"
 #include "hal/linux/cards.h"
 #include "hal/linux/diagnose.h"
+#include "hal/linux/kernel_log.h"
 #include "hal/linux/names.h"
 #include "hal/linux/process_info.h"
 #include "hal/linux/process_probe.h"
@@ -30,17 +32,31 @@ class LinuxBackend : public Backend {
 
   std::string name() const override { return "linux"; }
 
+  void Want(const Wishes& wishes) override { wishes_ = wishes; }
+
   absl::StatusOr<std::vector<std::shared_ptr<Probe>>> Discover() override {
+    const uint64_t shortages = DescriptorShortages();
     const Directory root(root_, observer_);
     std::vector<Directory::Entry> fingerprint = CardFingerprint(root);
     const int64_t now_ns = MonotonicNanos();
     if (fingerprint != fingerprint_ || now_ns - scanned_at_ns_ > kRescanNs) {
-      Adopt(ScanCards(root));
-      fingerprint_ = std::move(fingerprint);
-      scanned_at_ns_ = now_ns;
+      const std::vector<Card> cards = ScanCards(root);
+      if (DescriptorShortages() == shortages) {
+        Adopt(cards);
+        fingerprint_ = std::move(fingerprint);
+        scanned_at_ns_ = now_ns;
+      } else if (cards_.empty()) {
+        return absl::ResourceExhaustedError("cannot look for GPUs: " + ErrorText(EMFILE));
+      }
     }
     std::vector<std::shared_ptr<Probe>> probes(cards_.begin(), cards_.end());
-    if (processes_ != nullptr) probes.push_back(processes_);
+    if (processes_ != nullptr &&
+        (wishes_.processes ||
+         wishes_.Any({Metric::kUtilization, Metric::kActivity, Metric::kSharedMemoryUsed}))) {
+      probes.push_back(processes_);
+    }
+    if (log_ != nullptr && wishes_.Any({Metric::kXidErrors, Metric::kLastXid, Metric::kRecentXids}))
+      probes.push_back(log_);
     return probes;
   }
 
@@ -62,6 +78,15 @@ class LinuxBackend : public Backend {
                            ? *known
                            : std::make_shared<CardProbe>(root_, observer_, card, NameOf(card)));
     }
+    std::vector<std::string> nvidias;
+    for (const Card& card : cards) {
+      if (card.driver == "nvidia") nvidias.push_back(card.id);
+    }
+    if (nvidias.empty()) {
+      log_ = nullptr;
+    } else if (log_ == nullptr || log_->ids() != nvidias) {
+      log_ = std::make_shared<KernelLogProbe>(root_, std::move(nvidias));
+    }
     std::vector<Card> with_clients;
     std::ranges::copy_if(cards, std::back_inserter(with_clients), HasDrmClients);
     if (with_clients.empty()) {
@@ -79,6 +104,8 @@ class LinuxBackend : public Backend {
   std::map<std::tuple<uint16_t, uint16_t, std::optional<uint32_t>>, std::string> names_;
   std::vector<std::shared_ptr<CardProbe>> cards_;
   std::shared_ptr<ProcessProbe> processes_;
+  std::shared_ptr<KernelLogProbe> log_;
+  Wishes wishes_;
 };
 
 }  // namespace

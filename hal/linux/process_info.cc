@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -115,6 +116,28 @@ ProcessInfo Describe(const std::string& root, int64_t pid, Users& users) {
 }
 
 }  // namespace
+
+bool HasOwnPids(const Directory& proc) {
+  constexpr std::string_view kHosts = "pid:[4026531836]";
+  std::string space = proc.ReadLink("1/ns/pid");
+  // With several ids, this process sees a /proc from further out.
+  if (space.empty() && !absl::StrContains(LineAfter(proc.Read("self/status").text, "NSpid:"), '\t'))
+    space = proc.ReadLink("self/ns/pid");
+  return !space.empty() && space != kHosts;
+}
+
+ProcessLookup MakeNvidiaProcessLookup(const std::string& root) {
+  return [root, lookup = MakeProcessLookup(root)](int64_t pid) {
+    const Directory proc(root + "/proc");
+    if (!HasOwnPids(proc)) return lookup(pid);
+    const Directory fds = proc.Open(absl::StrCat(pid, "/fd"));
+    const bool uses_gpu = std::ranges::any_of(fds.List(), [&](const Directory::Entry& fd) {
+      const std::string target = fds.ReadLink(fd.name);
+      return target.starts_with("/dev/nvidia") || target == "/dev/dxg";
+    });
+    return uses_gpu ? lookup(pid) : ProcessInfo{pid};
+  };
+}
 
 ProcessLookup MakeProcessLookup(const std::string& root) {
   return [root, users = std::make_shared<Users>(root)](int64_t pid) {

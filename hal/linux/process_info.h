@@ -4,12 +4,20 @@
 #include <string>
 
 #include "hal/backend.h"
+#include "platform/file.h"
 
 namespace gpukit {
 
 // Describes processes from `root`/proc. User names come from `root`/etc/passwd if that is another
 // system's and exists, and otherwise from this system.
 ProcessLookup MakeProcessLookup(const std::string& root);
+
+// Whether /proc is a container's, whose ids are not the host's.
+bool HasOwnPids(const Directory& proc);
+
+// For the ids that NVIDIA's driver gives, which may be the host's. In a container, a process with
+// such an id is only taken for the one that is meant if it has the driver open.
+ProcessLookup MakeNvidiaProcessLookup(const std::string& root);
 
 }  // namespace gpukit
 

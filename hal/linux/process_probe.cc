@@ -14,7 +14,8 @@
 #include "absl/strings/strip.h"
 #include "hal/linux/attribute.h"
 #include "hal/linux/fdinfo.h"
-#include "hal/linux/process_stamps.h"
+#include "hal/linux/kfd.h"
+#include "hal/linux/process_info.h"
 #include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/kernel.h"
@@ -26,10 +27,9 @@ namespace {
 constexpr uint64_t kNoStatistics = uint64_t{1} << 63;
 
 // "renderD128" if descriptor `fd` is that DRM node; otherwise empty.
-std::string DrmNode(const Directory& fds, const std::string& fd) {
+std::string DrmNode(const Directory& fds, const std::string& fd, const std::string& target) {
   constexpr std::string_view kFolder = "/dev/dri/";
   constexpr uint32_t kDrmMajor = 226;
-  const std::string target = fds.ReadLink(fd);
   const size_t folder = target.rfind(kFolder);
   if (folder == std::string::npos) return "";
   // A container may have the node under another name, so its number is better where there is one.
@@ -57,7 +57,10 @@ class Scan {
         proc_(root.Open("proc")),
         cards_(cards),
         lookup_(lookup),
-        asleep_(cards.size()) {
+        asleep_(cards.size()),
+        kfd_(std::ranges::count(cards, "amdgpu", &Card::driver) > 0 ? ReadKfd(root) : KfdState()) {
+    // KFD gives the host's ids.
+    if (!kfd_.pids.empty() && HasOwnPids(proc_)) kfd_ = {kfd_.nodes};
     // gpukit itself holds a render node for a moment, when it queries an Intel card.
     const std::string self = proc_.ReadLink("self");
     std::vector<int64_t> pids;
@@ -65,9 +68,7 @@ class Scan {
       const auto pid = NumberAfter(entry.name, "");
       if (pid && entry.name != self) pids.push_back(*pid);
     }
-    const ProcessStamps stamps(proc_);
-    for (ProcessRota::Process& process :
-         rota.Plan(pids, MonotonicNanos(), [&](int64_t pid) { return stamps.Of(pid); })) {
+    for (ProcessRota::Process& process : rota.Plan(pids, MonotonicNanos())) {
       if (process.result == Result::kDue) process.result = Visit(process.pid);
       denied_ |= process.result == Result::kDenied;
     }
@@ -88,8 +89,11 @@ class Scan {
       if (owner == nullptr || (key.second >= kNoStatistics && OnlyKeepsDescriptors(*owner)))
         continue;
       seen.client.process = *owner;
+      if (cards_[key.first].driver == "amdgpu" && !AdaptToKfd(seen.client, reports[key.first]))
+        continue;
       reports[key.first].clients->push_back(std::move(seen.client));
     }
+    for (DeviceReport& report : reports) AddKfd(report);
   }
 
  private:
@@ -106,6 +110,52 @@ class Scan {
     return std::ranges::find_if(cards_, predicate) - cards_.begin();
   }
 
+  // False if the client is only there because ROCm opens every GPU.
+  bool AdaptToKfd(Client& client, DeviceReport& report) const {
+    const int64_t pid = client.process.pid;
+    if (!kfd_.pids.contains(pid) && !kfd_holders_.contains(pid)) return true;
+    const auto is_its = [&](const KfdUse& use) {
+      return use.pid == pid && use.node.card == report.identity.id;
+    };
+    // What it has on a GPU that it does not use is its page tables.
+    constexpr uint64_t kIdleBytes = 8 << 20;
+    if (kfd_.pids.contains(pid) ? std::ranges::none_of(kfd_.uses, is_its)
+                                : client.memory_bytes.value_or(0) < kIdleBytes &&
+                                      client.shared_memory_bytes.value_or(0) < kIdleBytes) {
+      return false;
+    }
+    client.engines.clear();
+    report.sum_clients = false;
+    return true;
+  }
+
+  void AddKfd(DeviceReport& report) {
+    for (const KfdNode& node : kfd_.nodes) {
+      if (node.card == report.identity.id && !node.partition.empty())
+        report.partitions.push_back({node.partition, "compute partition"});
+    }
+    for (const KfdUse& use : kfd_.uses) {
+      if (use.node.card != report.identity.id || !report.clients) continue;
+      report.sum_clients = false;
+      const auto partition =
+          std::ranges::find(report.partitions, use.node.partition, &Partition::id);
+      if (partition != report.partitions.end() && use.memory_bytes) {
+        partition->memory_used_bytes = partition->memory_used_bytes.value_or(0) + *use.memory_bytes;
+      }
+      bool listed = false;
+      for (Client& client : *report.clients) {
+        if (client.process.pid != use.pid || client.id >> 62 == 1) continue;
+        listed = true;
+        if (client.partition.empty()) client.partition = use.node.partition;
+      }
+      if (listed) continue;
+      report.clients->push_back({.id = uint64_t{1} << 62 | report.clients->size(),
+                                 .process = lookup_(use.pid),
+                                 .memory_bytes = use.memory_bytes,
+                                 .partition = use.node.partition});
+    }
+  }
+
   bool Asleep(size_t card) {
     if (!asleep_[card]) asleep_[card] = IsSuspended(root_, cards_[card]);
     return *asleep_[card];
@@ -116,7 +166,9 @@ class Scan {
     if (fds.error() == EACCES || fds.error() == EPERM) return Result::kDenied;
     Result result = Result::kNone;
     for (const Directory::Entry& fd : fds.List()) {
-      const std::string node = DrmNode(fds, fd.name);
+      const std::string target = fds.ReadLink(fd.name);
+      if (target == "/dev/kfd") kfd_holders_.insert(pid);
+      const std::string node = DrmNode(fds, fd.name, target);
       if (node.empty()) continue;
       VisitNode(pid, node, absl::StrCat(pid, "/fdinfo/", fd.name));
       result = Result::kFound;
@@ -187,13 +239,15 @@ class Scan {
   const std::vector<Card>& cards_;
   const ProcessLookup& lookup_;
   std::vector<std::optional<bool>> asleep_;
+  KfdState kfd_;
+  std::set<int64_t> kfd_holders_;
   bool denied_ = false;
   std::map<std::pair<size_t, uint64_t>, Seen> clients_;  // By card and client id.
   std::map<int64_t, std::optional<ProcessInfo>> processes_;
 };
 
 void AddSharedMemory(DeviceReport& report) {
-  if (!report.clients) return;
+  if (!report.clients || !report.clients_reason.empty()) return;
   std::optional<double> sum;
   for (const Client& client : *report.clients) {
     if (client.shared_memory_bytes) {
@@ -219,7 +273,11 @@ std::vector<DeviceReport> ProcessProbe::Describe() const {
 
 std::vector<DeviceReport> ProcessProbe::Read() {
   std::vector<DeviceReport> reports = Describe();
+  const uint64_t shortages = DescriptorShortages();
   Scan(Directory(root_), cards_, lookup_, rota_).Fill(reports);
+  for (DeviceReport& report : reports) {
+    if (DescriptorShortages() != shortages) report.clients_reason = ErrorText(EMFILE);
+  }
   for (DeviceReport& report : reports) AddSharedMemory(report);
   return reports;
 }

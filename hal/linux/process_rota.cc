@@ -11,24 +11,10 @@ namespace {
 constexpr double kRoundNs = 3.9e9;
 constexpr size_t kLeastShare = 500;
 
-// A stamp misses a descriptor that another process puts in, and a run too short for a coarse clock.
-constexpr int kMostPasses = 16;
-
-void TakeTurn(ProcessRota::Process& process, const ProcessRota::Stamps& stamps) {
-  if (process.result == ProcessRota::Result::kDue) return;
-  const std::optional<uint64_t> stamp = stamps(process.pid);
-  if (stamp && stamp == process.stamp && process.passes_left-- > 0) return;
-  // The first time, the searches are spread over the rounds.
-  process.passes_left =
-      process.stamp ? kMostPasses : 1 + static_cast<int>(process.pid % kMostPasses);
-  process.stamp = stamp;
-  process.result = ProcessRota::Result::kDue;
-}
-
 }  // namespace
 
 std::vector<ProcessRota::Process>& ProcessRota::Plan(const std::vector<int64_t>& pids,
-                                                     int64_t now_ns, const Stamps& stamps) {
+                                                     int64_t now_ns) {
   const std::vector<Process> before = std::exchange(processes_, {});
   processes_.reserve(pids.size());
   auto known = before.begin();
@@ -46,7 +32,7 @@ std::vector<ProcessRota::Process>& ProcessRota::Plan(const std::vector<int64_t>&
   const size_t first = std::ranges::upper_bound(pids, last_pid_) - pids.begin();
   for (size_t i = 0; i < std::min(count, std::max(share, kLeastShare)); ++i) {
     Process& process = processes_[(first + i) % count];
-    TakeTurn(process, stamps);
+    process.result = Result::kDue;
     last_pid_ = process.pid;
   }
   return processes_;

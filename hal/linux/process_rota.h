@@ -2,15 +2,12 @@
 #define GPUKIT_HAL_LINUX_PROCESS_ROTA_H_
 
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <vector>
 
 namespace gpukit {
 
 // Which processes to search for GPU descriptors. On a large machine most never have one, so those
-// that had none take turns, and each has its turn within 4 s. It is passed over if its stamp is
-// that of its last search. New ones are searched at once.
+// that had none take turns, and each has its turn within 4 s. New ones are searched at once.
 class ProcessRota {
  public:
   enum class Result : uint8_t { kDue, kNone, kDenied, kFound };
@@ -18,15 +15,10 @@ class ProcessRota {
   struct Process {
     int64_t pid = 0;
     Result result = Result::kDue;
-    std::optional<uint64_t> stamp;
-    int passes_left = 0;
   };
 
-  using Stamps = std::function<std::optional<uint64_t>(int64_t pid)>;
-
   // `pids` ascends. The caller searches those that are kDue, and stores what it found.
-  std::vector<Process>& Plan(const std::vector<int64_t>& pids, int64_t now_ns,
-                             const Stamps& stamps);
+  std::vector<Process>& Plan(const std::vector<int64_t>& pids, int64_t now_ns);
 
  private:
   std::vector<Process> processes_;

@@ -16,7 +16,7 @@ struct Machine {
   // Returns the processes that were searched. Only 7 has a GPU.
   std::set<int64_t> Sample(int64_t after_ms) {
     std::set<int64_t> searched;
-    for (ProcessRota::Process& process : rota.Plan(pids, now_ns += after_ms * 1'000'000, stamps)) {
+    for (ProcessRota::Process& process : rota.Plan(pids, now_ns += after_ms * 1'000'000)) {
       if (process.result != Result::kDue) continue;
       searched.insert(process.pid);
       process.result = process.pid == 7 ? Result::kFound : Result::kNone;
@@ -25,7 +25,6 @@ struct Machine {
   }
 
   std::vector<int64_t> pids;
-  ProcessRota::Stamps stamps = [](int64_t) { return std::nullopt; };
   ProcessRota rota;
   int64_t now_ns = 0;
 };
@@ -48,22 +47,6 @@ TEST(ProcessRota, SearchesEveryProcessWithinFourSeconds) {
   }
   EXPECT_EQ(searched.size(), 5004U);
   EXPECT_EQ(machine.Sample(15'000).size(), 5004U);
-}
-
-TEST(ProcessRota, PassesOverAnIdleProcessButNotForEver) {
-  Machine machine(100);
-  uint64_t busy = 0;
-  machine.stamps = [&](int64_t pid) { return pid == 8 ? ++busy : 0; };
-  EXPECT_EQ(machine.Sample(0).size(), 100U);
-  EXPECT_EQ(machine.Sample(1000).size(), 100U);
-  std::set<int64_t> searched;
-  for (int turn = 0; turn <= 16; ++turn) {
-    std::set<int64_t> now = machine.Sample(1000);
-    EXPECT_LT(now.size(), 10U);
-    EXPECT_TRUE(now.contains(7) && now.contains(8));
-    searched.merge(now);
-  }
-  EXPECT_EQ(searched.size(), 100U);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ namespace gpukit::nvml {
 
 using nvmlDevice_t = struct nvmlDevice_st*;
 using nvmlEventSet_t = struct nvmlEventSet_st*;
+using nvmlGpmSample_t = struct nvmlGpmSample_st*;
 using nvmlReturn_t = uint32_t;
 
 inline constexpr nvmlReturn_t NVML_SUCCESS = 0;
@@ -28,6 +29,7 @@ inline constexpr nvmlReturn_t NVML_ERROR_RESET_REQUIRED = 16;
 inline constexpr nvmlReturn_t NVML_ERROR_OPERATING_SYSTEM = 17;
 inline constexpr nvmlReturn_t NVML_ERROR_LIB_RM_VERSION_MISMATCH = 18;
 inline constexpr nvmlReturn_t NVML_ERROR_ARGUMENT_VERSION_MISMATCH = 25;
+inline constexpr nvmlReturn_t NVML_ERROR_UNKNOWN = 999;
 
 inline constexpr uint32_t NVML_CLOCK_GRAPHICS = 0;
 inline constexpr uint32_t NVML_CLOCK_MEM = 2;
@@ -38,6 +40,50 @@ inline constexpr uint32_t NVML_MEMORY_ERROR_TYPE_UNCORRECTED = 1;
 inline constexpr uint32_t NVML_VOLATILE_ECC = 0;
 inline constexpr uint32_t NVML_DEVICE_MIG_ENABLE = 1;
 inline constexpr uint32_t NVML_FI_DEV_MEMORY_TEMP = 82;
+
+inline constexpr uint32_t NVML_FI_DEV_ECC_SBE_VOL_TOTAL = 3;
+inline constexpr uint32_t NVML_FI_DEV_ECC_DBE_VOL_TOTAL = 4;
+inline constexpr uint32_t NVML_FI_DEV_RETIRED_SBE = 29;
+inline constexpr uint32_t NVML_FI_DEV_RETIRED_DBE = 30;
+inline constexpr uint32_t NVML_FI_DEV_RETIRED_PENDING = 31;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_CRC_FLIT_ERROR_COUNT_TOTAL = 38;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_CRC_DATA_ERROR_COUNT_TOTAL = 45;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_TOTAL = 52;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_TOTAL = 59;
+inline constexpr uint32_t NVML_FI_DEV_PERF_POLICY_POWER = 74;
+inline constexpr uint32_t NVML_FI_DEV_PERF_POLICY_THERMAL = 75;
+inline constexpr uint32_t NVML_FI_DEV_TOTAL_ENERGY_CONSUMPTION = 83;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_LINK_COUNT = 91;
+inline constexpr uint32_t NVML_FI_DEV_PCIE_REPLAY_COUNTER = 94;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_THROUGHPUT_DATA_TX = 138;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_THROUGHPUT_DATA_RX = 139;
+inline constexpr uint32_t NVML_FI_DEV_REMAPPED_COR = 142;
+inline constexpr uint32_t NVML_FI_DEV_REMAPPED_UNC = 143;
+inline constexpr uint32_t NVML_FI_DEV_REMAPPED_PENDING = 144;
+inline constexpr uint32_t NVML_FI_DEV_REMAPPED_FAILURE = 145;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_ERROR_DL_REPLAY = 161;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_ERROR_DL_RECOVERY = 162;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_ERROR_DL_CRC = 163;
+inline constexpr uint32_t NVML_FI_DEV_POWER_AVERAGE = 185;
+inline constexpr uint32_t NVML_FI_DEV_POWER_CURRENT_LIMIT = 190;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_COUNT_RCV_ERRORS = 208;
+inline constexpr uint32_t NVML_FI_DEV_NVLINK_COUNT_LINK_RECOVERY_EVENTS = 215;
+inline constexpr uint32_t NVML_FI_DEV_GET_GPU_RECOVERY_ACTION = 230;
+inline constexpr uint32_t NVML_FI_DEV_CLOCKS_EVENT_REASON_HW_THERM_SLOWDOWN = 270;
+inline constexpr uint32_t NVML_FI_DEV_CLOCKS_EVENT_REASON_HW_POWER_BRAKE_SLOWDOWN = 271;
+
+inline constexpr uint32_t NVML_GPM_METRIC_SM_UTIL = 2;
+inline constexpr uint32_t NVML_GPM_METRIC_SM_OCCUPANCY = 3;
+inline constexpr uint32_t NVML_GPM_METRIC_ANY_TENSOR_UTIL = 5;
+inline constexpr uint32_t NVML_GPM_METRIC_DRAM_BW_UTIL = 10;
+inline constexpr uint32_t NVML_GPM_METRIC_PCIE_TX_PER_SEC = 20;
+inline constexpr uint32_t NVML_GPM_METRIC_PCIE_RX_PER_SEC = 21;
+inline constexpr uint32_t NVML_GPM_METRIC_MAX = 333;
+inline constexpr uint32_t NVML_GPM_METRICS_GET_VERSION = 1;
+inline constexpr uint32_t NVML_GPM_SUPPORT_VERSION = 1;
+inline constexpr uint32_t NVML_PCIE_UTIL_TX_BYTES = 0;
+inline constexpr uint32_t NVML_PCIE_UTIL_RX_BYTES = 1;
+
 inline constexpr uint64_t NVML_VALUE_NOT_AVAILABLE = ~uint64_t{0};
 
 inline constexpr uint32_t NVML_VALUE_TYPE_DOUBLE = 0;
@@ -158,6 +204,26 @@ struct nvmlEventData_t {
   uint64_t eventData;
   uint32_t gpuInstanceId;
   uint32_t computeInstanceId;
+};
+
+struct nvmlGpmSupport_t {
+  uint32_t version;
+  uint32_t isSupportedDevice;
+};
+
+struct nvmlGpmMetric_t {
+  uint32_t metricId;
+  nvmlReturn_t nvmlReturn;
+  double value;
+  char* metricInfo[3];
+};
+
+struct nvmlGpmMetricsGet_t {
+  uint32_t version;
+  uint32_t numMetrics;
+  nvmlGpmSample_t sample1;
+  nvmlGpmSample_t sample2;
+  nvmlGpmMetric_t metrics[NVML_GPM_METRIC_MAX];
 };
 
 static_assert(sizeof(nvmlPciInfo_t) == 68 && sizeof(nvmlMemory_v2_t) == 40 &&

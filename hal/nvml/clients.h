@@ -1,6 +1,7 @@
 #ifndef GPUKIT_HAL_NVML_CLIENTS_H_
 #define GPUKIT_HAL_NVML_CLIENTS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ namespace gpukit::nvml {
 struct MigInstance {
   std::string id;
   nvmlDevice_t device = nullptr;
+  // The compute instances of one GPU instance share its memory and its counters.
+  std::optional<uint32_t> gpu_instance;
+  bool first_of_its_gpu_instance = true;
 };
 
 // Sets the clients of `report`, which already has the GPU's readings. Without a `lookup`, the

@@ -9,6 +9,7 @@
 #include "hal/pci.h"
 #include "hal/vendor_library/head_start.h"
 #include "hal/vendor_library/readings.h"
+#include "platform/clock.h"
 
 namespace gpukit::nvml {
 namespace {
@@ -21,11 +22,30 @@ void AddPciInfo(const Api& api, Opened& opened) {
   opened.pci_id = PciId(pci.pciDeviceId & 0xffff, pci.pciDeviceId >> 16);
 }
 
-bool IsMigOn(const Api& api, nvmlDevice_t device) {
+Opened Open(Session& session, const std::string& address, const auto& get_handle) {
+  const Session::Use use(session);
+  Opened opened = {.result = use.result, .address = address, .start = use.start};
+  if (use.result == NVML_SUCCESS) {
+    const Activity::Starting starting(*session.api.activity);
+    opened.result = get_handle(&opened.device);
+  }
+  AddPciInfo(session.api, opened);
+  return opened;
+}
+
+// A GPU that cannot be split is asked only now and then, as is all that is `known`.
+void Refresh(const Api& api, nvmlDevice_t device, Known& known) {
+  constexpr int64_t kLifetimeNs = 60'000'000'000;
+  const int64_t now = MonotonicNanos();
+  if (now - known.since_ns > kLifetimeNs || known.since_ns == 0) known = {.since_ns = now};
+  const Known::Call call = {&api.nvmlDeviceGetMigMode, 0};
+  if (known.unsupported_calls.contains(call)) return;
   uint32_t current = 0;
   uint32_t pending = 0;
-  return api.nvmlDeviceGetMigMode(device, &current, &pending) == NVML_SUCCESS &&
-         current == NVML_DEVICE_MIG_ENABLE;
+  const nvmlReturn_t result = api.nvmlDeviceGetMigMode(device, &current, &pending);
+  const bool mig = result == NVML_SUCCESS && current == NVML_DEVICE_MIG_ENABLE;
+  if (mig != known.mig) known = {.since_ns = now, .mig = mig};
+  if (IsUnsupported(result)) known.unsupported_calls.insert(call);
 }
 
 // Instances come and go and their handles are reused, so none is kept.
@@ -35,9 +55,12 @@ std::vector<MigInstance> ListMigInstances(const Api& api, nvmlDevice_t device) {
   std::vector<MigInstance> instances;
   for (uint32_t slot = 0; slot < std::min(slots, kMostHandles); ++slot) {
     nvmlDevice_t instance = nullptr;
-    if (api.nvmlDeviceGetMigDeviceHandleByIndex(device, slot, &instance) == NVML_SUCCESS) {
-      instances.push_back({std::to_string(slot), instance});
-    }
+    if (api.nvmlDeviceGetMigDeviceHandleByIndex(device, slot, &instance) != NVML_SUCCESS) continue;
+    uint32_t id = 0;
+    const bool known = api.nvmlDeviceGetGpuInstanceId(instance, &id) == NVML_SUCCESS;
+    const bool first = !known || std::ranges::count(instances, id, &MigInstance::gpu_instance) == 0;
+    instances.push_back(
+        {std::to_string(slot), instance, known ? std::optional(id) : std::nullopt, first});
   }
   return instances;
 }
@@ -51,7 +74,8 @@ Partition ReadPartition(const Api& api, const MigInstance& instance) {
     partition.name.erase(0, mig);
   }
   nvmlMemory_v2_t memory = {};
-  if (ReadMemory(api, instance.device, memory) == NVML_SUCCESS && memory.total != 0 &&
+  if (instance.first_of_its_gpu_instance &&
+      ReadMemory(api, instance.device, memory) == NVML_SUCCESS && memory.total != 0 &&
       memory.total != NVML_VALUE_NOT_AVAILABLE) {
     partition.memory_total_bytes = memory.total;
     if (memory.used <= memory.total) partition.memory_used_bytes = memory.used;
@@ -62,32 +86,31 @@ Partition ReadPartition(const Api& api, const MigInstance& instance) {
 }  // namespace
 
 std::string Opened::Reason() const {
+  if (result == NVML_ERROR_UNKNOWN) return "the GPU no longer answers (NVML's error 999)";
   return result == NVML_ERROR_NOT_FOUND
              ? "NVML does not list this GPU; a container may not have been given it"
              : Explain(result);
 }
 
-Opened OpenByAddress(const Api& api, const std::string& address) {
-  Opened opened = {.address = address};
-  opened.result = api.nvmlDeviceGetHandleByPciBusId_v2(address.c_str(), &opened.device);
-  AddPciInfo(api, opened);
-  return opened;
+Opened OpenByAddress(Session& session, const std::string& address) {
+  return Open(session, address, [&](nvmlDevice_t* device) {
+    return session.api.nvmlDeviceGetHandleByPciBusId_v2(address.c_str(), device);
+  });
 }
 
-Opened OpenByIndex(const Api& api, uint32_t index) {
-  Opened opened;
-  opened.result = api.nvmlDeviceGetHandleByIndex_v2(index, &opened.device);
-  AddPciInfo(api, opened);
-  return opened;
+Opened OpenByIndex(Session& session, uint32_t index) {
+  return Open(session, "", [&](nvmlDevice_t* device) {
+    return session.api.nvmlDeviceGetHandleByIndex_v2(index, device);
+  });
 }
 
-GpuProbe::GpuProbe(std::shared_ptr<const Session> session, const std::string& address)
+GpuProbe::GpuProbe(std::shared_ptr<Session> session, const std::string& address)
     : session_(std::move(session)),
       retry_(session_->options.retry_period),
       opened_{.address = address},
       address_(address) {}
 
-GpuProbe::GpuProbe(std::shared_ptr<const Session> session, uint32_t index,
+GpuProbe::GpuProbe(std::shared_ptr<Session> session, uint32_t index,
                    std::shared_future<Opened> opening, std::vector<std::string> covered)
     : session_(std::move(session)),
       index_(index),
@@ -102,30 +125,57 @@ std::vector<DeviceReport> GpuProbe::Describe() const {
   return {Blank(opened)};
 }
 
-std::vector<DeviceReport> GpuProbe::Read() {
+std::vector<DeviceReport> GpuProbe::Identify(bool uuids) {
+  return uuids || opened_.address.empty() ? Visit(false) : Describe();
+}
+
+std::vector<DeviceReport> GpuProbe::Read() { return Visit(true); }
+
+std::vector<DeviceReport> GpuProbe::Visit(bool reads) {
   if (opening_.valid()) Adopt(std::exchange(opening_, {}).get());
   if (redundant()) return {};
-
-  const bool suspended =
-      !opened_.address.empty() && session_->options.cards.is_suspended(opened_.address);
-  if (!suspended && opened_.result != NVML_SUCCESS && retry_.Due()) Reopen();
-  if (redundant()) return {};
-
-  DeviceReport report = Blank(opened_);
-  if (suspended) {
+  const CardWatch& cards = session_->options.cards;
+  if (!opened_.address.empty() && cards.is_suspended(opened_.address)) {
+    pause_.NoteAsleep();
+    DeviceReport report = Blank(opened_);
     report.state = DeviceState::kSuspended;
     return {std::move(report)};
   }
-  if (opened_.result == NVML_SUCCESS) ReadOpenGpu(report);
-  if (opened_.result != NVML_SUCCESS) {
-    report.reason = opened_.Reason();
-    if (opened_.result == NVML_ERROR_GPU_IS_LOST) {
-      report.state = DeviceState::kLost;
-      if (xids_.last()) report.reason += " (last Xid " + std::to_string(*xids_.last()) + ")";
-    }
-    report.clients_reason = report.reason;
+  if (std::optional<DeviceReport> last = pause_.StandIn(IdlePause::Clock::now()))
+    return {*std::move(last)};
+
+  const Session::Use use(*session_);
+  // The back end says why, once it finds the same.
+  if (use.result != NVML_SUCCESS) return Describe();
+  driver_version_ = use.driver_version;
+  if (opened_.start != use.start || (opened_.result != NVML_SUCCESS && retry_.Due()))
+    Reopen(use.start);
+  if (redundant()) return {};
+  if (opened_.result == NVML_SUCCESS) Introduce();
+  DeviceReport report = Blank(opened_);
+  if (opened_.result == NVML_SUCCESS && reads) ReadOpenGpu(report);
+  if (opened_.result != NVML_SUCCESS) NoteFailure(report);
+  if (needs_recovery_) session_->NoteSickGpu();
+  if (session_->wishes.lasting) {
+    pause_.Note(report, IdlePause::Clock::now(),
+                [&]() -> std::optional<IdlePause::Clock::duration> {
+                  if (!cards.dozes(opened_.address)) return std::nullopt;
+                  return std::chrono::seconds(25);
+                });
   }
   return {std::move(report)};
+}
+
+void GpuProbe::NoteFailure(DeviceReport& report) {
+  report.reason = opened_.Reason();
+  if (MeansDriverGone(opened_.result)) session_->NoteStale();
+  if (MeansDeadGpu(opened_.result)) {
+    needs_recovery_ = true;
+    report.state = DeviceState::kLost;
+    if (const auto last = xids_.tally().last())
+      report.reason += " (last Xid " + std::to_string(*last) + ")";
+  }
+  report.clients_reason = report.reason;
 }
 
 std::string GpuProbe::address() const {
@@ -156,54 +206,69 @@ DeviceReport GpuProbe::Blank(const Opened& opened) const {
   }
   auto& properties = report.identity.properties;
   if (!opened.pci_id.empty()) properties["pci_id"] = opened.pci_id;
-  if (!session_->driver_version.empty()) properties["driver_version"] = session_->driver_version;
+  if (!driver_version_.empty()) properties["driver_version"] = driver_version_;
   return report;
 }
 
 void GpuProbe::Adopt(Opened opened) {
   // A lost GPU stays so until it opens again, whichever error NVML has for it meanwhile.
-  if (opened.result != NVML_SUCCESS && opened_.result == NVML_ERROR_GPU_IS_LOST) opened = opened_;
+  if (opened.result != NVML_SUCCESS && MeansDeadGpu(opened_.result)) {
+    opened = {opened_.result, nullptr, opened_.address, opened_.pci_id, opened.start};
+  }
+  if (opened.address.empty()) opened.address = opened_.address;
   opened_ = std::move(opened);
-  needs_introduction_ = true;
+  known_ = {};
   if (opened_.result != NVML_SUCCESS) retry_.Postpone();
   const std::lock_guard lock(mutex_);
   redundant_ = IsCovered(opened_);
   if (!redundant_) address_ = opened_.address;
 }
 
-void GpuProbe::Reopen() {
-  const Api& api = session_->api;
-  const bool by_address = !opened_.address.empty() && api.nvmlDeviceGetHandleByPciBusId_v2.exists();
-  const bool was_lost = opened_.result == NVML_ERROR_GPU_IS_LOST;
-  Adopt(by_address ? OpenByAddress(api, opened_.address) : OpenByIndex(api, index_));
+void GpuProbe::Reopen(uint64_t start) {
+  const bool by_address =
+      !opened_.address.empty() && session_->api.nvmlDeviceGetHandleByPciBusId_v2.exists();
+  const bool had_failed = opened_.start == start;
+  Adopt(by_address ? OpenByAddress(*session_, opened_.address) : OpenByIndex(*session_, index_));
+  const bool new_start = std::exchange(start_, start) != start;
+  xids_.Renew(*session_, new_start);
+  if (new_start) gpm_ = {};
   // NVML may hand out the handle of a GPU that is still lost.
-  if (was_lost) retry_.Postpone();
+  if (had_failed) retry_.Postpone();
+}
+
+// Until it has worked.
+void GpuProbe::Introduce() {
+  start_ = opened_.start;
+  if (name_.empty()) name_ = NameOf(session_->api, opened_.device);
+  if (uuid_.empty()) uuid_ = UuidOf(session_->api, opened_.device);
 }
 
 void GpuProbe::ReadOpenGpu(DeviceReport& report) {
+  using enum Metric;
   const Api& api = session_->api;
+  const Wishes& wishes = session_->wishes;
   nvmlDevice_t device = opened_.device;
-  if (std::exchange(needs_introduction_, false)) {
-    if (std::string name = NameOf(api, device); !name.empty()) name_ = std::move(name);
-    if (std::string uuid = UuidOf(api, device); !uuid.empty()) uuid_ = std::move(uuid);
-    report.identity.name = name_;
-    report.identity.uuid = uuid_;
-    xids_.Watch(api, device);
-  }
-
-  const bool mig = IsMigOn(api, device);
-  ReadMetrics(api, device, mig, report);
-  xids_.Read(api, report.readings);
-  if (report.state == DeviceState::kLost) {
-    opened_.result = NVML_ERROR_GPU_IS_LOST;
-    return;
-  }
+  Refresh(api, device, known_);
   std::vector<MigInstance> instances;
-  if (mig) instances = ListMigInstances(api, device);
+  if (known_.mig) instances = ListMigInstances(api, device);
+  const bool has_pcie_traffic = wishes.Any({kSmActivity, kSmOccupancy, kTensorActivity,
+                                            kMemoryBandwidth, kPcieReceive, kPcieTransmit}) &&
+                                gpm_.Read(*session_, device, instances, report.readings);
+  opened_.result = ReadMetrics(api, device, wishes, !has_pcie_traffic, known_, report);
+
+  const auto action = std::ranges::find(report.readings, kRecoveryAction, &Reading::metric);
+  const double* const asked = std::get_if<double>(&action->value);
+  const bool sick = opened_.result != NVML_SUCCESS || (asked != nullptr && *asked != 0);
+  if (std::exchange(needs_recovery_, sick) && !sick) xids_.tally().Recover();
+  if (wishes.Any({kXidErrors, kLastXid, kRecentXids}))
+    xids_.Read(*session_, device, report.readings);
+  if (opened_.result != NVML_SUCCESS) return;
+
   for (const MigInstance& instance : instances) {
     report.partitions.push_back(ReadPartition(api, instance));
   }
-  ReadClients(api, device, instances, session_->options.lookup, report);
+  if (wishes.processes || report.identity.unified_memory)
+    ReadClients(api, device, instances, session_->options.lookup, report);
 }
 
 }  // namespace gpukit::nvml

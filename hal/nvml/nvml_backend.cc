@@ -63,6 +63,9 @@ class NvmlBackend : public Backend {
   std::string name() const override { return kName; }
   std::string sole_source_for_vendor() const override { return "nvidia"; }
 
+  void Want(const Wishes& wishes) override { wishes_ = wishes; }
+  Progress progress() const override { return {activity_->calls, activity_->starting > 0}; }
+
   absl::StatusOr<std::vector<std::shared_ptr<Probe>>> Discover() override {
     if (absl::Status status = Start(); !status.ok()) return status;
 
@@ -96,12 +99,12 @@ class NvmlBackend : public Backend {
       if (absl::IsNotFound(status) && !WantsNvml(cards)) return {{kName, kNotNeeded, detail}};
       return {{kName, kProblem, detail, remedy_}};
     }
-    const std::string& version = session_->driver_version;
+    const std::string version = Session::Use(*session_).driver_version;
     std::vector<Finding> findings = {
         {kName, kFound, options_.library + (version.empty() ? "" : ", driver " + version)}};
     for (const KnownCard& card : OnNvidiaDriver(cards)) {
       if (card.suspended) continue;
-      const Opened opened = OpenByAddress(session_->api, card.id);
+      const Opened opened = OpenByAddress(*session_, card.id);
       if (opened.result == NVML_SUCCESS || IsUnsupported(opened.result)) continue;
       findings.push_back(
           {kName, kProblem, card.id + ": " + opened.Reason(), Remedy(opened.result)});
@@ -111,32 +114,40 @@ class NvmlBackend : public Backend {
 
  private:
   absl::Status Start() {
-    if (session_) return absl::OkStatus();
+    if (session_ && session_->running()) return absl::OkStatus();
     if (!retry_.Due()) return failure_;
     // Loading the library touches no GPU.
-    const absl::StatusOr<DynamicLibrary> library = DynamicLibrary::Open(options_.library);
-    if (!library.ok()) {
-      return Fail(
-          absl::NotFoundError("NVML is missing: " + std::string(library.status().message())),
-          DynamicLibrary::Supported() ? kHowToInstall : "use the default build of gpukit");
+    if (!session_) {
+      const absl::StatusOr<DynamicLibrary> library = DynamicLibrary::Open(options_.library);
+      if (!library.ok()) {
+        return Fail(
+            absl::NotFoundError("NVML is missing: " + std::string(library.status().message())),
+            DynamicLibrary::Supported() ? kHowToInstall : "use the default build of gpukit");
+      }
+      session_ = std::make_shared<Session>(*library, activity_, options_, wishes_);
     }
     const Cards cards = options_.cards.list();
     if (AllSuspended(cards) || AllSuspended(OnNvidiaDriver(cards))) {
       return absl::NotFoundError(kAsleep);
     }
 
-    const Api api = {*library};
-    if (const nvmlReturn_t result = api.nvmlInit_v2(); result != NVML_SUCCESS) {
-      const std::string message = "NVML cannot start: " + Explain(result);
-      // Packages pull the library in on machines that have no use for it.
-      const bool stray = result == NVML_ERROR_DRIVER_NOT_LOADED && !WantsNvml(cards);
-      return Fail(stray ? absl::NotFoundError(message) : absl::UnavailableError(message),
-                  Remedy(result));
+    const auto [result, start] = [&] {
+      const Session::Use use(*session_);
+      return std::pair(use.result, use.start);
+    }();
+    if (result == NVML_SUCCESS) return absl::OkStatus();
+    // The next driver may have other GPUs, and another library.
+    by_index_.clear();
+    indexed_ = false;
+    if (start > 0 && result == NVML_ERROR_LIB_RM_VERSION_MISMATCH) {
+      by_address_.clear();
+      session_ = nullptr;
     }
-    char version[NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE] = {};
-    const bool known = api.nvmlSystemGetDriverVersion(version, sizeof(version)) == NVML_SUCCESS;
-    session_ = std::make_shared<Session>(Session{api, options_, known ? BufferText(version) : ""});
-    return absl::OkStatus();
+    const std::string message = "NVML cannot start: " + Explain(result);
+    // Packages pull the library in on machines that have no use for it.
+    const bool stray = result == NVML_ERROR_DRIVER_NOT_LOADED && start == 0 && !WantsNvml(cards);
+    return Fail(stray ? absl::NotFoundError(message) : absl::UnavailableError(message),
+                Remedy(result));
   }
 
   absl::Status Fail(absl::Status failure, std::string remedy) {
@@ -147,8 +158,10 @@ class NvmlBackend : public Backend {
 
   // Finds the GPUs that the OS does not list, which may be all of them.
   absl::Status AddProbesByIndex(const std::vector<std::string>& covered) {
+    const Session::Use use(*session_);
     uint32_t count = 0;
-    if (const nvmlReturn_t result = session_->api.nvmlDeviceGetCount_v2(&count);
+    if (const nvmlReturn_t result =
+            use.result != NVML_SUCCESS ? use.result : session_->api.nvmlDeviceGetCount_v2(&count);
         result != NVML_SUCCESS) {
       return absl::UnavailableError("NVML cannot count the GPUs: " + Explain(result));
     }
@@ -158,7 +171,7 @@ class NvmlBackend : public Backend {
       std::shared_future<Opened> opening;
       if (covered.empty()) {
         opening = openings.emplace_back(StartInBackground(
-            [session = session_, index] { return OpenByIndex(session->api, index); }));
+            [session = session_, index] { return OpenByIndex(*session, index); }));
       }
       by_index_.push_back(std::make_shared<GpuProbe>(session_, index, opening, covered));
     }
@@ -170,7 +183,9 @@ class NvmlBackend : public Backend {
   Retry retry_;
   absl::Status failure_;  // Of the last start, as is `remedy_`.
   std::string remedy_;
-  std::shared_ptr<const Session> session_;
+  Wishes wishes_;
+  const std::shared_ptr<Activity> activity_ = std::make_shared<Activity>();
+  std::shared_ptr<Session> session_;
   // A card that leaves keeps its probe, with its Xid count and event set, for when it returns.
   std::map<std::string, std::shared_ptr<GpuProbe>> by_address_;
   std::vector<std::shared_ptr<GpuProbe>> by_index_;

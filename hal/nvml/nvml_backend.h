@@ -22,8 +22,8 @@ struct NvmlOptions {
   std::chrono::milliseconds retry_period = kRetryPeriod;
 };
 
-// NVML is initialised at most once, by the first discovery that finds it and a card awake, and is
-// never shut down. Make one such back end in a process.
+// NVML is started by a discovery that finds it and a card awake. Make one such back end in a
+// process.
 std::shared_ptr<Backend> MakeNvmlBackend(NvmlOptions options);
 
 }  // namespace gpukit

@@ -6,28 +6,31 @@
 #include <vector>
 
 #include "hal/nvml/abi.h"
-#include "hal/nvml/api.h"
+#include "hal/nvml/session.h"
 #include "hal/report.h"
+#include "hal/xid_tally.h"
 
 namespace gpukit::nvml {
 
 // Counts one GPU's Xid errors. It has no destructor, because a call into a hung driver would keep
-// gpukit from exiting; its owner lives as long as NVML stays initialised. Not thread-safe.
+// gpukit from exiting. Not thread-safe.
 class XidWatch {
  public:
-  // Listens to `device` instead of the handle before. The count carries on.
-  void Watch(const Api& api, nvmlDevice_t device);
+  // The GPU has a new handle, also of a new start of NVML. The count carries on.
+  void Renew(Session& session, bool new_start);
 
   // Takes in the errors that have come since the last call, without waiting for any.
-  void Read(const Api& api, std::vector<Reading>& readings);
+  void Read(Session& session, nvmlDevice_t device, std::vector<Reading>& readings);
 
-  std::optional<uint64_t> last() const { return last_; }
+  XidTally& tally() { return tally_; }
 
  private:
+  void Listen(Session& session, nvmlDevice_t device);
+
   nvmlEventSet_t set_ = nullptr;
   nvmlReturn_t state_ = NVML_ERROR_UNINITIALIZED;
-  uint64_t count_ = 0;
-  std::optional<uint64_t> last_;
+  bool has_watched_ = false;
+  XidTally tally_;
 };
 
 }  // namespace gpukit::nvml

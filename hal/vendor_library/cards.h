@@ -16,12 +16,14 @@ struct KnownCard {
   bool suspended = false;
 };
 
-// Both functions are thread-safe and wake nothing. The defaults suit an OS that tells nothing.
+// The functions are thread-safe and wake nothing. The defaults suit an OS that tells nothing.
 struct CardWatch {
   std::function<std::vector<KnownCard>()> list = [] { return std::vector<KnownCard>(); };
   std::function<bool(const std::string& id)> is_suspended = [](const std::string&) {
     return false;
   };
+  // Whether it goes to sleep when it is left alone.
+  std::function<bool(const std::string& id)> dozes = [](const std::string&) { return false; };
 };
 
 // False if there is no card: in WSL and some containers only the library knows the GPUs.

@@ -5,19 +5,23 @@
 
 #include <chrono>
 #include <future>
+#include <memory>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "platform/thread.h"
+
 namespace gpukit {
 
-// Runs `work`, which must own all that it uses, on a thread of its own. Unlike std::async's, the
-// future does not wait when it is destroyed.
+// Runs `work`, which must own all that it uses, on a thread of its own if one can be had. Unlike
+// std::async's, the future does not wait when it is destroyed.
 template <typename Work>
 auto StartInBackground(Work work) {
-  std::packaged_task<decltype(work())()> task(std::move(work));
-  auto result = task.get_future().share();
-  std::thread(std::move(task)).detach();
+  const auto task = std::make_shared<std::packaged_task<decltype(work())()>>(std::move(work));
+  auto result = task->get_future().share();
+  std::optional<std::thread> thread = TryThread([task] { (*task)(); });
+  thread ? thread->detach() : (*task)();
   return result;
 }
 

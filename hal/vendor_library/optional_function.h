@@ -1,6 +1,9 @@
 #ifndef GPUKIT_HAL_VENDOR_LIBRARY_OPTIONAL_FUNCTION_H_
 #define GPUKIT_HAL_VENDOR_LIBRARY_OPTIONAL_FUNCTION_H_
 
+#include <atomic>
+#include <cstdint>
+
 #include "platform/dynamic_library.h"
 
 namespace gpukit {
@@ -12,15 +15,23 @@ class OptionalFunction {
  public:
   using Result = decltype(kAbsent);
 
-  OptionalFunction(const DynamicLibrary& library, const char* symbol) {
+  OptionalFunction(const DynamicLibrary& library, const char* symbol,
+                   std::atomic<uint64_t>* calls = nullptr)
+      : calls_(calls) {
     library.Find(symbol, function_);
   }
 
   bool exists() const { return function_ != nullptr; }
-  Result operator()(Args... args) const { return exists() ? function_(args...) : kAbsent; }
+  Result operator()(Args... args) const {
+    if (!exists()) return kAbsent;
+    const Result result = function_(args...);
+    if (calls_ != nullptr) calls_->fetch_add(1, std::memory_order_relaxed);
+    return result;
+  }
 
  private:
   Result (*function_)(Args...) = nullptr;
+  std::atomic<uint64_t>* calls_;  // Counts those that have returned.
 };
 
 }  // namespace gpukit

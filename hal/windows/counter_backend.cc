@@ -93,7 +93,7 @@ class CounterProbe : public Probe {
     if (!known_.contains(luid)) {
       const absl::StatusOr<KernelAdapter> kernel = system_->DescribeLuid(luid);
       if (!kernel.ok()) return nullptr;
-      known_[luid].gpu = Identify(*kernel, adapters_);
+      known_[luid].gpu = windows::Identify(*kernel, adapters_);
     }
     return &known_[luid];
   }

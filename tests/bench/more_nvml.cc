@@ -9,8 +9,6 @@ extern "C" int nvmlInitWithFlags(unsigned /*flags*/) {
   return result;
 }
 
-extern "C" int nvmlShutdown() { return 0; }
-
 // gpustat asks once for each GPU, in order.
 extern "C" int nvmlDeviceGetIndex(void* /*device*/, unsigned* index) {
   static unsigned next = 0;

@@ -16,10 +16,17 @@
 //   gpuN.computeK.pid .memory           Also graphicsK and mpsK.
 //   gpuN.record_size                    Of the process records, for drivers that get it wrong.
 //   gpuN.sampleK.pid .sm .encoder .decoder .age_ms
+//   gpuN.max_pcie_width .pcie_trafficT .rows_pending .rows_failed
+//   gpuN.fieldID, gpuN.fieldID_SCOPE    For nvmlDeviceGetFieldValues.
+//   gpuN.has_fields = 1                 It answers for power, energy and ECC too.
+//   gpuN.gpm = 1, gpuN.gpmID            Also gpuN.giK.gpmID, where gpuN.migJ.gi = K.
+//   gpuN.fault                          A file. While it exists, the GPU's calls return its number.
+//   fault                               The same for all calls, and on until the next shutdown.
+//   start_ms, call_ms                   How long they take. All calls share one lock.
 //   process.PID                         Its path.
 //
-// It aborts on a second start, a call before the start, a foreign handle, a wait that could block,
-// and more event sets than GPUs.
+// It aborts on a second start, a call before the start, a foreign or outdated handle, a wait that
+// could block, more event sets than GPUs, and a shutdown that leaks one.
 
 #include <algorithm>
 #include <atomic>
@@ -31,6 +38,10 @@
 #include <string>
 #include <tuple>
 #include <utility>
+#include <chrono>
+#include <fstream>
+#include <span>
+#include <thread>
 
 #include "hal/nvml/abi.h"
 #include "platform/clock.h"
@@ -47,6 +58,11 @@ struct nvmlEventSet_st {
   nvmlDevice_t device = nullptr;
 };
 
+struct nvmlGpmSample_st {
+  std::string path;
+  int64_t taken_ns = 0;
+};
+
 namespace {
 
 using fake::Require;
@@ -58,6 +74,9 @@ struct Library {
   std::set<nvmlDevice_st> devices;
   std::set<const void*> handles;
   std::set<nvmlEventSet_t> sets;
+  std::set<nvmlGpmSample_t> samples;
+  std::mutex driver;
+  std::atomic<nvmlReturn_t> fault = NVML_SUCCESS;
 };
 
 Library& library() {
@@ -67,9 +86,41 @@ Library& library() {
 
 fake::Scenario& scenario() { return library().scenario; }
 
+void Take(const char* key) {
+  if (!scenario().Has(key)) return;
+  const std::lock_guard lock(library().driver);
+  std::this_thread::sleep_for(std::chrono::milliseconds(scenario().Integer(key)));
+}
+
+nvmlReturn_t Fault(const std::string& key) {
+  nvmlReturn_t code = NVML_SUCCESS;
+  if (scenario().Has(key)) std::ifstream(scenario().Text(key)) >> code;
+  return code;
+}
+
 nvmlReturn_t Enter(const std::string& object, const char* function) {
   Require(library().started, "nvmlInit_v2 must come first");
-  return scenario().Enter(object, function);
+  Take("call_ms");
+  const nvmlReturn_t result = scenario().Enter(object, function);
+  if (const nvmlReturn_t code = Fault("fault")) library().fault = code;
+  if (library().fault != NVML_SUCCESS) return library().fault;
+  const nvmlReturn_t own = Fault(object.substr(0, object.find('.')) + ".fault");
+  return own != NVML_SUCCESS ? own : result;
+}
+
+std::string FieldKey(const std::string& gpu, const nvmlFieldValue_t& field) {
+  constexpr std::pair<uint32_t, const char*> kAlsoFunctions[] = {
+      {NVML_FI_DEV_POWER_AVERAGE, ".power"},
+      {NVML_FI_DEV_POWER_CURRENT_LIMIT, ".power_limit"},
+      {NVML_FI_DEV_TOTAL_ENERGY_CONSUMPTION, ".energy"},
+      {NVML_FI_DEV_ECC_SBE_VOL_TOTAL, ".ecc0"},
+      {NVML_FI_DEV_ECC_DBE_VOL_TOTAL, ".ecc1"}};
+  if (field.fieldId == NVML_FI_DEV_MEMORY_TEMP) return gpu + ".memory_temperature";
+  for (const auto& [id, key] : kAlsoFunctions) {
+    if (id == field.fieldId && scenario().Has(gpu + ".has_fields")) return gpu + key;
+  }
+  const std::string key = gpu + ".field" + std::to_string(field.fieldId);
+  return scenario().Has(key) ? key : key + "_" + std::to_string(field.scopeId);
 }
 
 const std::string& Path(nvmlDevice_t device) {
@@ -138,9 +189,21 @@ nvmlReturn_t GetFan(const char* function, nvmlDevice_t device, uint32_t fan, con
 #define GPUKIT_NVML extern "C" GPUKIT_EXPORT nvmlReturn_t
 
 GPUKIT_NVML nvmlInit_v2() {
-  const nvmlReturn_t result = scenario().Enter("", __func__);
+  Take("start_ms");
+  nvmlReturn_t result = scenario().Enter("", __func__);
+  if (result == NVML_SUCCESS) result = Fault("fault");
   if (result == NVML_SUCCESS) Require(!library().started.exchange(true), "NVML is started once");
   return result;
+}
+
+GPUKIT_NVML nvmlShutdown() {
+  Enter("", __func__);
+  const std::lock_guard lock(library().mutex);
+  Require(library().sets.empty() && library().samples.empty(), "all is freed before a shutdown");
+  library().handles.clear();
+  library().fault = NVML_SUCCESS;
+  library().started = false;
+  return NVML_SUCCESS;
 }
 
 GPUKIT_NVML nvmlSystemGetDriverVersion(char* out, uint32_t room) {
@@ -199,6 +262,19 @@ GPUKIT_GETTER(nvmlDeviceGetCurrentClocksThrottleReasons, uint64_t, "throttle")
 GPUKIT_GETTER(nvmlDeviceGetFanSpeed, uint32_t, "fan0.percent")
 GPUKIT_GETTER(nvmlDeviceGetCurrPcieLinkGeneration, uint32_t, "pcie_generation")
 GPUKIT_GETTER(nvmlDeviceGetCurrPcieLinkWidth, uint32_t, "pcie_width")
+GPUKIT_GETTER(nvmlDeviceGetMaxPcieLinkWidth, uint32_t, "max_pcie_width")
+GPUKIT_GETTER(nvmlDeviceGetGpuInstanceId, uint32_t, "gi")
+
+GPUKIT_NVML nvmlDeviceGetPcieThroughput(nvmlDevice_t device, uint32_t counter, uint32_t* out) {
+  return Get(__func__, device, "pcie_traffic" + std::to_string(counter), out);
+}
+
+GPUKIT_NVML nvmlDeviceGetRemappedRows(nvmlDevice_t device, uint32_t* corrected,
+                                      uint32_t* uncorrected, uint32_t* pending, uint32_t* failed) {
+  *corrected = *uncorrected = 0;
+  *failed = Number(device, "rows_failed");
+  return Get(__func__, device, "rows_pending", pending);
+}
 
 GPUKIT_NVML nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_t* out) {
   out->memory = Number(device, "memory_util");
@@ -241,12 +317,18 @@ GPUKIT_NVML nvmlDeviceGetTemperature(nvmlDevice_t device, uint32_t sensor, uint3
 }
 
 // The call succeeds even if the field does not.
-GPUKIT_NVML nvmlDeviceGetFieldValues(nvmlDevice_t device, int32_t count, nvmlFieldValue_t* field) {
-  Require(count == 1 && field->fieldId == NVML_FI_DEV_MEMORY_TEMP, "the fake has one field");
-  field->valueType = NVML_VALUE_TYPE_UNSIGNED_INT;
-  field->value.ullVal = ~uint64_t{0};
-  field->nvmlReturn = Get(__func__, device, "memory_temperature", &field->value.uiVal);
-  return field->nvmlReturn == NVML_ERROR_NOT_SUPPORTED ? NVML_SUCCESS : field->nvmlReturn;
+GPUKIT_NVML nvmlDeviceGetFieldValues(nvmlDevice_t device, int32_t count, nvmlFieldValue_t* fields) {
+  if (const nvmlReturn_t result = Enter(Path(device), __func__)) return result;
+  for (nvmlFieldValue_t& field : std::span(fields, static_cast<size_t>(count))) {
+    const std::string key = FieldKey(Path(device), field);
+    field.nvmlReturn = scenario().Has(key) ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED;
+    field.valueType = NVML_VALUE_TYPE_UNSIGNED_LONG_LONG;
+    field.value.ullVal = scenario().Integer(key, 77);
+    if (field.fieldId != NVML_FI_DEV_MEMORY_TEMP) continue;
+    field.valueType = NVML_VALUE_TYPE_UNSIGNED_INT;
+    field.value.ullVal |= ~uint64_t{0} << 32;
+  }
+  return NVML_SUCCESS;
 }
 
 GPUKIT_NVML nvmlDeviceGetClockInfo(nvmlDevice_t device, uint32_t type, uint32_t* out) {
@@ -324,6 +406,49 @@ GPUKIT_NVML nvmlDeviceGetProcessUtilization(nvmlDevice_t device,
     out[(*count)++] = {get(".pid"), time_us, get(".sm"), 0, get(".encoder"), get(".decoder")};
   }
   return *count == 0 ? NVML_ERROR_NOT_FOUND : NVML_SUCCESS;
+}
+
+GPUKIT_NVML nvmlGpmQueryDeviceSupport(nvmlDevice_t device, nvmlGpmSupport_t* out) {
+  Require(out->version == NVML_GPM_SUPPORT_VERSION, "the version word must be set");
+  out->isSupportedDevice = Number(device, "gpm");
+  return Enter(Path(device), __func__);
+}
+
+GPUKIT_NVML nvmlGpmSampleAlloc(nvmlGpmSample_t* sample) {
+  const std::lock_guard lock(library().mutex);
+  library().samples.insert(*sample = new nvmlGpmSample_st);
+  return NVML_SUCCESS;
+}
+
+GPUKIT_NVML nvmlGpmSampleFree(nvmlGpmSample_t sample) {
+  const std::lock_guard lock(library().mutex);
+  Require(library().samples.erase(sample) == 1, "a sample is freed once");
+  delete sample;
+  return NVML_SUCCESS;
+}
+
+GPUKIT_NVML nvmlGpmSampleGet(nvmlDevice_t device, nvmlGpmSample_t sample) {
+  *sample = {Path(device), MonotonicNanos()};
+  return Enter(Path(device), __func__);
+}
+
+GPUKIT_NVML nvmlGpmMigSampleGet(nvmlDevice_t device, uint32_t instance, nvmlGpmSample_t sample) {
+  *sample = {Path(device) + ".gi" + std::to_string(instance), MonotonicNanos()};
+  return Enter(Path(device), __func__);
+}
+
+GPUKIT_NVML nvmlGpmMetricsGet(nvmlGpmMetricsGet_t* call) {
+  Require(call->version == NVML_GPM_METRICS_GET_VERSION, "the version word must be set");
+  const std::string& path = call->sample1->path;
+  Require(path == call->sample2->path &&
+              call->sample2->taken_ns - call->sample1->taken_ns > 100'000'000,
+          "two samples are of one thing, in order, and over 100 ms apart");
+  for (nvmlGpmMetric_t& metric : std::span(call->metrics, call->numMetrics)) {
+    const std::string key = path + ".gpm" + std::to_string(metric.metricId);
+    metric.nvmlReturn = scenario().Has(key) ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED;
+    metric.value = scenario().Real(key, 77);
+  }
+  return Enter(path, __func__);
 }
 
 GPUKIT_NVML nvmlEventSetCreate(nvmlEventSet_t* set) {

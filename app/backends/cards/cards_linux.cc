@@ -30,12 +30,12 @@ class SysfsCards {
     return known;
   }
 
-  bool IsAsleep(const std::string& id) {
+  bool Is(const std::string& id, bool (*holds)(const Directory&, const Card&)) {
     const Directory root(root_);
     std::shared_ptr<const Scan> scan = Last();
     if (scan == nullptr) scan = Current(root);
     const auto card = std::ranges::find(scan->cards, id, &Card::id);
-    return card != scan->cards.end() && IsSuspended(root, *card);
+    return card != scan->cards.end() && holds(root, *card);
   }
 
  private:
@@ -72,7 +72,8 @@ class SysfsCards {
 CardWatch WatchCards(const std::string& root, uint16_t vendor) {
   const auto cards = std::make_shared<SysfsCards>(root.empty() ? "/" : root, vendor);
   return {.list = [cards] { return cards->List(); },
-          .is_suspended = [cards](const std::string& id) { return cards->IsAsleep(id); }};
+          .is_suspended = [cards](const std::string& id) { return cards->Is(id, IsSuspended); },
+          .dozes = [cards](const std::string& id) { return cards->Is(id, Dozes); }};
 }
 
 }  // namespace gpukit

@@ -15,7 +15,7 @@ namespace gpukit {
 absl::StatusOr<Backends> SystemBackends(const std::string& root) {
   const absl::StatusOr<std::string> folder = CheckRoot(root);
   if (!folder.ok()) return folder.status();
-  const ProcessLookup lookup = MakeProcessLookup(*folder);
+  const ProcessLookup lookup = MakeNvidiaProcessLookup(*folder);
   const CardWatch cards = WatchCards(*folder, kNvidiaVendorId);
   const std::shared_ptr<Backend> nvml = MakeNvmlBackend({.lookup = lookup, .cards = cards});
   // This machine's driver has nothing to say about another root's cards.

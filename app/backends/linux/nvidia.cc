@@ -22,6 +22,9 @@ class SharedBackend : public Backend {
   std::string name() const override { return inner_->name(); }
   std::string sole_source_for_vendor() const override { return inner_->sole_source_for_vendor(); }
 
+  void Want(const Wishes& wishes) override { inner_->Want(wishes); }
+  Progress progress() const override { return inner_->progress(); }
+
   absl::StatusOr<std::vector<std::shared_ptr<Probe>>> Discover() override {
     const std::scoped_lock lock(mutex_);
     return inner_->Discover();

@@ -206,7 +206,7 @@ class GpuProbe : public Probe {
         retry_(connection_->options.retry_period) {}
 
   std::vector<DeviceReport> Describe() const override {
-    return {{.source = Source::kRm, .identity = Identify()}};
+    return {{.source = Source::kRm, .identity = OwnIdentity()}};
   }
 
   std::vector<DeviceReport> Read() override {
@@ -216,12 +216,12 @@ class GpuProbe : public Probe {
     } else {
       ReadAwake(report);
     }
-    report.identity = Identify();
+    report.identity = OwnIdentity();
     return {std::move(report)};
   }
 
  private:
-  Identity Identify() const {
+  Identity OwnIdentity() const {
     return {.id = gpu_.pci_address,
             .uuid = gpu_.uuid,
             .vendor = "nvidia",

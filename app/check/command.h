@@ -1,0 +1,15 @@
+#ifndef GPUKIT_APP_CHECK_COMMAND_H_
+#define GPUKIT_APP_CHECK_COMMAND_H_
+
+#include <vector>
+
+#include "app/cli/command.h"
+#include "app/reading/reading.h"
+
+namespace gpukit {
+
+void AddCheckCommand(ReadOptions& read, std::vector<Command>& commands);
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_APP_CHECK_COMMAND_H_
