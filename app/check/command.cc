@@ -9,8 +9,8 @@
 #include "exporters/cli/table.h"
 #include "exporters/json/writer.h"
 #include "platform/console.h"
-#include "policy/health.h"
 #include "platform/system.h"
+#include "policy/health.h"
 
 namespace gpukit {
 namespace {

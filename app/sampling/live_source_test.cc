@@ -90,14 +90,14 @@ TEST_F(LiveSourceTest, HungProbeIsListedWithoutValuesAndHoldsUpNoOther) {
   EXPECT_EQ(log_.size(), 1U);
 }
 
-TEST_F(LiveSourceTest, NeitherAnOldNorALateAnswerIsPassedOffAsFresh) {
+TEST_F(LiveSourceTest, AnOldAnswerIsDroppedAndALateOneHasItsAge) {
   EXPECT_EQ(Power(0).number, 1);
   a_->gate.closed = true;
   EXPECT_FALSE(Power(0).fresh());
   a_->gate.Open();
-  Value power = Power(0);
-  while (!power.fresh()) power = Power(0);
-  EXPECT_EQ(power.number, 3);
+  Gpu gpu;
+  while (!gpu[Metric::kPower].fresh()) gpu = source_.Next()->gpus.at(0);
+  EXPECT_EQ(gpu[Metric::kPower].number, gpu.age_ms >= 2000 ? 2 : 3);
 }
 
 TEST_F(LiveSourceTest, KnownGpusAreReadWhileDiscoveryHangs) {

@@ -83,7 +83,9 @@ Answer Of(const std::optional<Number>& number) {
 }
 
 Answer ReadCatalogMetric(const Snapshot& snapshot, const Gpu& gpu, Metric metric) {
-  if (!gpu[metric].fresh() && !HasReadings(gpu) && gpu.state != DeviceState::kSuspended &&
+  // The error is the whole metric's, so it is given only when no GPU can be read.
+  if (!gpu[metric].fresh() && gpu.state != DeviceState::kSuspended &&
+      std::ranges::none_of(snapshot.gpus, HasReadings) &&
       (gpu.state == DeviceState::kLost ||
        std::ranges::count(snapshot.backends, BackendStatus::State::kFailed, &BackendStatus::state) >
            0)) {

@@ -37,7 +37,7 @@ TEST(PcpMetricsTest, UnifiedMemoryGivesUsedAndFree) {
   EXPECT_EQ(Read("gpu.util", snapshot), Answer(62.0));
   EXPECT_EQ(Read("gpu.memory.used", snapshot), Answer(649658368.0));
   EXPECT_EQ(Read("gpu.memory.free", snapshot), Answer(7940276224.0));
-  EXPECT_EQ(Read("hinv.gpu.vram", snapshot), Answer(Lack::kNoValue));
+  EXPECT_EQ(Read("hinv.gpu.vram", snapshot), Answer(8589934592.0));
 }
 
 TEST(PcpMetricsTest, SharedMemoryOfOtherGpusIsNotTheirMemory) {
@@ -67,7 +67,9 @@ TEST(PcpMetricsTest, FailedSearchIsNotZeroGpus) {
   Snapshot snapshot = {.backends = {{.name = "iokit"}}};
   EXPECT_EQ(Read("hinv.ngpu", snapshot), Answer(0.0));
   snapshot.backends[0].state = BackendStatus::State::kFailed;
-  EXPECT_EQ(Read("hinv.ngpu", snapshot), Answer(Lack::kNoValue));
+  EXPECT_EQ(Read("hinv.ngpu", snapshot), Answer(Lack::kNotYet));
+  snapshot.gpus.emplace_back();
+  EXPECT_EQ(Read("gpu.util", snapshot), Answer(Lack::kNotYet));
 }
 
 TEST(PcpMetricsTest, PartitionsAndThrottlingAreExported) {

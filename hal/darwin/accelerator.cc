@@ -9,7 +9,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "hal/pci.h"
+#include "platform/clock.h"
 
 namespace gpukit::darwin {
 namespace {
@@ -167,6 +169,34 @@ void ReadAccelerator(const Accelerator& accelerator, const Properties& own, Devi
   } else {
     AddCount(Metric::kMemoryTotal, accelerator.memory_bytes, report);
     ReadDedicatedMemory(statistics, report);
+  }
+}
+
+void ReadClients(const Entry& accelerator, DeviceReport& report) {
+  const absl::StatusOr<std::vector<Entry>> children = accelerator.Children();
+  report.clients_reason = children.status().message();
+  if (!children.ok()) return;
+  report.clients.emplace();
+  for (const Entry& child : *children) {
+    const Properties own = child.CopyProperties().value_or(Properties());
+    // As in "pid 410, WindowServer".
+    const std::string creator = own.Text("IOUserClientCreator");
+    auto [pid, name] = std::pair<std::string_view, std::string_view>(
+        absl::StrSplit(creator, absl::MaxSplits(", ", 1)));
+    const std::vector<Properties> queues = own.Dictionaries("AppUsage");
+    const std::optional<uint64_t> id = child.Id();
+    Client client = {.process = {.name = std::string(name)}};
+    if (!id || queues.empty() || !absl::ConsumePrefix(&pid, "pid ") ||
+        !absl::SimpleAtoi(pid, &client.process.pid)) {
+      continue;
+    }
+    client.id = *id;
+    Counter busy = {.base = static_cast<uint64_t>(MonotonicNanos()), .scale = 100};
+    for (const Properties& queue : queues) {
+      busy.count += queue.Count("accumulatedGPUTime").value_or(0);
+    }
+    client.engines.push_back({"gpu", busy});
+    report.clients->push_back(std::move(client));
   }
 }
 

@@ -27,6 +27,9 @@ Accelerator DescribeAccelerator(const std::string& class_name, const Properties&
 // Sets the state, the reason and the readings.
 void ReadAccelerator(const Accelerator& accelerator, const Properties& own, DeviceReport& report);
 
+// Apple Silicon's driver counts the GPU time of each connection, which is an entry below it.
+void ReadClients(const Entry& accelerator, DeviceReport& report);
+
 }  // namespace gpukit::darwin
 
 #endif  // GPUKIT_HAL_DARWIN_ACCELERATOR_H_

@@ -21,6 +21,9 @@ absl::StatusOr<Api> LoadApi(const Libraries& libraries) {
   Api api = {};
   find(core_foundation, "CFRelease", api.CFRelease);
   find(core_foundation, "CFGetTypeID", api.CFGetTypeID);
+  find(core_foundation, "CFArrayGetTypeID", api.CFArrayGetTypeID);
+  find(core_foundation, "CFArrayGetCount", api.CFArrayGetCount);
+  find(core_foundation, "CFArrayGetValueAtIndex", api.CFArrayGetValueAtIndex);
   find(core_foundation, "CFBooleanGetTypeID", api.CFBooleanGetTypeID);
   find(core_foundation, "CFDataGetTypeID", api.CFDataGetTypeID);
   find(core_foundation, "CFDictionaryGetTypeID", api.CFDictionaryGetTypeID);
@@ -41,8 +44,26 @@ absl::StatusOr<Api> LoadApi(const Libraries& libraries) {
   find(iokit, "IORegistryEntryCreateCFProperties", api.IORegistryEntryCreateCFProperties);
   find(iokit, "IORegistryEntryGetParentEntry", api.IORegistryEntryGetParentEntry);
   find(iokit, "IORegistryEntryGetRegistryEntryID", api.IORegistryEntryGetRegistryEntryID);
+  find(iokit, "IORegistryEntryGetChildIterator", api.IORegistryEntryGetChildIterator);
+  find(iokit, "IORegistryEntryGetName", api.IORegistryEntryGetName);
+  find(iokit, "IOServiceOpen", api.IOServiceOpen);
+  find(iokit, "IOServiceClose", api.IOServiceClose);
+  find(iokit, "IOConnectCallStructMethod", api.IOConnectCallStructMethod);
+  find(system, "mach_task_self", api.mach_task_self);
   find(system, "sysctlbyname", api.sysctlbyname);
   if (!status.ok()) return status;
+
+  const Library io_report = DynamicLibrary::Open(libraries.io_report);
+  find(io_report, "IOReportCopyChannelsInGroup", api.IOReportCopyChannelsInGroup);
+  find(io_report, "IOReportCreateSubscription", api.IOReportCreateSubscription);
+  find(io_report, "IOReportCreateSamples", api.IOReportCreateSamples);
+  find(io_report, "IOReportChannelGetChannelName", api.IOReportChannelGetChannelName);
+  find(io_report, "IOReportChannelGetUnitLabel", api.IOReportChannelGetUnitLabel);
+  find(io_report, "IOReportSimpleGetIntegerValue", api.IOReportSimpleGetIntegerValue);
+  find(io_report, "IOReportStateGetCount", api.IOReportStateGetCount);
+  find(io_report, "IOReportStateGetNameForIndex", api.IOReportStateGetNameForIndex);
+  find(io_report, "IOReportStateGetResidency", api.IOReportStateGetResidency);
+  api.has_io_report = status.ok();
   return api;
 }
 

@@ -13,7 +13,9 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "hal/darwin/accelerator.h"
+#include "hal/darwin/io_report.h"
 #include "hal/darwin/registry.h"
+#include "hal/darwin/smc.h"
 #include "hal/report.h"
 
 namespace gpukit {
@@ -31,15 +33,18 @@ std::optional<uint64_t> MachineMemoryBytes(const Api& api) {
 
 class AcceleratorProbe : public Probe {
  public:
-  AcceleratorProbe(Entry entry, Accelerator accelerator)
-      : entry_(std::move(entry)), accelerator_(std::move(accelerator)) {}
+  AcceleratorProbe(const std::shared_ptr<const Api>& api, Entry entry, Accelerator accelerator)
+      : entry_(std::move(entry)),
+        accelerator_(std::move(accelerator)),
+        io_report_(api),
+        smc_(api) {}
 
   const Identity& identity() const { return accelerator_.identity; }
 
   std::vector<DeviceReport> Describe() const override {
     return {{.source = Source::kIoKit,
              .identity = identity(),
-             .clients_reason = "the statistics of macOS name no processes"}};
+             .clients_reason = "only Apple Silicon's driver names its processes"}};
   }
 
   std::vector<DeviceReport> Read() override {
@@ -47,6 +52,11 @@ class AcceleratorProbe : public Probe {
     DeviceReport& report = reports.front();
     if (const absl::StatusOr<Properties> own = entry_.CopyProperties(); own.ok()) {
       ReadAccelerator(accelerator_, *own, report);
+      if (identity().vendor == "apple") {
+        io_report_.Read(report);
+        smc_.Read(report);
+        ReadClients(entry_, report);
+      }
     } else {
       report.state = DeviceState::kLost;
       report.reason = own.status().message();
@@ -57,6 +67,8 @@ class AcceleratorProbe : public Probe {
  private:
   const Entry entry_;
   const Accelerator accelerator_;
+  IoReport io_report_;
+  Smc smc_;
 };
 
 Finding Examine(const DeviceReport& report) {
@@ -140,7 +152,8 @@ class IoKitBackend : public Backend {
     Accelerator accelerator =
         DescribeAccelerator(entry.ClassName(), *own, *parent, MachineMemoryBytes(***api_));
     if (accelerator.identity.id.empty()) accelerator.identity.id = UnusedId();
-    probes_[id] = std::make_shared<AcceleratorProbe>(std::move(entry), std::move(accelerator));
+    probes_[id] =
+        std::make_shared<AcceleratorProbe>(**api_, std::move(entry), std::move(accelerator));
     return absl::OkStatus();
   }
 

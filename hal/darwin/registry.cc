@@ -12,6 +12,8 @@ namespace gpukit::darwin {
 namespace {
 
 constexpr size_t kLongestText = 1024;
+// The kernel's stubs take an io_name_t.
+constexpr std::array<char, kIoNameSize> kPlane = {"IOService"};
 
 absl::Status Failure(const char* function, kern_return_t result) {
   return absl::UnavailableError(absl::StrCat(
@@ -20,13 +22,29 @@ absl::Status Failure(const char* function, kern_return_t result) {
 
 }  // namespace
 
+std::shared_ptr<const void> Own(const Api& api, CFTypeRef object) {
+  if (object == nullptr) return nullptr;
+  return {object, api.CFRelease};
+}
+
+std::shared_ptr<const void> NewString(const Api& api, const char* text) {
+  return Own(api, api.CFStringCreateWithCString(nullptr, text, kCFStringEncodingUTF8));
+}
+
+std::string TextOf(const Api& api, CFTypeRef value) {
+  std::array<char, kLongestText + 1> text{};
+  const bool copied =
+      value != nullptr && api.CFGetTypeID(value) == api.CFStringGetTypeID() &&
+      api.CFStringGetCString(value, text.data(), text.size(), kCFStringEncodingUTF8);
+  return copied ? text.data() : "";
+}
+
+Properties::Properties(std::shared_ptr<const Api> api, CFTypeRef owned_dictionary)
+    : api_(std::move(api)), dictionary_(Own(*api_, owned_dictionary)) {}
+
 CFTypeRef Properties::Find(const char* key) const {
-  if (!exists()) return nullptr;
-  const CFTypeRef name = api_->CFStringCreateWithCString(nullptr, key, kCFStringEncodingUTF8);
-  if (name == nullptr) return nullptr;
-  const CFTypeRef value = api_->CFDictionaryGetValue(dictionary_.get(), name);
-  api_->CFRelease(name);
-  return value;
+  const std::shared_ptr<const void> name = exists() ? NewString(*api_, key) : nullptr;
+  return name ? api_->CFDictionaryGetValue(dictionary_.get(), name.get()) : nullptr;
 }
 
 bool Properties::Is(CFTypeRef value, CFTypeID (*Api::*type)()) const {
@@ -40,13 +58,31 @@ std::string Properties::Bytes(CFTypeRef data) const {
   return {bytes, bytes + size};
 }
 
-Properties Properties::Dictionary(const char* key) const {
+Properties Properties::Within(CFTypeRef value) const {
   Properties inner;
-  if (const CFTypeRef value = Find(key); Is(value, &Api::CFDictionaryGetTypeID)) {
+  if (Is(value, &Api::CFDictionaryGetTypeID)) {
     inner.api_ = api_;
     inner.dictionary_ = {dictionary_, value};
   }
   return inner;
+}
+
+Properties Properties::Dictionary(const char* key) const { return Within(Find(key)); }
+
+std::vector<Properties> Properties::Dictionaries(const char* key) const {
+  std::vector<Properties> all;
+  const CFTypeRef array = Find(key);
+  const CFIndex count = Is(array, &Api::CFArrayGetTypeID) ? api_->CFArrayGetCount(array) : 0;
+  for (CFIndex i = 0; i < count; ++i) {
+    Properties item = Within(api_->CFArrayGetValueAtIndex(array, i));
+    if (item.exists()) all.push_back(std::move(item));
+  }
+  return all;
+}
+
+std::string Properties::Data(const char* key) const {
+  const CFTypeRef value = Find(key);
+  return Is(value, &Api::CFDataGetTypeID) ? Bytes(value) : "";
 }
 
 std::optional<uint64_t> Properties::Count(const char* key) const {
@@ -72,11 +108,7 @@ std::string Properties::Text(const char* key) const {
     const std::string bytes = Bytes(value);
     return bytes.substr(0, bytes.find('\0'));
   }
-  std::array<char, kLongestText + 1> text{};
-  const bool copied =
-      Is(value, &Api::CFStringGetTypeID) &&
-      api_->CFStringGetCString(value, text.data(), text.size(), kCFStringEncodingUTF8);
-  return copied ? text.data() : "";
+  return value != nullptr ? TextOf(*api_, value) : "";
 }
 
 bool Properties::IsTrue(const char* key) const {
@@ -102,7 +134,36 @@ absl::StatusOr<std::vector<Entry>> Entry::Matching(const std::shared_ptr<const A
   const kern_return_t result =
       api->IOServiceGetMatchingServices(kIOMainPortDefault, matching, &iterator);
   if (result != 0) return Failure("IOServiceGetMatchingServices", result);
+  return Drain(api, iterator);
+}
 
+std::optional<Entry> Entry::Named(const std::shared_ptr<const Api>& api, const char* class_name,
+                                  std::string_view name) {
+  absl::StatusOr<std::vector<Entry>> entries = Matching(api, class_name);
+  if (!entries.ok()) return std::nullopt;
+  for (Entry& entry : *entries) {
+    std::array<char, kIoNameSize + 1> own{};
+    if (api->IORegistryEntryGetName(entry.object_, own.data()) == 0 && name == own.data()) {
+      return std::move(entry);
+    }
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<std::vector<Entry>> Entry::Children() const {
+  io_object_t iterator = 0;
+  const kern_return_t result =
+      api_->IORegistryEntryGetChildIterator(object_, kPlane.data(), &iterator);
+  if (result != 0) return Failure("IORegistryEntryGetChildIterator", result);
+  return Drain(api_, iterator);
+}
+
+io_object_t Entry::Open() const {
+  io_object_t connection = 0;
+  return api_->IOServiceOpen(object_, api_->mach_task_self(), 0, &connection) == 0 ? connection : 0;
+}
+
+std::vector<Entry> Entry::Drain(const std::shared_ptr<const Api>& api, io_object_t iterator) {
   const Entry owner(api, iterator);
   std::vector<Entry> entries;
   // Where nothing matches, there may be no iterator.
@@ -124,8 +185,6 @@ std::string Entry::ClassName() const {
 }
 
 std::optional<Entry> Entry::Parent() const {
-  // The kernel's stub takes an io_name_t.
-  constexpr std::array<char, kIoNameSize> kPlane = {"IOService"};
   io_object_t parent = 0;
   if (api_->IORegistryEntryGetParentEntry(object_, kPlane.data(), &parent) != 0)
     return std::nullopt;
@@ -139,10 +198,7 @@ absl::StatusOr<Properties> Entry::CopyProperties() const {
   if (result != 0 || dictionary == nullptr) {
     return Failure("IORegistryEntryCreateCFProperties", result);
   }
-  Properties properties;
-  properties.api_ = api_;
-  properties.dictionary_ = {dictionary, api_->CFRelease};
-  return properties;
+  return Properties(api_, dictionary);
 }
 
 }  // namespace gpukit::darwin

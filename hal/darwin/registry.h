@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -15,13 +16,23 @@
 
 namespace gpukit::darwin {
 
+// Takes over what a Create or Copy function returned. Null stays null.
+std::shared_ptr<const void> Own(const Api& api, CFTypeRef object);
+std::shared_ptr<const void> NewString(const Api& api, const char* text);
+// Empty unless it is a string.
+std::string TextOf(const Api& api, CFTypeRef value);
+
 // A copy of an entry's properties, or a dictionary within it. A key that is missing and a value of
 // another type read alike. The default one is empty.
 class Properties {
  public:
   Properties() = default;
+  Properties(std::shared_ptr<const Api> api, CFTypeRef owned_dictionary);
 
   Properties Dictionary(const char* key) const;
+  // Those in an array.
+  std::vector<Properties> Dictionaries(const char* key) const;
+  std::string Data(const char* key) const;
   // From a number, or from up to eight little-endian bytes. A negative one is no value.
   std::optional<uint64_t> Count(const char* key) const;
   // From a string, or from bytes up to the first NUL. Empty if there is none.
@@ -29,10 +40,10 @@ class Properties {
   bool IsTrue(const char* key) const;
 
   bool exists() const { return dictionary_ != nullptr; }
+  CFTypeRef get() const { return dictionary_.get(); }
 
  private:
-  friend class Entry;
-
+  Properties Within(CFTypeRef value) const;
   CFTypeRef Find(const char* key) const;
   bool Is(CFTypeRef value, CFTypeID (*Api::*type)()) const;
   std::string Bytes(CFTypeRef data) const;
@@ -48,6 +59,9 @@ class Entry {
   static absl::StatusOr<std::vector<Entry>> Matching(const std::shared_ptr<const Api>& api,
                                                      const char* class_name);
 
+  static std::optional<Entry> Named(const std::shared_ptr<const Api>& api, const char* class_name,
+                                    std::string_view name);
+
   Entry(Entry&& other) noexcept;
   ~Entry();
 
@@ -56,9 +70,13 @@ class Entry {
   std::string ClassName() const;
   std::optional<Entry> Parent() const;
   absl::StatusOr<Properties> CopyProperties() const;
+  absl::StatusOr<std::vector<Entry>> Children() const;
+  // A connection, for IOServiceClose, or 0.
+  io_object_t Open() const;
 
  private:
   Entry(std::shared_ptr<const Api> api, io_object_t object);
+  static std::vector<Entry> Drain(const std::shared_ptr<const Api>& api, io_object_t iterator);
 
   std::shared_ptr<const Api> api_;
   io_object_t object_;

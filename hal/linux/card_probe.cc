@@ -151,7 +151,8 @@ std::vector<DeviceReport> CardProbe::Read() {
     pause_.Note(report, now, [&]() -> std::optional<IdlePause::Clock::duration> {
       const std::optional<uint64_t> delay_ms =
           SysfsFile(device, "power/autosuspend_delay_ms").Count();
-      if (!delay_ms || *delay_ms > 60'000 || !Dozes(Directory(root_, observer_), card_)) return std::nullopt;
+      if (!delay_ms || *delay_ms > 60'000 || !Dozes(Directory(root_, observer_), card_))
+        return std::nullopt;
       return std::chrono::milliseconds(*delay_ms + 2'000);
     });
   }

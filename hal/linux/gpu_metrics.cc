@@ -203,7 +203,7 @@ absl::StatusOr<GpuMetrics> ParseAttributes(std::string_view bytes) {
   const absl::Status cut_short = absl::DataLossError("gpu_metrics 1.9 is cut short or garbled");
   if (bytes.size() < 8) return cut_short;
   GpuMetrics metrics = {.instinct = true};
-  uint64_t count = Load(bytes, 4, 4).value_or(0);
+  uint64_t count = Load(bytes, 4, 4).value_or(UINT32_MAX);
   for (bytes.remove_prefix(8); count > 0; --count) {
     const uint64_t word = bytes.size() < 8 ? UINT64_MAX : Load(bytes, 0, 8).value_or(UINT64_MAX);
     const uint64_t type = word >> 20 & 0xf;

@@ -75,7 +75,7 @@ spec:
         - name: proc
           hostPath: {path: /proc, type: Directory}
 ---
-# With --processes, /snapshot shows command lines, so only this namespace may ask.
+# With --processes, the series name processes and users, so only this namespace may ask.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -16,6 +16,28 @@ groups:
         annotations:
           summary: "The {{ $labels.backend }} back end fails on {{ $labels.instance }}"
 
+      # `gpukit check` on the machine says why, and what to do.
+      - alert: GpuFailed
+        expr: gpukit_gpu_health{state="failed"} == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} has failed"
+
+      - alert: GpuDegraded
+        expr: gpukit_gpu_health{state="degraded"} == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} is degraded"
+
+      - alert: GpuUnknown
+        expr: gpukit_gpu_health{state="unknown"} == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} cannot be read"
+
       - alert: GpuLost
         expr: gpukit_gpu_state{state="lost"} == 1
         for: 1m
@@ -59,9 +81,10 @@ groups:
         annotations:
           summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} had an uncorrected memory error"
 
+      # Most come of a program's own fault. Those of a sick GPU fire the alerts above.
       - alert: GpuXidError
         expr: increase(gpukit_xid_errors_total[15m]) > 0
-        labels: {severity: warning}
+        labels: {severity: info}
         annotations:
           summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} reported an Xid error"
 

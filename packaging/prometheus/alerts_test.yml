@@ -38,6 +38,43 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'gpukit_gpu_health{gpu="0", instance="a", state="failed"}'
+        values: '1x15'
+      - series: 'gpukit_gpu_health{gpu="1", instance="a", state="failed"}'
+        values: '0x15'
+      - series: 'gpukit_gpu_health{gpu="0", instance="a", state="degraded"}'
+        values: '1x15'
+      - series: 'gpukit_gpu_health{gpu="1", instance="a", state="degraded"}'
+        values: '0x15'
+      - series: 'gpukit_gpu_health{gpu="0", instance="a", state="unknown"}'
+        values: '1x15'
+      - series: 'gpukit_gpu_health{gpu="1", instance="a", state="unknown"}'
+        values: '0x15'
+    alert_rule_test:
+      - {alertname: GpuFailed, eval_time: 0m}
+      - alertname: GpuFailed
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {gpu: "0", instance: "a", state: "failed", severity: "critical"}
+            exp_annotations:
+              summary: GPU 0 of a has failed
+      - {alertname: GpuDegraded, eval_time: 9m}
+      - alertname: GpuDegraded
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {gpu: "0", instance: "a", state: "degraded", severity: "warning"}
+            exp_annotations:
+              summary: GPU 0 of a is degraded
+      - {alertname: GpuUnknown, eval_time: 9m}
+      - alertname: GpuUnknown
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {gpu: "0", instance: "a", state: "unknown", severity: "warning"}
+            exp_annotations:
+              summary: GPU 0 of a cannot be read
+
+  - interval: 1m
+    input_series:
       - series: 'gpukit_gpu_state{gpu="0", instance="a", state="lost"}'
         values: '0 0 1x5'
       - series: 'gpukit_gpu_state{gpu="1", instance="a", state="suspended"}'
@@ -141,7 +178,7 @@ tests:
       - alertname: GpuXidError
         eval_time: 6m
         exp_alerts:
-          - exp_labels: {gpu: "0", instance: "a", severity: "warning"}
+          - exp_labels: {gpu: "0", instance: "a", severity: "info"}
             exp_annotations:
               summary: GPU 0 of a reported an Xid error
 

@@ -14,6 +14,7 @@ GROUPS = {
     for group in (
         *(monitor.scrape, monitor.snapshot, monitor.top, broker.call, broker.start, broker.files),
         *(
+            monitor.nvml_calls,
             broker.sandbox,
             broker.copies,
             monitor.gpus,

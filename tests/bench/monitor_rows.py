@@ -114,6 +114,58 @@ def snapshot(folder):
     row("Snapshot of 8 cards of the test NVML", ours, "gpustat", theirs, "ms", 1 / 100)
 
 
+# Each of gpukit's fields, and the method of nvitop's Device that gives the same value.
+SAME_VALUES = {
+    "utilization_percent": "gpu_utilization",
+    "memory_utilization_percent": "memory_utilization",
+    "encoder_utilization_percent": "encoder_utilization",
+    "decoder_utilization_percent": "decoder_utilization",
+    "memory_used_bytes": "memory_used",
+    "memory_free_bytes": "memory_free",
+    "temperature_celsius": "temperature",
+    "power_watts": "power_usage",
+    "power_limit_watts": "power_limit",
+    "core_clock_mhz": "graphics_clock",
+    "memory_clock_mhz": "memory_clock",
+    "core_clock_max_mhz": "max_graphics_clock",
+    "fan_percent": "fan_speed",
+    "ecc_uncorrected_errors": "total_volatile_uncorrected_ecc_errors",
+}
+NVITOP = """
+import sys, nvitop
+device = nvitop.Device(0)
+for _ in range(int(sys.argv[1])):
+    with device.oneshot():
+        found = [getattr(device, name)() for name in sys.argv[2:]]
+    assert nvitop.NA not in found, found
+"""
+
+
+def nvml_calls(folder):
+    machine = Machine(folder)
+    machine.FAKE = Path("tests/bench/libmore_nvml.so")
+    env = machine.env | {"PYTHONPATH": str(peer("nvitop")[0] / "usr/lib/python3/dist-packages")}
+
+    def ours(count):
+        flags = ("--format", "csv", "--interval", "1ms", "--fields", ",".join(SAME_VALUES))
+        assert "" not in machine.run(*flags, "--count", count).splitlines()[-1].split(",")
+
+    def theirs(count):
+        command = ["../gpustat/python", "-c", NVITOP, str(count), *SAME_VALUES.values()]
+        subprocess.run(command, env=os.environ | env, check=True)
+
+    def calls(sample):
+        totals = []
+        for count in (5, 15):
+            machine.install(GPU | {"has_fields": 1, "fan": [{"percent": 30}], "max_clock1": 1,
+                                   "max_clock2": 1, "max_clock3": 1})  # fmt: skip
+            sample(count)
+            totals.append(machine.calls().total())
+        return [(totals[1] - totals[0]) / 10]
+
+    row("NVML calls for a GPU and sample", calls(ours), "nvitop", calls(theirs), "calls", 1 / 2)
+
+
 class Screen:
     """A program on a terminal of 200x100."""
 

@@ -11,8 +11,10 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
+#include "absl/strings/substitute.h"
 #include "app/sampling/live_source.h"
 #include "gtest/gtest.h"
 #include "policy/snapshot.h"
@@ -64,6 +66,61 @@ TEST_F(IoKitTest, EverySampleReadsAfresh) {
   EXPECT_EQ(Sample().gpus.at(0).state, DeviceState::kSuspended);
   InstallFakeMac(Mac(kRadeon));
   EXPECT_EQ(Sample().gpus.at(0)[Metric::kUtilization], Value::Fresh(40, Source::kIoKit));
+}
+
+// After `step` equal spells of work, in each of which the GPU ran at 400 and at 1200 MHz as 1 to 3.
+FakeMac AppleSilicon(int64_t step) {
+  FakeMac mac = Mac(absl::Substitute(R"(
++-o pmgr@3B700000  <class AppleARMIODevice>
+    "voltage-states9" = <00000000000000000084d71771020000008c8647e8030000>
++-o AGXAcceleratorG13X  <class AGXAcceleratorG13X>
+    "PerformanceStatistics" = {"Device Utilization %"=50,"In use system memory"=1}
+    "Energy Model" = {"IOReportChannels"=({"name"="CPU Energy","unit"="mJ","value"=9},{"name"="GPU Energy","unit"="nJ ","value"=$0000000000})}
+    "GPU Stats" = {"IOReportChannels"=({"name"="GPUPH","states"=({"name"="OFF","value"=$0999},{"name"="P1","value"=$0},{"name"="P2","value"=$1},{"name"="P3","value"=0})})}
+  +-o First  <class AGXDeviceUserClient>
+      "IOUserClientCreator" = "pid 410, Window, Server"
+      "AppUsage" = ({"API"="Metal","accumulatedGPUTime"=5},{"accumulatedGPUTime"=$0000})
+  +-o Second  <class AGXDeviceUserClient>
+      "IOUserClientCreator" = "pid 77, unused"
+      "AppUsage" = ()
+)",
+                                     step, 3 * step));
+  mac.io_report = mac.registry.accelerators.at(0)->properties;
+  mac.smc = {{"Tg05", 51.5}, {"Tg0D", 48}, {"Tg0L", 9000}, {"Tp01", 90}};
+  return mac;
+}
+
+TEST_F(IoKitTest, AppleSiliconHasPowerClockTemperatureAndProcesses) {
+  const int64_t live = CountFakeObjects().live();
+  const auto sample_at = [&](int64_t step) {
+    InstallFakeMac(AppleSilicon(step));
+    std::this_thread::sleep_for(std::chrono::milliseconds(150));
+    return Sample().gpus.at(0);
+  };
+  Start();
+  EXPECT_FALSE(sample_at(1)[Metric::kPower].fresh());
+  const Gpu gpu = sample_at(2);
+  EXPECT_DOUBLE_EQ(gpu[Metric::kEnergy].number, 2);
+  EXPECT_GT(gpu[Metric::kPower].number, 0);
+  EXPECT_LE(gpu[Metric::kPower].number, 1 / 0.15);
+  EXPECT_EQ(gpu[Metric::kCoreClock], Value::Fresh(1000, Source::kIoReport));
+  EXPECT_EQ(gpu[Metric::kCoreClockMax], Value::Fresh(1200, Source::kIoReport));
+  EXPECT_EQ(gpu[Metric::kTemperature], Value::Fresh(51.5, Source::kSmc));
+  ASSERT_EQ(gpu.processes.size(), 1);
+  EXPECT_EQ(gpu.processes[0].info.pid, 410);
+  EXPECT_EQ(gpu.processes[0].info.name, "Window, Server");
+  EXPECT_GT(gpu.processes[0].utilization_percent.value_or(0), 0);
+  EXPECT_EQ(sample_at(2)[Metric::kCoreClock], Value::Fresh(0, Source::kIoReport));
+  source_.reset();
+  EXPECT_EQ(CountFakeObjects().live(), live);
+}
+
+TEST_F(IoKitTest, AppleSiliconWithoutThePrivateLibraryKeepsTheRest) {
+  InstallFakeMac(AppleSilicon(1));
+  Start(std::chrono::minutes(1), {"", "", "", "/no/libIOReport.dylib"});
+  const Gpu gpu = Sample().gpus.at(0);
+  EXPECT_EQ(gpu[Metric::kPower].reason, "IOReport does not count this GPU's energy");
+  EXPECT_EQ(gpu[Metric::kTemperature].number, 51.5);
 }
 
 TEST_F(IoKitTest, AnExternalGpuComesAndGoes) {

@@ -116,6 +116,22 @@ std::shared_ptr<const Node> Current(io_object_t handle) {
 
 CFTypeID TypeId(Type type) { return 100 + static_cast<CFTypeID>(type); }
 
+// A part of `container`, which lives as long as the outermost object does.
+CFTypeRef Lend(CFTypeRef container, const Property& part) {
+  const Object& outer = Live(container);
+  return NewObject({outer.value, &part}, outer.owner ? outer.owner : container);
+}
+
+const Property& Field(CFTypeRef channel, const char* key) {
+  return Typed(channel, Type::kDictionary).entries.at(key);
+}
+
+uint32_t FourCharacters(const std::string& text) {
+  uint32_t code = 0;
+  std::ranges::reverse_copy(text, reinterpret_cast<char*>(&code));
+  return code;
+}
+
 }  // namespace
 
 void InstallFakeMac(FakeMac mac) {
@@ -130,6 +146,7 @@ FakeCounts CountFakeObjects() {
 
 extern "C" {
 
+CFTypeID CFArrayGetTypeID() { return TypeId(Type::kArray); }
 CFTypeID CFBooleanGetTypeID() { return TypeId(Type::kBoolean); }
 CFTypeID CFDataGetTypeID() { return TypeId(Type::kData); }
 CFTypeID CFDictionaryGetTypeID() { return TypeId(Type::kDictionary); }
@@ -166,9 +183,17 @@ CFTypeRef CFDictionaryGetValue(CFTypeRef dictionary, CFTypeRef key) {
   const Lock lock(state.mutex);
   const auto& entries = Typed(dictionary, Type::kDictionary).entries;
   const auto found = entries.find(Typed(key, Type::kString).bytes);
-  if (found == entries.end()) return nullptr;
-  const Object& outer = Live(dictionary);
-  return NewObject({outer.value, &found->second}, outer.owner ? outer.owner : dictionary);
+  return found == entries.end() ? nullptr : Lend(dictionary, found->second);
+}
+
+CFIndex CFArrayGetCount(CFTypeRef array) {
+  const Lock lock(state.mutex);
+  return std::ssize(Typed(array, Type::kArray).items);
+}
+
+CFTypeRef CFArrayGetValueAtIndex(CFTypeRef array, CFIndex index) {
+  const Lock lock(state.mutex);
+  return Lend(array, Typed(array, Type::kArray).items.at(index));
 }
 
 Boolean CFNumberGetValue(CFTypeRef number, CFIndex type, void* value) {
@@ -213,9 +238,13 @@ kern_return_t IOServiceGetMatchingServices(uint32_t port, CFTypeRef matching,
       Typed(matching, Type::kDictionary).entries.at("IOProviderClass").bytes;
   Release(matching);
   if (fails) return kError;
-  const auto& all = state.mac.registry.accelerators;
-  const bool any = class_name == "IOAccelerator" && !all.empty();
-  *iterator = any ? NewPort({.remaining = {all.begin(), all.end()}}) : 0;
+  std::vector<std::shared_ptr<const Node>> all;
+  if (class_name == "IOAccelerator") all = state.mac.registry.accelerators;
+  if (class_name == "AppleARMIODevice") all = state.mac.registry.power_managers;
+  if (class_name == "AppleSMC" && !state.mac.smc.empty()) {
+    all = {std::make_shared<Node>(Node{.name = "AppleSMCKeysEndpoint"})};
+  }
+  *iterator = all.empty() ? 0 : NewPort({.remaining = {all.begin(), all.end()}});
   return 0;
 }
 
@@ -275,8 +304,115 @@ kern_return_t IORegistryEntryGetRegistryEntryID(io_object_t object, uint64_t* id
   const Lock lock(state.mutex);
   const std::shared_ptr<const Node> entry = Current(object);
   if (entry == nullptr) return kNoDevice;
-  *id = 0x100000000 + entry->id;
+  *id = entry->id != 0 ? 0x100000000 + entry->id : std::hash<std::string>()(entry->name);
   return 0;
+}
+
+kern_return_t IORegistryEntryGetChildIterator(io_object_t object, const char* plane,
+                                              io_object_t* iterator) {
+  if (Fails(__func__, object)) return kError;
+  const Lock lock(state.mutex);
+  const std::shared_ptr<const Node> entry = Current(object);
+  if (entry == nullptr || std::strcmp(plane, "IOService") != 0) return kNoDevice;
+  *iterator = NewPort({.remaining = {entry->clients.begin(), entry->clients.end()}});
+  return 0;
+}
+
+kern_return_t IORegistryEntryGetName(io_object_t object, char* name) {
+  if (Fails(__func__, object)) return kError;
+  const Lock lock(state.mutex);
+  name[Current(object)->name.copy(name, 127)] = 0;
+  return 0;
+}
+
+uint32_t mach_task_self() { return 259; }
+
+kern_return_t IOServiceOpen(io_object_t service, uint32_t task, uint32_t type,
+                            io_object_t* connection) {
+  Require(task == mach_task_self() && type == 0, "unknown task or type");
+  if (Fails(__func__, service)) return kError;
+  const Lock lock(state.mutex);
+  *connection = NewPort({Current(service)});
+  return 0;
+}
+
+kern_return_t IOServiceClose(io_object_t connection) { return IOObjectRelease(connection); }
+
+kern_return_t IOConnectCallStructMethod(io_object_t connection, uint32_t selector, const void* in,
+                                        size_t in_size, void* out, size_t* out_size) {
+  Require(selector == 2 && in_size == 80 && *out_size == 80, "not a call of the SMC");
+  if (Fails(__func__, connection)) return kError;
+  const Lock lock(state.mutex);
+  LivePort(connection);
+  const auto& request = *static_cast<const SmcMessage*>(in);
+  SmcMessage& answer = *static_cast<SmcMessage*>(out) = {.result = 132};
+  Require(request.command == 5 || request.command == 8 || request.command == 9,
+          "the SMC was not just read");
+  if (request.command == 5 && request.size != 4) return 0;
+  if (request.key == FourCharacters("#KEY")) {
+    answer = {.bytes = {0, 0, 0, static_cast<char>(state.mac.smc.size())}};
+  }
+  for (uint32_t index = 0; const auto& [name, value] : state.mac.smc) {
+    const uint32_t key = FourCharacters(name);
+    if (request.command == 8 ? request.index != index++ : request.key != key) continue;
+    answer = {.key = key, .size = 4, .type = FourCharacters("flt ")};
+    if (request.command == 5) std::memcpy(answer.bytes, &value, sizeof value);
+  }
+  return 0;
+}
+
+// A set of channels, and a subscription, are the name of their group.
+CFTypeRef IOReportCopyChannelsInGroup(CFTypeRef group, CFTypeRef, uint64_t, uint64_t, uint64_t) {
+  if (Fails(__func__)) return nullptr;
+  const Lock lock(state.mutex);
+  if (!state.mac.io_report.entries.contains(Typed(group, Type::kString).bytes)) return nullptr;
+  return NewObject(Live(group).value);
+}
+
+CFTypeRef IOReportCreateSubscription(CFTypeRef, CFTypeRef wanted, CFTypeRef* granted, uint64_t,
+                                     CFTypeRef*) {
+  if (Fails(__func__)) return nullptr;
+  const Lock lock(state.mutex);
+  *granted = NewObject(Live(wanted).value);
+  return NewObject(Live(wanted).value);
+}
+
+CFTypeRef IOReportCreateSamples(CFTypeRef subscription, CFTypeRef channels, CFTypeRef*) {
+  if (Fails(__func__)) return nullptr;
+  const Lock lock(state.mutex);
+  Live(subscription);
+  return NewObject(std::make_shared<Property>(
+      state.mac.io_report.entries.at(Typed(channels, Type::kString).bytes)));
+}
+
+CFTypeRef IOReportChannelGetChannelName(CFTypeRef channel) {
+  const Lock lock(state.mutex);
+  return Lend(channel, Field(channel, "name"));
+}
+
+CFTypeRef IOReportChannelGetUnitLabel(CFTypeRef channel) {
+  const Lock lock(state.mutex);
+  return Lend(channel, Field(channel, "unit"));
+}
+
+int64_t IOReportSimpleGetIntegerValue(CFTypeRef channel, int32_t) {
+  const Lock lock(state.mutex);
+  return Field(channel, "value").number;
+}
+
+int32_t IOReportStateGetCount(CFTypeRef channel) {
+  const Lock lock(state.mutex);
+  return static_cast<int32_t>(Field(channel, "states").items.size());
+}
+
+CFTypeRef IOReportStateGetNameForIndex(CFTypeRef channel, int32_t index) {
+  const Lock lock(state.mutex);
+  return Lend(channel, Field(channel, "states").items.at(index).entries.at("name"));
+}
+
+int64_t IOReportStateGetResidency(CFTypeRef channel, int32_t index) {
+  const Lock lock(state.mutex);
+  return Field(channel, "states").items.at(index).entries.at("value").number;
 }
 
 int sysctlbyname(const char* name, void* value, size_t* size, void* new_value, size_t new_size) {

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,6 +23,10 @@ struct FakeMac {
   // Asked before each call that can fail, with the class of the entry that it is about, if any.
   // May block. True makes the call fail.
   std::function<bool(std::string_view function, const std::string& class_name)> fails;
+  // IOReport's samples by group, each a dictionary with IOReportChannels. A channel has a name,
+  // and a unit and a value, or states, each with a name and a value.
+  Property io_report;
+  std::map<std::string, float> smc;  // Its keys.
 };
 
 struct FakeCounts {
@@ -36,7 +41,7 @@ void InstallFakeMac(FakeMac mac);
 FakeCounts CountFakeObjects();
 
 // To dlopen, the empty name is the program itself.
-inline Libraries FakeLibraries() { return {"", "", ""}; }
+inline Libraries FakeLibraries() { return {"", "", "", ""}; }
 
 }  // namespace gpukit::darwin
 

@@ -107,7 +107,8 @@ class ValueParser {
       std::optional<std::string_view> key;
       if (type == Type::kDictionary) key = Take("\"") ? Until("\"=") : Stop();
       std::optional<Property> value = Parse(depth + 1);
-      if (key && value) container.entries[std::string(*key)] = *std::move(value);
+      if (key && value) container.entries[std::string(*key)] = *value;
+      if (type == Type::kArray && value) container.items.push_back(*value);
       if (!Take(",") && !absl::StartsWith(rest_, close)) Stop();
     }
     return container;
@@ -165,6 +166,8 @@ class TreeBuilder {
     // With -i, the class is the last of a chain such as "IORegistryEntry:IOService:IOPCIDevice".
     const std::string_view classes = HeaderField(header, "<class ");
     node_->class_name = classes.substr(classes.rfind(':') + 1);
+    absl::ConsumePrefix(&header, "+-o ");
+    node_->name = header.substr(0, header.find_first_of("@ "));
     if (!path_.empty()) node_->parent = path_.back().second;
     path_.emplace_back(column, node_);
     printed_id_ = HeaderField(header, ", id ");
@@ -191,7 +194,13 @@ class TreeBuilder {
 
  private:
   void Finish() {
-    if (!node_ || !IsAccelerator(*node_)) return;
+    if (!node_) return;
+    if (node_->name == "pmgr") dump_.power_managers.push_back(node_);
+    if (node_->properties.entries.contains("IOUserClientCreator") && node_->parent) {
+      node_->parent = nullptr;  // Or neither would ever be freed.
+      path_[path_.size() - 2].second->clients.push_back(node_);
+    }
+    if (!IsAccelerator(*node_)) return;
     // An entry with two parents is printed twice.
     if (!printed_id_.empty() && !seen_ids_.insert(printed_id_).second) return;
     if (node_->class_name.empty()) node_->class_name = TextOf(*node_, "IOClass");

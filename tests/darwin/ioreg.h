@@ -20,7 +20,8 @@ struct Property {
   Type type = Type::kDictionary;
   int64_t number = 0;                       // Of a number or a boolean.
   std::string bytes;                        // Of a string or data.
-  std::map<std::string, Property> entries;  // Of a dictionary. An array's items are not kept.
+  std::map<std::string, Property> entries;  // Of a dictionary.
+  std::vector<Property> items;              // Of an array.
 };
 
 struct Node {
@@ -28,10 +29,13 @@ struct Node {
   std::string class_name;
   Property properties;
   std::shared_ptr<const Node> parent;
+  std::string name;
+  std::vector<std::shared_ptr<const Node>> clients;  // Of an accelerator.
 };
 
 struct Dump {
   std::vector<std::shared_ptr<const Node>> accelerators;
+  std::vector<std::shared_ptr<const Node>> power_managers;
   bool cut = false;  // ioreg cuts lines at the terminal's width unless given -w0.
 };
 

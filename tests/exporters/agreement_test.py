@@ -47,7 +47,7 @@ def test_same_snapshot_gives_the_same_values_everywhere(tmp_path):
     (row,) = csv.DictReader(io.StringIO(run(*replay, "--format", "csv").stdout))
     assert {field: float(row[field]) for field, _, _ in NAMES if row[field]} == expected
 
-    with prometheus.serve(*replay, "--processes") as server:
+    with prometheus.serve(*replay, "--processes", "--command-lines") as server:
         assert json.loads(server.get("/snapshot").text)["gpus"] == document["gpus"]
         scraped = server.scrape()
     for families in (scraped, prometheus.parse(run(*replay, "--format", "prometheus").stdout)):

@@ -17,6 +17,7 @@
 #include "app/pmda/pmcd_conf.h"
 #include "hal/linux/fdinfo.h"
 #include "hal/linux/gpu_metrics.h"
+#include "hal/linux/kernel_log.h"
 #include "hal/pci.h"
 #include "hal/windows/names.h"
 #include "platform/http_client/http_client.h"
@@ -87,6 +88,14 @@ bool Fdinfo(std::string_view text) {
     Require(!engine.name.empty() && scale > 0 && scale <= 100, "an engine has a name and a scale");
   }
   return true;
+}
+
+bool KernelRecord(std::string_view record) {
+  std::map<std::string, XidTally> tallies;
+  TallyRecord(record, tallies);
+  for (const auto& [id, tally] : tallies)
+    Require(ParsePciAddress(id) == id, "a GPU has an address");
+  return !tallies.empty();
 }
 
 bool Table(std::string_view bytes) {
@@ -166,9 +175,9 @@ bool CommandLine(std::string_view text) {
 }
 
 constexpr Parser kParsers[] = {
-    {'a', Address}, {'c', CommandLine}, {'e', CounterName}, {'f', Fdinfo},
-    {'g', Table},   {'i', PnpId},       {'l', Location},    {'m', PmcdConf},
-    {'p', Pci},     {'s', Size},        {'t', Unicode},     {'u', Link},
+    {'a', Address},      {'c', CommandLine}, {'e', CounterName}, {'f', Fdinfo},   {'g', Table},
+    {'k', KernelRecord}, {'i', PnpId},       {'l', Location},    {'m', PmcdConf}, {'p', Pci},
+    {'s', Size},         {'t', Unicode},     {'u', Link},
 };
 
 }  // namespace

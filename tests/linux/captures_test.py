@@ -64,7 +64,7 @@ TABLES = {
             "memory_clock_mhz": 1000,
             "pcie_width_lanes": 16,
             "pcie_speed_gts": 16,
-            "energy_joules": 17691682 * 15.259e-6,
+            "energy_joules": None,
         },
     ),
     "amdgpu-sysfs/rx7600s": (

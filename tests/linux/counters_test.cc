@@ -107,7 +107,7 @@ TEST(GpuMetricsTest, EveryHeaderIsReadWithinItsBytesOrRefused) {
       }
     }
   }
-  EXPECT_EQ(accepted, 11);
+  EXPECT_EQ(accepted, 12);
 }
 
 }  // namespace

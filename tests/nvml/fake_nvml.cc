@@ -30,18 +30,18 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <mutex>
 #include <set>
+#include <span>
 #include <string>
+#include <thread>
 #include <tuple>
 #include <utility>
-#include <chrono>
-#include <fstream>
-#include <span>
-#include <thread>
 
 #include "hal/nvml/abi.h"
 #include "platform/clock.h"

@@ -72,6 +72,7 @@ def test_reads_every_metric_that_nvml_has(machine):
         "ecc_uncorrected_errors": 1,
         "xid_errors": 1,
         "last_xid": 31,
+        "recent_xid_errors": 1,
     }
     assert {metric.get("source") for metric in gpu["metrics"].values()} == {"nvml", None}
     assert (gpu["id"], gpu["uuid"], gpu["name"]) == (FIRST, "GPU-1", "NVIDIA Test 1")
@@ -82,6 +83,7 @@ def test_reads_every_metric_that_nvml_has(machine):
         ("fan_rpm", "fan2"): 3300,
         ("fan_percent", "fan1"): 30,
         ("fan_percent", "fan2"): 104,
+        ("recent_xid_errors", "31"): 1,
     }
     assert machine.stderr == ""
 
@@ -112,7 +114,11 @@ def test_any_call_may_fail_and_nothing_is_made_up(machine, failure):
         gpu = read(machine, {}, without=others)
     else:
         gpu = read(machine, {}, **dict.fromkeys(others, failure))
-    assert (gpu["state"], values(gpu), gpu["processes"]) == ("active", {}, [])
+    assert (gpu["state"], values(gpu), gpu["processes"]) == (
+        "lost" if failure == UNKNOWN else "active",
+        {},
+        [],
+    )
     assert "NVML" in gpu["metrics"]["power_watts"]["reason"]
     assert "NVML" in gpu["processes_reason"]
     assert "throttle_reasons" not in gpu
@@ -172,8 +178,10 @@ def test_throttle_reasons_are_named_and_idling_is_none(machine):
 def test_xid_errors_add_up_for_their_own_gpu(machine):
     machine.install(GPU | {"xid": [0, 13, 31, 0, 0, 48, 0]}, OTHER_GPU)
     history = [[values(gpu) for gpu in snapshot["gpus"]] for snapshot in machine.samples(4)]
-    seen = [(one["xid_errors"], one.get("last_xid"), two["xid_errors"]) for one, two in history]
-    assert seen == [(0, None, 0), (2, 31, 0), (2, 31, 0), (3, 48, 0)]
+    seen = [
+        (one.get("xid_errors"), one.get("last_xid"), two.get("xid_errors")) for one, two in history
+    ]
+    assert seen == [(None, None, None), (2, 31, 0), (2, 31, 0), (3, 48, 0)]
 
 
 def test_an_endless_storm_of_xid_errors_does_not_stop_the_sample(machine):

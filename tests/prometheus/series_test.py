@@ -146,6 +146,8 @@ def test_processes_are_behind_a_flag_and_their_names_stay_text(tree):
         assert "--flag" not in server.get("/snapshot").text
     with serve("--root", tree.root, "--processes") as server:
         series = checked(server.get("/metrics").text)
+        assert "--flag" not in server.get("/snapshot").text
+    with serve("--root", tree.root, "--processes", "--command-lines") as server:
         assert "--flag" in server.get("/snapshot").text
     labels = {"pid": "900", "process": r'a"} 1\\x1b\xff', "container_id": container, "pod_id": pod}
     assert value(series, "gpukit_process_memory_used_bytes", **labels) == 100 << 20

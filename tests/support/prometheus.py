@@ -77,10 +77,11 @@ class Server:
 
 
 @contextlib.contextmanager
-def serve(*flags, listen="127.0.0.1:0", env=None):
+def serve(*flags, listen="127.0.0.1:0", env=None, patient=True):
     """A running `gpukit serve FLAGS`. Checks that SIGTERM ends it cleanly."""
     with tempfile.NamedTemporaryFile() as log:
-        command = [gpukit.BINARY, "serve", *gpukit.PATIENT, *map(str, flags), "--listen", listen]
+        flags = (*gpukit.PATIENT, *flags) if patient else flags
+        command = [gpukit.BINARY, "serve", *map(str, flags), "--listen", listen]
         process = subprocess.Popen(command, stderr=log, env=os.environ | (env or {}))
         try:
             yield Server(process, Path(log.name))

@@ -53,7 +53,7 @@ def checks(abi, api, namespace):
         ours = f"{namespace}::{name}"
         claims.append(f"Alike<{ours}, ::{name}>()")
         for line in re.sub("//.*", "", body).split(";")[:-1]:
-            field = re.search(r"(\w+)(\[\d+\])?( = \w+)?$", line)[1]
+            field = re.search(r"(\w+)(\[\w+\])?( = \w+)?$", line)[1]
             claims.append(f"offsetof({ours}, {field}) == offsetof(::{name}, {field})")
             claims.append(f"Alike<decltype({ours}::{field}), decltype(::{name}::{field})>()")
 

@@ -139,9 +139,9 @@ def footprint(process):
     return len(os.listdir(folder / "fd")), int(status["Threads"]), memory
 
 
-def soak(rig):
+def soak(rig, *fields):
     """Takes 10,000 samples, checks that nothing piles up, and returns the last."""
-    flags = ("--fields", "temperature_celsius", *gpukit.PATIENT)
+    flags = ("--fields", ",".join(["temperature_celsius", *fields]), *gpukit.PATIENT)
     with rig.stream(*flags, interval="1us") as (process, snapshots):
         for _ in range(1000):
             next(snapshots)
