@@ -153,7 +153,7 @@ void AddTenantCommand(std::vector<Command>& commands) {
        .summary = "List, add, change, remove and evict the tenants of a running broker",
        .description =
            "add, set and remove also change the broker's configuration file, whose comments "
-           "they keep, so you must be allowed to write it. A command that fails changes nothing.",
+           "they keep, so you must be allowed to write it. A wrong command changes nothing.",
        .subcommands =
            {{.name = "list",
              .summary = "Show the tenants, their jobs, and what each process holds",

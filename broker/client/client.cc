@@ -9,6 +9,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -169,6 +170,12 @@ class RemoteDevice : public Device {
     same.gpus.clear();
     for (const rm::GpuInfo& gpu : welcome_.gpus) same.gpus.push_back(gpu.pci_address);
     auto device = Connect(path_, same);
+    // The connection may have been handed to the worker while it was dying.
+    for (int tries = 1; !device.ok() && !absl::IsDeadlineExceeded(device.status()) && tries < 3;
+         ++tries) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      device = Connect(path_, same);
+    }
     if (device.ok() && ((*device)->welcome().driver_version != welcome_.driver_version ||
                         (*device)->welcome().gpus != welcome_.gpus)) {
       return absl::FailedPreconditionError("the broker now has another driver, or other GPUs");

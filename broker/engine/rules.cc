@@ -25,7 +25,8 @@ Denial OverQuota(Resource::Kind kind, uint64_t bytes) {
   const char* const which = kind == Resource::Kind::kVideoMemory    ? "video"
                             : kind == Resource::Kind::kFabricMemory ? "fabric"
                                                                     : "pinned";
-  return {.why = std::to_string(bytes) + " more bytes exceed the quota of " + which + " memory",
+  return {.why = std::to_string(bytes) + " more bytes of " + which +
+                 " memory exceed the quota, or what others' guarantees leave",
           .status = rm::NV_ERR_NO_MEMORY,
           .by_quota = true};
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <optional>
 #include <set>
 #include <string_view>
@@ -225,7 +226,7 @@ class Checker {
       fail("path", "the socket has no path");
     } else if (const auto address = UnixAddress(plan.path); !address.ok()) {
       fail("path", address.status().message());
-    } else if (!paths_.insert(plan.path).second) {
+    } else if (!paths_.insert(std::filesystem::path(plan.path).lexically_normal()).second) {
       fail("path", absl::StrCat("there is already a socket at ", plan.path));
     }
     if (socket.has_mode()) {

@@ -30,21 +30,30 @@ BrokerLink::~BrokerLink() {
   if (shared_ != nullptr) munmap(shared_, sizeof(Shared));
 }
 
+absl::Status BrokerLink::RejoinLocked() {
+  if (state_ != State::kLost || !device_->CanReconnect()) return absl::OkStatus();
+  auto device = device_->Reconnect();
+  if (!device.ok()) return device.status();
+  Log("connected to the broker again");
+  device_ = *std::move(device);
+  state_ = State::kFresh;
+  last_failure_.clear();
+  events_.connected(*device_);
+  return absl::OkStatus();
+}
+
+bool BrokerLink::Rejoin() {
+  const std::lock_guard lock(mutex_);
+  return RejoinLocked().ok();
+}
+
 std::shared_ptr<broker::Device> BrokerLink::Connect() {
   const std::lock_guard lock(mutex_);
   CheckLocked();
-  if (state_ == State::kLost && device_->CanReconnect()) {
-    auto device = device_->Reconnect();
-    if (device.ok()) {
-      Log("connected to the broker again");
-      device_ = *std::move(device);
-      state_ = State::kFresh;
-      last_failure_.clear();
-      events_.connected(*device_);
-    } else if (last_failure_ != device.status().message()) {
-      last_failure_ = device.status().message();
-      Log("the GPU cannot be opened: " + last_failure_);
-    }
+  if (const absl::Status status = RejoinLocked();
+      !status.ok() && last_failure_ != status.message()) {
+    last_failure_ = status.message();
+    Log("the GPU cannot be opened: " + last_failure_);
   }
   if (state_ == State::kFresh) ServeSlotsLocked();
   return state_ == State::kServing ? device_ : nullptr;
@@ -84,10 +93,9 @@ void BrokerLink::CheckLocked() {
   state_ = State::kLost;
   Log(device_->CanReconnect()
           ? "the broker has stopped or crashed, and what the program had on the GPU is lost; files "
-            "that "
-            "it opens once the broker is back will work"
+            "that it opens once the broker is back will work"
           : "the broker has ended, and the program's calls to the GPU fail from now on");
-  events_.lost(device_);
+  events_.lost();
   if (shared_ == nullptr) return;
   for (auto& file : shared_->files) file = Shared::File();
   shared_->slots.served = 0;

@@ -24,7 +24,7 @@ class BrokerLink {
  public:
   struct Events {
     std::function<void(const broker::Device&)> connected;
-    std::function<void(const std::shared_ptr<broker::Device>&)> lost;
+    std::function<void()> lost;
     std::function<void(const std::string& why)> evicted;
   };
 
@@ -36,6 +36,10 @@ class BrokerLink {
 
   // For a new file. Null while there is no broker.
   std::shared_ptr<broker::Device> Connect();
+
+  // Connects again if need be, so that the broker lists the job and can evict it. False if that is
+  // to be tried again later.
+  bool Rejoin();
 
   // Deals with the connection's end, if it has come.
   void Check();
@@ -51,6 +55,7 @@ class BrokerLink {
 
  private:
   void CheckLocked();
+  absl::Status RejoinLocked();
   void ServeSlotsLocked();
 
   const Descriptor& closes_;

@@ -95,7 +95,8 @@ DeviceFiles::DeviceFiles(std::shared_ptr<broker::Device> device, pid_t init,
                          BrokerLink::Events events)
     : paths_(device->welcome()),
       link_(std::move(device), stand_ins_.hangups(), std::move(events)),
-      handovers_(init) {}
+      handovers_(init),
+      driver_mappings_(init) {}
 
 DeviceFiles::Found DeviceFiles::Identify(const Trap& trap, int fd) {
   Found found;
@@ -126,10 +127,7 @@ DeviceFiles::Found DeviceFiles::Identify(const Trap& trap, int fd) {
 }
 
 void DeviceFiles::Open(const Trap& trap, const DeviceNode& node) {
-  uint64_t flags = trap.argument(trap.number() == SYS_open ? 1 : 2);
-  if (trap.number() == __NR_openat2 && !trap.Read(trap.argument(2), BytesOf(flags))) {
-    return trap.Return(-EFAULT);
-  }
+  const uint64_t flags = trap.argument(trap.number() == SYS_open ? 1 : 2);
   // The kernel gives the right answer to these from the stand-in file.
   if ((flags & (O_PATH | O_DIRECTORY | O_EXCL)) != 0) return trap.Continue();
 
@@ -231,6 +229,7 @@ void DeviceFiles::OpenMapping(const Trap& trap) {
     error = MapInBroker(*found.file, found.pids.inner, 0, trap.argument(2), mapped);
   }
   if (error != 0) return trap.Return(error);
+  driver_mappings_.Note(mapped.descriptor);
   // Or our copy might keep the pages charged past the guest's close.
   const std::lock_guard lock(stand_ins_.closing());
   trap.ReturnDescriptor(Descriptor(std::move(mapped.descriptor)), true);
@@ -267,6 +266,7 @@ int DeviceFiles::Map(const Trap& trap, const Found& found) {
   if (const int error = MapInBroker(*found.file, found.pids.inner, offset, length, mapped))
     return error;
   if (uvm) handed_out_uvm_ = true;
+  driver_mappings_.Note(mapped.descriptor);
   const bool in_place =
       !found.stands_in() ||
       (has_library ? trap.Replace(fd, mapped.descriptor, true)

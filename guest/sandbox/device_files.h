@@ -14,6 +14,7 @@
 
 #include "broker/client/client.h"
 #include "guest/sandbox/broker_link.h"
+#include "guest/sandbox/driver_mappings.h"
 #include "guest/sandbox/handovers.h"
 #include "guest/sandbox/node_paths.h"
 #include "guest/sandbox/open_file.h"
@@ -34,6 +35,7 @@ class DeviceFiles {
   const NodePaths& paths() const { return paths_; }
   BrokerLink& link() { return link_; }
   UvmMappings& uvm_mappings() { return uvm_mappings_; }
+  const DriverMappings& driver_mappings() const { return driver_mappings_; }
 
   void Open(const Trap& trap, const DeviceNode& node);
   void Ioctl(const Trap& trap);
@@ -83,6 +85,7 @@ class DeviceFiles {
   StandIns stand_ins_;
   BrokerLink link_;
   Handovers handovers_;
+  DriverMappings driver_mappings_;
   UvmMappings uvm_mappings_;
   PageFiles page_files_;
   std::atomic<bool> handed_out_uvm_ = false;

@@ -23,12 +23,10 @@ namespace {
 constexpr size_t kMostThreads = 512;
 constexpr long kSweepNanos = 500'000'000;
 
-// UVM keeps a process's memory until the process ends, and no later broker can count that.
+// A mapping keeps its memory, and no later broker can count that.
 constexpr std::chrono::seconds kTimeToLetGo{10};
 
-bool IsOpen(const Trap& trap) {
-  return trap.number() == SYS_open || trap.number() == SYS_openat || trap.number() == __NR_openat2;
-}
+bool IsOpen(const Trap& trap) { return trap.number() == SYS_open || trap.number() == SYS_openat; }
 
 bool NamesDestination(const Trap& trap) {
   return trap.number() == SYS_connect || trap.number() == SYS_sendto ||
@@ -56,9 +54,10 @@ Dispatcher::Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> devi
       files_(
           std::move(device), sandbox.init,
           {[this](const broker::Device& to) { Watch(to.connection(), EPOLLRDHUP | EPOLLONESHOT); },
-           [this](const std::shared_ptr<broker::Device>& gone) {
+           [this] {
+             DriverMappings::Areas areas = files_.driver_mappings().All();
              const std::lock_guard lock(mutex_);
-             lost_.emplace_back(gone, DeadlineIn(kTimeToLetGo));
+             lost_.emplace_back(std::move(areas), DeadlineIn(kTimeToLetGo));
              WantSweep();
            },
            actions_.end_job}),
@@ -197,6 +196,7 @@ bool Dispatcher::Tidy() {
       sweep_wanted_ = false;
       if (files_.Sweep()) WantSweep();
       EndUsersOfLostBrokers();
+      if (!files_.link().Rejoin()) WantSweep();
     }
   }
   End();
@@ -205,11 +205,13 @@ bool Dispatcher::Tidy() {
 
 void Dispatcher::EndUsersOfLostBrokers() {
   std::unique_lock lock(mutex_);
-  if (lost_.empty() || std::chrono::steady_clock::now() < lost_.front().second) return;
-  const std::shared_ptr<broker::Device> device = lost_.front().first;
+  if (lost_.empty()) return;
+  WantSweep();
+  if (std::chrono::steady_clock::now() < lost_.front().second) return;
+  const DriverMappings::Areas areas = std::move(lost_.front().first);
   lost_.erase(lost_.begin());
   lock.unlock();
-  if (const int count = files_.uvm_mappings().KillUsersOf(device.get())) {
+  if (const int count = files_.driver_mappings().KillHolders(areas)) {
     Log(absl::StrCat("killed ", count, count == 1 ? " process" : " processes",
                      " that still held GPU memory from the broker that has gone"));
   }

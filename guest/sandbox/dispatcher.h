@@ -78,7 +78,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   std::condition_variable quiet_;
   size_t busy_ = 0;
   bool finished_ = false;
-  std::vector<std::pair<std::shared_ptr<broker::Device>, Deadline>> lost_;
+  std::vector<std::pair<DriverMappings::Areas, Deadline>> lost_;
 };
 
 }  // namespace gpukit::sandbox

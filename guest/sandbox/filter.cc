@@ -9,6 +9,7 @@
 #include <linux/sockios.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include <cerrno>
@@ -53,7 +54,6 @@ seccomp::Policy GuestPolicy() {
       {SYS_open, kNotify, {MayOpenNode(1), kMayBeNode}},
       {SYS_newfstatat, kNotify, {HasNone(3, AT_EMPTY_PATH), kMayBeNode}},
       {__NR_statx, kNotify, {HasNone(2, AT_EMPTY_PATH), kMayBeNode}},
-      {__NR_openat2, kNotify},
       {SYS_stat, kNotify},
       {SYS_lstat, kNotify},
 
@@ -78,6 +78,20 @@ seccomp::Policy GuestPolicy() {
       {SYS_setpriority, Fail(EPERM), {Not(Is(0, 0))}},
       {SYS_ioprio_set, Fail(EPERM), {Not(Is(0, 1))}},
   };
+  // Outside, such a file would run with the rights of whoever started the sandbox.
+  constexpr uint32_t kFchmodat2 = 452;
+  for (const uint32_t bit : {S_ISUID, S_ISGID}) {
+    for (const uint32_t call : {SYS_chmod, SYS_fchmod, SYS_creat, SYS_mknod}) {
+      rules.push_back({call, Fail(EPERM), {HasAll(1, bit)}});
+    }
+    for (const uint32_t call : {uint32_t{SYS_fchmodat}, kFchmodat2, uint32_t{SYS_mknodat}}) {
+      rules.push_back({call, Fail(EPERM), {HasAll(2, bit)}});
+    }
+    for (const uint32_t makes : {O_CREAT, O_TMPFILE}) {
+      rules.push_back({SYS_open, Fail(EPERM), {HasAll(1, makes), HasAll(2, bit)}});
+      rules.push_back({SYS_openat, Fail(EPERM), {HasAll(2, makes), HasAll(3, bit)}});
+    }
+  }
   for (const uint32_t request : kPlainIoctls)
     rules.push_back({SYS_ioctl, kAllow, {Is(1, request)}});
   rules.push_back({SYS_ioctl, kNotify});
@@ -87,10 +101,10 @@ seccomp::Policy GuestPolicy() {
     }
     rules.push_back({call, Fail(EAFNOSUPPORT)});
   }
-  // io_uring makes calls that no filter sees; the others are not divided by namespace.
+  // No filter sees io_uring's calls or openat2's mode; the others are not divided by namespace.
   for (const uint32_t call :
-       {__NR_io_uring_setup, __NR_io_uring_enter, __NR_io_uring_register, SYS_add_key, SYS_keyctl,
-        SYS_request_key, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog}) {
+       {__NR_openat2, __NR_io_uring_setup, __NR_io_uring_enter, __NR_io_uring_register, SYS_add_key,
+        SYS_keyctl, SYS_request_key, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog}) {
     rules.push_back({call, Fail(ENOSYS)});
   }
   return {std::move(rules), kAllow};

@@ -38,6 +38,7 @@ std::string HintAbout(const View& view, const Miss& miss) {
 // Programs look for these on the off chance.
 bool IsOftenTried(const std::string& path) {
   return absl::StrContains(path, "__pycache__") || absl::StrContains(path, "/.local/lib/") ||
+         absl::StrContains(path, "/.bash") || path.ends_with("/.profile") ||
          path.starts_with("/var/") || path.starts_with("/run/");
 }
 

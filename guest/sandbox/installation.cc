@@ -138,7 +138,7 @@ Installation FindInstallation(const std::string& program, std::string_view searc
     }
   }
   const std::string folders = absl::StrCat(Variable("LD_LIBRARY_PATH"), ":", Variable("CUDA_HOME"),
-                                           ":", Variable("CUDA_PATH"));
+                                           ":", Variable("CUDA_PATH"), ":", Variable("PYTHONPATH"));
   const Directory settings("/etc/ld.so.conf.d");
   for (const Directory::Entry& entry : settings.List()) {
     for (const std::string& folder : AbsoluteFolders(settings.Read(entry.name).text, '\n')) {

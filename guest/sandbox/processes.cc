@@ -12,6 +12,8 @@ namespace {
 
 constexpr size_t kMostListBytes = size_t{64} << 20;
 
+}  // namespace
+
 std::vector<pid_t> Descendants(pid_t ancestor) {
   std::vector<pid_t> found = {ancestor};
   for (size_t i = 0; i < found.size(); ++i) {
@@ -23,8 +25,6 @@ std::vector<pid_t> Descendants(pid_t ancestor) {
   }
   return found;
 }
-
-}  // namespace
 
 bool AnyDescriptor(pid_t init, const std::function<bool(pid_t process, int fd)>& holds) {
   for (const pid_t process : Descendants(init)) {

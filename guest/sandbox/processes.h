@@ -6,8 +6,12 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <vector>
 
 namespace gpukit::sandbox {
+
+// With `ancestor` itself.
+std::vector<pid_t> Descendants(pid_t ancestor);
 
 // Whether `holds` is true of some descriptor of `init` or of a process below it.
 bool AnyDescriptor(pid_t init, const std::function<bool(pid_t process, int fd)>& holds);

@@ -28,6 +28,7 @@
 #include "platform/console.h"
 #include "platform/file.h"
 #include "platform/kernel.h"
+#include "platform/linux/lossy_log.h"
 #include "platform/linux/privileges.h"
 #include "platform/unix_socket/unix_socket.h"
 
@@ -214,6 +215,7 @@ absl::StatusOr<int> Run(const Options& options, std::shared_ptr<broker::Device> 
                                              "(sysctl user.max_user_namespaces)"));
   }
   RaiseFileLimit();
+  MakeLogLossy();
   return Attend(init, socket, *plan, device);
 }
 

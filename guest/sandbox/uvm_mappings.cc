@@ -144,19 +144,4 @@ bool UvmMappings::CheckAll() {
   return any_;
 }
 
-int UvmMappings::KillUsersOf(const broker::Device* device) {
-  CheckAll();
-  const std::lock_guard lock(mutex_);
-  const auto is_its = [&](const auto& entry) { return entry.second.device.get() == device; };
-  int killed = 0;
-  for (const Space& space : spaces_) {
-    if (space.process != 0 && IsAlive(space.memory) &&
-        std::ranges::any_of(space.mappings, is_its) &&
-        syscall(__NR_pidfd_send_signal, space.folder.fd(), SIGKILL, nullptr, 0) == 0) {
-      ++killed;
-    }
-  }
-  return killed;
-}
-
 }  // namespace gpukit::sandbox

@@ -40,9 +40,6 @@ class UvmMappings {
   void CheckEnded();
   bool CheckAll();  // Returns whether any is left.
 
-  // Kills the processes that have a mapping from that connection. Returns how many.
-  int KillUsersOf(const broker::Device* device);
-
  private:
   struct Mapping {
     uint64_t end = 0;

@@ -1,6 +1,7 @@
 #include "guest/sandbox/view.h"
 
 #include <pwd.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -108,7 +109,11 @@ class Planner {
       view_.home = kStandInHome;
     add(view_.home, Kind::kScratch);
     homes_ = {view_.home};
-    if (const passwd* const user = getpwuid(geteuid())) homes_.push_back(Resolve(user->pw_dir));
+    // Under sudo, the working folder may be somebody else's home.
+    struct stat here = {};
+    for (const uid_t uid : {geteuid(), stat(".", &here) == 0 ? here.st_uid : geteuid()}) {
+      if (const passwd* const user = getpwuid(uid)) homes_.push_back(Resolve(user->pw_dir));
+    }
     // Such as /bin, where it is a link into /usr.
     std::erase_if(view_.mounts, [&](const auto& mount) {
       return mount.second == Kind::kSystem && view_.At(FolderOf(mount.first)) == Kind::kSystem;

@@ -227,8 +227,34 @@ def test_new_opens_work_after_a_restart(start, victim):
         if victim == "broker":
             assert not works()
             start(keep_file=True, flags=FOR_CLIENTS)
-        assert works()
+        assert works(), sandbox.communicate()[1] + broker.log()
         assert "connected to the broker again" in sandbox.communicate()[1]
+
+
+def test_a_job_from_before_a_restart_is_listed_and_can_be_evicted(start):
+    broker = start(CONTROL, tenant("alice"), flags=FOR_CLIENTS)
+    with job("alice", CLIENT, "keep") as old:
+        broker.process.kill()
+        broker.process.wait()
+        start(keep_file=True, flags=FOR_CLIENTS)
+        wait_for(lambda: [one.get("pid") for one in tenants()["alice"]["jobs"]] == [old.pid])
+        command("evict", "alice")
+        assert old.wait(wire.PATIENCE) == 128 + signal.SIGKILL
+
+
+def test_memory_of_a_broker_that_has_gone_is_not_kept(start):
+    broker = start(tenant("alice", 'gpu: "0"'), flags=FOR_CLIENTS)
+    with job("alice", PLANE, "steady") as old:
+        broker.process.kill()
+        assert old.wait(wire.PATIENCE) in (-signal.SIGKILL, 128 + signal.SIGKILL)
+
+
+def test_a_launcher_whose_log_is_full_still_ends_its_job(start):
+    start(CONTROL, tenant("alice"), flags=FOR_CLIENTS)
+    with job("alice", "sh", "-c", "echo ready; exec yes >&2") as flood:
+        assert flood.stderr.buffer.peek(1)
+        command("evict", "alice")
+        assert flood.wait(wire.PATIENCE) == 128 + signal.SIGKILL
 
 
 def test_a_full_log_pipe_blocks_neither_guests_nor_the_end():

@@ -36,6 +36,23 @@ def test_the_working_folder_is_read_only_and_nothing_beside_it_shows(home):
     assert python_guest(WRITE, "input", "new", cwd=home / "work") == ["EROFS", "EROFS"]
 
 
+def test_no_file_can_be_made_to_run_as_the_user(home):
+    script = """
+for mode in 0o4755, 0o2755, 0o755:
+    print(attempt(lambda: os.open(f"new{mode}", os.O_CREAT, mode)))
+    print(attempt(lambda: os.chmod("input", mode)))
+"""
+    found = python_guest(script, flags=(*SIM, "--bind", home / "work"), cwd=home / "work")
+    assert found == ["EPERM"] * 4 + ["ok"] * 2
+
+
+def test_pythons_settings_and_path_come_along(home, monkeypatch):
+    (home / "work/mine.py").write_text("")
+    monkeypatch.setenv("PYTHONPATH", str(home / "work"))
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    guest(sys.executable, "-c", "import mine, sys; assert sys.stdout.write_through", cwd="/")
+
+
 def test_a_link_in_the_working_folder_leads_to_nothing_hidden(home):
     (home / "work/link").symlink_to(home / ".ssh/key")
     assert python_guest(READ, "link", cwd=home / "work") == ["ENOENT"]
