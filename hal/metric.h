@@ -59,8 +59,9 @@ enum class Metric : uint8_t {
   kRetiredPages,
   kRepairPending,
   kRepairFailed,
+  kFailedReads,
 };
-inline constexpr size_t kMetricCount = static_cast<size_t>(Metric::kRepairFailed) + 1;
+inline constexpr size_t kMetricCount = static_cast<size_t>(Metric::kFailedReads) + 1;
 
 // Where a value came from. Where several sources describe one GPU or one process, the one that
 // stands first here is believed; for metrics, policy/priority.h decides.

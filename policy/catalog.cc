@@ -244,6 +244,10 @@ constexpr MetricInfo kMetrics[] = {
     {Metric::kRepairFailed, "memory_repair_failed", "Repair failed", Unit::kCount, kEvents,
      "1 if bad memory could not be remapped or retired, else 0", "gpukit_memory_repair_failed",
      "gpu.errors.repair_failed", 19, 47},
+    {Metric::kFailedReads, "failed_reads", "Failed reads", Unit::kCount, kEvents,
+     "Values that the verdict on health needs, and that the driver has and failed to give; only "
+     "if there are any",
+     "gpukit_failed_reads", "gpu.errors.failed_reads", 19, 48},
 };
 
 constexpr SourceInfo kSources[] = {

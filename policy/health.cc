@@ -44,7 +44,7 @@ constexpr Threshold kThresholds[] = {
      "end the jobs that use several GPUs, and check again", 3},
     {Metric::kRecoveryAction, 4, kFailed, "needs_reset", "the driver asks for a drain and a reset",
      kReset},
-    {Metric::kEccUncorrected, 1, kFailed, "ecc_uncorrected", "uncorrected memory errors: #",
+    {Metric::kEccUncorrected, 1, kFailed, "ecc_uncorrected", "uncorrected ECC or RAS errors: #",
      kReset},
     {Metric::kRepairFailed, 1, kFailed, "memory_repair_failed",
      "bad memory could not be remapped or retired", kReplace},
@@ -57,6 +57,8 @@ constexpr Threshold kThresholds[] = {
      kReseatLink},
     {Metric::kLinkErrors, 1, kDegraded, "link_errors",
      "uncorrected errors on links to other GPUs: #", kReseatLink},
+    {Metric::kFailedReads, 1, kUnknown, "failed_reads",
+     "values of its health that the driver failed to give: #", "see gpukit --verbose, and dmesg"},
     // Any link corrects a few.
     {Metric::kLinkRetries, 1000, kDegraded, "link_retries",
      "corrected errors on links to other GPUs: #", kReseatLink},
@@ -124,7 +126,10 @@ using Reasons = std::vector<Health::Reason>;
 
 void CheckThresholds(const Gpu& gpu, Reasons& reasons) {
   for (const Threshold& rule : kThresholds) {
-    const Value& value = gpu[rule.metric];
+    // Where the whole is not known, a part may be enough.
+    const auto part = std::ranges::find(gpu.sensors, rule.metric, &Sensor::metric);
+    const Value& value =
+        gpu[rule.metric].fresh() || part == gpu.sensors.end() ? gpu[rule.metric] : part->value;
     if (!value.fresh() || value.number < rule.least || value.number > rule.most ||
         (!rule.vendor.empty() && rule.vendor != gpu.identity.vendor)) {
       continue;
@@ -217,8 +222,10 @@ Health HealthOf(const Snapshot& snapshot, std::optional<size_t> expected_gpus) {
     reasons.push_back({kUnknown, "source_failed", backend.message, "see gpukit doctor"});
   }
   if (count < expected_gpus.value_or(0)) {
-    reasons.push_back({kFailed, "missing",
-                       absl::StrCat("found ", count, " of ", *expected_gpus, " GPUs"), kReboot});
+    const bool searched = count > 0 || reasons.empty();
+    reasons.push_back({searched ? kFailed : kUnknown, "missing",
+                       absl::StrCat("found ", count, " of ", *expected_gpus, " GPUs"),
+                       searched ? kReboot : "see gpukit doctor"});
   } else if (count == 0 && !expected_gpus) {
     reasons.push_back({kUnknown, "no_gpu", "no GPU was found", "see gpukit doctor"});
   }

@@ -67,6 +67,7 @@ Table MakeTable() {
       {Metric::kRetiredPages, {kNvml, kSysfs}},
       {Metric::kRepairPending, {kNvml, kSysfs}},
       {Metric::kRepairFailed, {kNvml, kSysfs}},
+      {Metric::kFailedReads, {kNvml, kSysfs}},
   };
   Table table;
   for (const auto& [metric, sources] : rows) table[static_cast<size_t>(metric)] = sources;

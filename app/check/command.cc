@@ -18,13 +18,17 @@ namespace {
 struct CheckOptions {
   std::string format = "table";
   int64_t expect = -1;
+  std::string vendor;
 };
 
 absl::Status Check(const CheckOptions& options, const ReadOptions& read) {
   const auto source = OpenSource(read, {.processes = false, .lasting = false});
   if (!source.ok()) return source.status();
-  const absl::StatusOr<Snapshot> snapshot = FirstSnapshot(**source);
+  absl::StatusOr<Snapshot> snapshot = FirstSnapshot(**source);
   if (!snapshot.ok()) return snapshot.status();
+  std::erase_if(snapshot->gpus, [&](const Gpu& gpu) {
+    return !options.vendor.empty() && gpu.identity.vendor != options.vendor;
+  });
   const Health health = HealthOf(
       *snapshot, options.expect < 0 ? std::nullopt : std::optional<size_t>(options.expect));
   const absl::Status status =
@@ -44,12 +48,13 @@ void AddCheckCommand(ReadOptions& read, std::vector<Command>& commands) {
                          "The first line sums it up. The exit status is that of a monitoring "
                          "plug-in: 0 ok, 1 degraded, 2 failed, 3 unknown or wrong usage.",
                      .flags = {{"--expect", "N", "Fail if there are fewer GPUs", &options->expect},
+{"--vendor", "NAME", "Judge and count only its GPUs, such as nvidia", &options->vendor},
                                {"--format",
                                 "FORMAT",
                                 "table (the default) or json",
                                 &options->format,
                                 {"table", "json"}}},
-                     .examples = {{"gpukit check --expect 8", "Before a node takes a job"}},
+                     .examples = {{"gpukit check --vendor nvidia --expect 8", "Before a node takes a job"}},
                      .run = [options, &read] { return Check(*options, read); },
                      .failure_status = PluginStatus(Health::State::kUnknown)};
   AddReadFlags(read, command.flags);

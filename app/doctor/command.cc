@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <thread>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -59,7 +60,7 @@ void CheckSample(const Round& round, std::vector<Finding>& findings) {
   for (const Gpu& gpu : Merger().Merge(round)) {
     for (const Health::Reason& reason : HealthOf(gpu).reasons) {
       // The sources have said why a GPU has no readings.
-      if (reason.state == Health::State::kUnknown) continue;
+      if (reason.code == "no_readings") continue;
       findings.push_back({"health", kProblem, absl::StrCat(gpu.identity.id, ": ", reason.text),
                           std::string(reason.remedy)});
     }
@@ -112,7 +113,16 @@ std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds 
     for (Finding& finding : answers[i].get()) findings.push_back(std::move(finding));
     answered.push_back(backends[i]);
   }
-  CheckSample(Collector(answered, timeout).Collect(/*patient=*/true), findings);
+  Collector collector(answered, timeout);
+  Round round = collector.Collect(/*patient=*/true);
+  // Instinct tells of throttling only by counters.
+  if (std::ranges::any_of(Merger().Merge(round), [](const Gpu& gpu) {
+        return gpu[Metric::kThrottledTime].state == Freshness::kSeeded;
+      })) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    round = collector.Collect(/*patient=*/true);
+  }
+  CheckSample(round, findings);
   return findings;
 }
 

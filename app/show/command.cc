@@ -45,6 +45,7 @@ bool ShowsSeededValues(const Snapshot& snapshot, const Fields& fields) {
     for (const Metric metric : fields.metrics()) {
       if (seeded(gpu[metric])) return true;
     }
+    if (fields.Has(Attribute::kHealth) && seeded(gpu[Metric::kThrottledTime])) return true;
     if (!fields.chosen() && HasSeededValues(gpu)) return true;
     if (fields.Has(Attribute::kProcesses) && std::ranges::any_of(gpu.processes, &Process::seeded)) {
       return true;

@@ -321,6 +321,9 @@ std::string HealthToText(const Snapshot& snapshot, const Health& all, bool color
                     "): ", Paint(Name(health.state), StyleOf(health.state), color),
                     gpu.state == DeviceState::kSuspended ? ", and left asleep\n" : "\n");
     list(health);
+    if (gpu.identity.driver == "nvidia" && HasReadings(gpu) && !gpu[Metric::kRecentXids].fresh()) {
+      details += "  its earlier Xid errors are not known: they are in the kernel's log, for root\n";
+    }
     if (!health.reasons.empty())
       problems.push_back(absl::StrCat("GPU ", gpu.index, ": ", Summary(health)));
   }

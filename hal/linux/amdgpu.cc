@@ -49,6 +49,7 @@ void ReadRasErrors(const Directory& ras, const ReadingSink& sink) {
     if (absl::ConsumeSuffix(&block, "_err_count")) blocks.emplace(block, entry.name);
   }
   std::map<Metric, RawValue> sums;
+  double readable = 0;  // Of the uncorrected ones.
   for (const auto& [block, name] : blocks) {
     const SysfsFile file(ras, name);
     const auto add = [&](Metric metric, std::string_view count) {
@@ -57,6 +58,7 @@ void ReadRasErrors(const Directory& ras, const ReadingSink& sink) {
       // A sum without one block would look like a reset.
       if (!absl::SimpleAtoi(count, &number)) sum = file.Problem();
       if (double* so_far = std::get_if<double>(&sum)) *so_far += static_cast<double>(number);
+      if (metric == Metric::kEccUncorrected) readable += static_cast<double>(number);
     };
     const bool link = block.starts_with("xgmi");
     add(link ? Metric::kLinkRetries : Metric::kEccCorrected, LineAfter(file.text(), "ce:"));
@@ -64,6 +66,11 @@ void ReadRasErrors(const Directory& ras, const ReadingSink& sink) {
     if (const std::string_view deferred = LineAfter(file.text(), "de:"); !deferred.empty()) {
       add(link ? Metric::kLinkErrors : Metric::kEccUncorrected, deferred);
     }
+  }
+  if (const auto whole = sums.find(Metric::kEccUncorrected);
+      whole != sums.end() && std::holds_alternative<Missing>(whole->second)) {
+    sink.Add(Metric::kEccUncorrected, readable, "readable_blocks");
+    sink.Add(Metric::kFailedReads, 1.0);
   }
   for (auto& [metric, sum] : sums) sink.Add(metric, std::move(sum));
 }

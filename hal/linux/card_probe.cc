@@ -69,6 +69,13 @@ std::optional<uint64_t> MostLanes(const Directory& device, const std::string& po
                                                         : std::optional(std::min(own, slot));
 }
 
+// The kernel keeps the folder of such a card, whose registers are all ones.
+void CheckIfOffTheBus(const Directory& device, DeviceReport& report) {
+  if (!device.Read("config", 8).text.starts_with("\xff\xff\xff\xff\xff\xff")) return;
+  report.state = DeviceState::kLost;
+  report.reason = "the GPU has fallen off the bus";
+}
+
 void ReadLink(KeptFiles& device, const std::string& port, DeviceReport& report) {
   const ReadingSink sink(Source::kSysfs, report);
   const SysfsFile speed(device, port + "current_link_speed");
@@ -77,14 +84,8 @@ void ReadLink(KeptFiles& device, const std::string& port, DeviceReport& report) 
   }
   const SysfsFile width(device, port + "current_link_width");
   sink.Add(Metric::kPcieWidth, width);
-  // The kernel keeps the folder of a card that has fallen off the bus, whose registers are all
-  // ones.
   constexpr uint64_t kAllOnes = 63;
-  if (width.Count() == kAllOnes &&
-      device.folder().Read("config", 8).text.starts_with("\xff\xff\xff\xff\xff\xff")) {
-    report.state = DeviceState::kLost;
-    report.reason = "the GPU has fallen off the bus";
-  }
+  if (width.Count() == kAllOnes) CheckIfOffTheBus(device.folder(), report);
 }
 
 }  // namespace
@@ -169,6 +170,7 @@ DeviceReport CardProbe::ReadAfresh() {
   const Directory& device = files_.folder();
   if (card_.driver.empty() && card_.drm_path.empty()) {
     report.reason = "no driver is bound";
+    CheckIfOffTheBus(device, report);
   } else if (card_.driver.find("vfio") != std::string::npos || card_.driver == "pci-stub") {
     report.reason = "bound to " + card_.driver + ", for a virtual machine";
   } else if (card_.driver == "i915" || card_.driver == "xe") {

@@ -208,7 +208,7 @@ bool IsSuspended(std::string_view runtime_status) {
 bool Dozes(const Directory& root, const Card& card) {
   const Directory power = root.Open(card.device_path + "/power");
   return SysfsFile(power, "control").text() == "auto" &&
-         SysfsFile(power, "runtime_suspended_time").Count() != 0;
+         SysfsFile(power, "runtime_suspended_time").Count().value_or(0) != 0;
 }
 
 bool IsSuspended(const Directory& root, const Card& card) {

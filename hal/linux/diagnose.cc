@@ -134,6 +134,16 @@ std::vector<Finding> DiagnoseLinux(const std::string& root_path) {
       findings.push_back(std::move(finding));
     }
   }
+  if (std::ranges::count(cards, "nvidia", &Card::driver) > 0) {
+    const int error = root.OpenFile("dev/kmsg").error();
+    if (error == 0) {
+      findings.push_back({"kernel_log", kFound, "Xid errors are read from /dev/kmsg"});
+    } else if (error != ENOENT) {
+      findings.push_back({"kernel_log", kProblem,
+                          "earlier Xid errors are not known: /dev/kmsg: " + ErrorText(error),
+                          "sudo gpukit check"});
+    }
+  }
   findings.push_back(CheckProc(root.Open("proc"), std::ranges::any_of(cards, HasDrmClients)));
   return findings;
 }

@@ -41,8 +41,10 @@ void TallyRecord(std::string_view record, std::map<std::string, XidTally>& talli
   if (!id || !absl::SimpleAtoi(rest.substr(0, rest.find(',')), &code) ||
       (tallies.size() == kMostGpus && !tallies.contains(*id)))
     return;
+  // A drain of peer traffic, 0x3, is no fault that needs a reset, and its end is no reset.
+  if (code == kRecoveryActionChanged && absl::StrContains(rest, " to 0x3")) return;
   if (code == kRecoveryActionChanged && absl::StrContains(rest, " to 0x0")) {
-    tallies[*id].Recover();
+    if (!absl::StrContains(rest, " from 0x3")) tallies[*id].Recover();
   } else {
     tallies[*id].Add(code, static_cast<double>(microseconds) / 1e6);
   }

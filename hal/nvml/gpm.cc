@@ -3,6 +3,8 @@
 #include <cmath>
 #include <memory>
 #include <utility>
+#include <chrono>
+#include <thread>
 
 #include "platform/clock.h"
 
@@ -81,6 +83,11 @@ bool Gpm::Read(Session& session, nvmlDevice_t device, std::span<const MigInstanc
       readings.push_back({row.metric, Source::kNvml, Missing{"NVML measures this from Hopper on"}});
     }
     return false;
+  }
+  if (std::exchange(primes_, false)) {
+    std::vector<Reading> seeds;
+    Read(session, device, instances, seeds);
+    std::this_thread::sleep_for(std::chrono::nanoseconds(kLeastIntervalNs));
   }
   const auto add = [&](std::optional<uint32_t> instance, const std::string& channel) {
     Meter& meter = meters_[instance];

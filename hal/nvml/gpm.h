@@ -18,6 +18,9 @@ namespace gpukit::nvml {
 // start of NVML. Not thread-safe.
 class Gpm {
  public:
+  // One that `primes` takes two samples in its first read, so that a restart leaves no gap.
+  explicit Gpm(bool primes = false) : primes_(primes) {}
+
   // Returns whether it has read the traffic over PCIe.
   bool Read(Session& session, nvmlDevice_t device, std::span<const MigInstance> instances,
             std::vector<Reading>& readings);
@@ -32,6 +35,7 @@ class Gpm {
   static void Update(Session& session, nvmlDevice_t device, std::optional<uint32_t> instance,
                      Meter& meter);
 
+  bool primes_;
   std::optional<bool> supported_;
   std::map<std::optional<uint32_t>, Meter> meters_;  // By GPU instance.
 };

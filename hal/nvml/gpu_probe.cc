@@ -65,6 +65,14 @@ std::vector<MigInstance> ListMigInstances(const Api& api, nvmlDevice_t device) {
   return instances;
 }
 
+bool CallsForReset(const Reading& reading) {
+  constexpr double kDrainOnly = 3;
+  const double* const number = std::get_if<double>(&reading.value);
+  return number != nullptr && *number > 0 &&
+         (reading.metric == Metric::kEccUncorrected || reading.metric == Metric::kRepairPending ||
+          (reading.metric == Metric::kRecoveryAction && *number != kDrainOnly));
+}
+
 Partition ReadPartition(const Api& api, const MigInstance& instance) {
   Partition partition = {.id = instance.id,
                          .name = NameOf(api, instance.device),
@@ -231,7 +239,7 @@ void GpuProbe::Reopen(uint64_t start) {
   Adopt(by_address ? OpenByAddress(*session_, opened_.address) : OpenByIndex(*session_, index_));
   const bool new_start = std::exchange(start_, start) != start;
   xids_.Renew(*session_, new_start);
-  if (new_start) gpm_ = {};
+  if (new_start) gpm_ = Gpm(/*primes=*/start > 1);
   // NVML may hand out the handle of a GPU that is still lost.
   if (had_failed) retry_.Postpone();
 }
@@ -256,9 +264,8 @@ void GpuProbe::ReadOpenGpu(DeviceReport& report) {
                                 gpm_.Read(*session_, device, instances, report.readings);
   opened_.result = ReadMetrics(api, device, wishes, !has_pcie_traffic, known_, report);
 
-  const auto action = std::ranges::find(report.readings, kRecoveryAction, &Reading::metric);
-  const double* const asked = std::get_if<double>(&action->value);
-  const bool sick = opened_.result != NVML_SUCCESS || (asked != nullptr && *asked != 0);
+  const bool sick =
+      opened_.result != NVML_SUCCESS || std::ranges::any_of(report.readings, CallsForReset);
   if (std::exchange(needs_recovery_, sick) && !sick) xids_.tally().Recover();
   if (wishes.Any({kXidErrors, kLastXid, kRecentXids}))
     xids_.Read(*session_, device, report.readings);

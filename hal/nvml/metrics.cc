@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include <initializer_list>
 
 #include "hal/metric.h"
 #include "hal/vendor_library/readings.h"
@@ -110,8 +111,20 @@ class MetricReader {
 
   // One odd answer is a sensor's trouble. A GPU off the bus gives no other for its readings.
   nvmlReturn_t fate() const {
+    using enum Metric;
     if (fatal_ != NVML_SUCCESS) return fatal_;
-    return unknown_errors_ > successes_ && unknown_errors_ > 1 ? NVML_ERROR_UNKNOWN : NVML_SUCCESS;
+    const int odd =
+        Failures(NVML_ERROR_UNKNOWN, {kUtilization, kMemoryUsed, kTemperature, kPower, kCoreClock});
+    return odd > 1 ? NVML_ERROR_UNKNOWN : NVML_SUCCESS;
+  }
+
+  void CountFailedReads() {
+    using enum Metric;
+    double count = 0;
+    for (const nvmlReturn_t result : {NVML_ERROR_UNKNOWN, NVML_ERROR_TIMEOUT}) {
+      count += Failures(result, {kEccUncorrected, kRecoveryAction, kUtilization, kTemperature});
+    }
+    if (count > 0 && fate() == NVML_SUCCESS) Add(kFailedReads, count);
   }
 
   void ReadFields() {
@@ -373,9 +386,16 @@ class MetricReader {
     Add(metric, std::move(all));
   }
 
+  int Failures(nvmlReturn_t result, std::initializer_list<Metric> among) const {
+    const std::string reason = Explain(result);
+    return static_cast<int>(std::ranges::count_if(report_.readings, [&](const Reading& reading) {
+      const Missing* const missing = std::get_if<Missing>(&reading.value);
+      return missing != nullptr && missing->reason == reason &&
+             std::ranges::count(among, reading.metric) > 0;
+    }));
+  }
+
   nvmlReturn_t Note(nvmlReturn_t result) {
-    successes_ += result == NVML_SUCCESS ? 1 : 0;
-    unknown_errors_ += result == NVML_ERROR_UNKNOWN ? 1 : 0;
     if (result != NVML_ERROR_UNKNOWN && (MeansDeadGpu(result) || MeansDriverGone(result)))
       fatal_ = result;
     return result;
@@ -419,7 +439,7 @@ class MetricReader {
   template <typename Number = uint32_t, typename Function, typename... Args>
   RawValue FieldOrAsk(uint32_t field, const Function& function, Args... args) {
     const auto [result, number] = fields_(field);
-    return result == NVML_SUCCESS ? Answer(Note(result), number) : Ask<Number>(function, args...);
+    return result == NVML_SUCCESS ? Answer(result, number) : Ask<Number>(function, args...);
   }
 
   template <typename Number>
@@ -442,8 +462,6 @@ class MetricReader {
   FieldBatch fields_;
   int64_t fields_ns_ = 0;
   bool reads_link_errors_ = false;
-  int successes_ = 0;
-  int unknown_errors_ = 0;
   nvmlReturn_t fatal_ = NVML_SUCCESS;
 };
 
@@ -466,6 +484,7 @@ nvmlReturn_t ReadMetrics(const Api& api, nvmlDevice_t device, const Wishes& wish
   if (wishes.Any({kPcieReceive, kPcieTransmit}) && pcie_traffic) reader.PcieTraffic();
   if (wishes.Any({kEccCorrected, kEccUncorrected})) reader.Ecc();
   if (wishes.Any({kRemappedRows, kRetiredPages, kRepairPending, kRepairFailed})) reader.Repairs();
+  reader.CountFailedReads();
   return reader.fate();
 }
 

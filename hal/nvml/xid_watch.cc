@@ -13,6 +13,7 @@ void XidWatch::Renew(Session& session, bool new_start) {
     session.api.nvmlEventSetFree(set_);
   }
   set_ = nullptr;
+  has_watched_ = false;
   state_ = NVML_ERROR_UNINITIALIZED;
 }
 

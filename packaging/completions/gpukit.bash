@@ -28,7 +28,7 @@ _gpukit() {
   COMPREPLY=()
   case "$command:$previous" in
     'gpukit:--format') _gpukit_words 'table json csv prometheus' ;;
-    'gpukit:--fields') _gpukit_words 'time host index id uuid vendor name driver state processes utilization_percent activity_percent memory_utilization_percent encoder_utilization_percent decoder_utilization_percent memory_total_bytes memory_used_bytes memory_reserved_bytes memory_free_bytes shared_memory_total_bytes shared_memory_used_bytes temperature_celsius hotspot_temperature_celsius memory_temperature_celsius power_watts power_limit_watts energy_joules voltage_volts core_clock_mhz core_clock_max_mhz memory_clock_mhz fan_rpm fan_percent pcie_speed_gts pcie_width_lanes ecc_corrected_errors ecc_uncorrected_errors xid_errors last_xid sm_activity_percent sm_occupancy_percent tensor_activity_percent memory_bandwidth_percent pcie_width_max_lanes pcie_receive_bytes_per_second pcie_transmit_bytes_per_second pcie_replays link_receive_bytes_per_second link_transmit_bytes_per_second link_retries link_errors links_down throttled_seconds recovery_action recent_xid_errors remapped_rows retired_pages memory_repair_pending memory_repair_failed health' ;;
+    'gpukit:--fields') _gpukit_words 'time host index id uuid vendor name driver state processes utilization_percent activity_percent memory_utilization_percent encoder_utilization_percent decoder_utilization_percent memory_total_bytes memory_used_bytes memory_reserved_bytes memory_free_bytes shared_memory_total_bytes shared_memory_used_bytes temperature_celsius hotspot_temperature_celsius memory_temperature_celsius power_watts power_limit_watts energy_joules voltage_volts core_clock_mhz core_clock_max_mhz memory_clock_mhz fan_rpm fan_percent pcie_speed_gts pcie_width_lanes ecc_corrected_errors ecc_uncorrected_errors xid_errors last_xid sm_activity_percent sm_occupancy_percent tensor_activity_percent memory_bandwidth_percent pcie_width_max_lanes pcie_receive_bytes_per_second pcie_transmit_bytes_per_second pcie_replays link_receive_bytes_per_second link_transmit_bytes_per_second link_retries link_errors links_down throttled_seconds recovery_action recent_xid_errors remapped_rows retired_pages memory_repair_pending memory_repair_failed failed_reads health' ;;
     'gpukit:--interval') _gpukit_words '' ;;
     'gpukit:--count') _gpukit_words '' ;;
     'gpukit:--window') _gpukit_words '' ;;
@@ -39,12 +39,13 @@ _gpukit() {
     'gpukit:--timeout') _gpukit_words '' ;;
     'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version check top serve pmda record doctor broker tenant run vmm trace' ;;
     'gpukit check:--expect') _gpukit_words '' ;;
+    'gpukit check:--vendor') _gpukit_words '' ;;
     'gpukit check:--format') _gpukit_words 'table json' ;;
     'gpukit check:--gpu') _gpukit_words '' ;;
     'gpukit check:--root') _gpukit_paths -d ;;
     'gpukit check:--replay') _gpukit_paths -f ;;
     'gpukit check:--timeout') _gpukit_words '' ;;
-    'gpukit check:'*) _gpukit_words '--help --expect --format --gpu --root --demo --replay --timeout' ;;
+    'gpukit check:'*) _gpukit_words '--help --expect --vendor --format --gpu --root --demo --replay --timeout' ;;
     'gpukit top:--interval') _gpukit_words '' ;;
     'gpukit top:--host') _gpukit_words '' ;;
     'gpukit top:--gpu') _gpukit_words '' ;;

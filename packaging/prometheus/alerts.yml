@@ -31,8 +31,11 @@ groups:
         annotations:
           summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} is degraded"
 
+      # The host cannot read a card that it has given to a VM.
       - alert: GpuUnknown
-        expr: gpukit_gpu_health{state="unknown"} == 1
+        expr: >
+          gpukit_gpu_health{state="unknown"} == 1
+          unless on (instance, gpu) gpukit_gpu_info{driver=~".*vfio.*|pci-stub"}
         for: 10m
         labels: {severity: warning}
         annotations:

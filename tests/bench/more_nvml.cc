@@ -1,4 +1,4 @@
-// What gpustat needs of NVML beyond the fake's functions, which are those that gpukit calls.
+// What gpustat and nvitop need of NVML beyond the fake's functions, which are those that gpukit calls.
 
 extern "C" int nvmlInit_v2();  // NOLINT(readability-identifier-naming)
 
@@ -7,6 +7,12 @@ extern "C" int nvmlInit_v2();  // NOLINT(readability-identifier-naming)
 extern "C" int nvmlInitWithFlags(unsigned /*flags*/) {
   static const int result = nvmlInit_v2();
   return result;
+}
+
+extern "C" int nvmlDeviceGetEnforcedPowerLimit(void* device, unsigned* milliwatts);
+
+extern "C" int nvmlDeviceGetPowerManagementLimit(void* device, unsigned* milliwatts) {
+  return nvmlDeviceGetEnforcedPowerLimit(device, milliwatts);
 }
 
 // gpustat asks once for each GPU, in order.

@@ -11,7 +11,8 @@ from tests.support.prometheus import parse, promtool
 from tests.support.tree import write
 
 STATUS = {"ok": 0, "degraded": 1, "failed": 2, "unknown": 3}
-WELL = GPU | {"ecc1": 0, "max_pcie_width": 8}
+ACTION = "4,2,6,-;NVRM: Xid (PCI:0000:01:00): 154, action changed from 0x%d (a) to 0x%d (b)"
+WELL = GPU | {"max_pcie_width": 8}
 
 
 @pytest.fixture
@@ -62,6 +63,9 @@ def expect(machine, state, *codes):
         ({"nvmlDeviceGetUtilizationRates": 16}, "failed lost"),
         *(({"nvmlDeviceGetHandleByPciBusId_v2": code}, "failed lost") for code in (8, 15, 16, 999)),
         ({"nvmlDeviceGetHandleByPciBusId_v2": 4}, "unknown no_readings"),
+        ({"nvmlDeviceGetUtilizationRates": 999, "nvmlDeviceGetPowerUsage": 999}, "failed lost"),
+        ({"nvmlDeviceGetTotalEccErrors": 999}, "unknown failed_reads"),
+        ({"nvmlDeviceGetFieldValues": 10}, "unknown failed_reads"),
         ({"ecc1": 2}, "failed ecc_uncorrected"),
         ({"field230": 1}, "failed needs_reset"),
         ({"field230": 2}, "failed needs_reboot"),
@@ -105,6 +109,9 @@ def test_a_driver_that_does_not_start_is_not_ok(machine, code):
         (["4,1,5,-;NVRM: Xid (PCI:0000:01:00): 79, pid=1, off the bus"], "failed xid_79"),
         (["4,1,5,-;NVRM: Xid (PCI:0000:01:00 GPU-I:05): 94, pid=7194"], "degraded xid_94"),
         (["4,1,5,-;NVRM: Xid (PCI:0000:02:00): 79, of another GPU"], "ok"),
+        (["4,1,5,-;NVRM: Xid (PCI:0000:01:00): 64, x", ACTION % (3, 0)], "failed xid_64"),
+        (["4,1,5,-;NVRM: Xid (PCI:0000:01:00): 48, x", ACTION % (0, 1), ACTION % (1, 0)], "ok"),
+        ([ACTION % (0, 3)], "ok"),
         (["12,1,5,-;NVRM: Xid (PCI:0000:01:00): 79, written by a program"], "ok"),
         (["4,1,5,-;NVRM: Xid (PCI:0000:01:00): 119, x", "4,2,6,-;NVRM: loading NVIDIA"], "ok"),
     ],
@@ -122,6 +129,11 @@ def test_xids_from_before_the_start_count(machine, records, verdict):
         ({"power/runtime_status": "suspended"}, "ok"),
         ({"ras/umc_err_count": "ue: 1\nce: 0"}, "failed ecc_uncorrected"),
         ({"ras/aca_umc": "ue: 0\nce: 0\nde: 2"}, "failed ecc_uncorrected"),
+        ({"ras/umc_err_count": b""}, "unknown failed_reads"),
+        (
+            {"ras/umc_err_count": "ue: 7\nce: 0", "ras/gfx_err_count": b""},
+            "failed ecc_uncorrected failed_reads",
+        ),
         ({"ras/aca_xgmi_wafl": "ue: 1\nce: 0\nde: 0"}, "degraded link_errors"),
         ({"ras/gpu_vram_bad_pages": "0x1 : 0x1000 : P"}, "degraded memory_repair_pending"),
         ({"ras/gpu_vram_bad_pages": "0x1 : 0x1000 : F"}, "failed memory_repair_failed"),
@@ -139,11 +151,17 @@ def test_amd(machine, files, verdict):
     expect(machine, *verdict.split())
 
 
+def test_a_card_that_is_off_the_bus_and_has_lost_its_driver(machine):
+    machine.tree.add_pci(FIRST, "", "10DE:2330", files={"config": b"\xff" * 64})
+    expect(machine, "failed", "lost")
+
+
 def test_a_missing_gpu_fails_and_no_gpu_or_wrong_usage_is_unknown(machine):
     assert "no GPU was found" in check(machine, "unknown")
     machine.tree.add_amd()
     check(machine, "ok", "--expect", 1)
     assert "found 1 of 8 GPUs" in check(machine, "failed", "--expect", 8)
+    check(machine, "failed", "--expect", 1, "--vendor", "nvidia")
     check(machine, "unknown", "--no-such-flag")
 
 
@@ -151,7 +169,7 @@ def test_the_verdict_is_in_every_view_and_in_a_recording(machine):
     machine.tree.add_amd(files={"ras/umc_err_count": "ue: 1\nce: 0"})
     machine.run("record", machine.folder / "kept", "--count", 1, *gpukit.PATIENT)
     replay = ("--replay", machine.folder / "kept")
-    assert "uncorrected memory errors: 1" in gpukit.run(*replay).stdout
+    assert "uncorrected ECC or RAS errors: 1" in gpukit.run(*replay).stdout
     assert gpukit.run(*replay, "--format", "csv").stdout.endswith(",failed\n")
     gpukit.run("check", *replay, status=2)
 

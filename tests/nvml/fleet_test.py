@@ -95,6 +95,16 @@ def test_a_server_lets_go_of_nvml_while_a_gpu_waits_for_its_reset(machine):
         wait_for(lambda: value(server.scrape(), "gpukit_power_watts"))
 
 
+def test_letting_go_for_one_gpu_gives_its_neighbour_no_gap_and_no_false_zero(machine):
+    machine.install(GPU | {"ecc1": 2}, OTHER_GPU | {"ecc1": 0, "gpm": 1, "gpm2": 50})
+    with serve("--root", machine.tree.root, "--max-age", "0", env=machine.env) as server:
+        server.scrape()
+        wait_for(lambda: machine.calls()["nvmlShutdown"] == machine.calls()["nvmlInit_v2"])
+        series = server.scrape()
+    assert value(series, "gpukit_sm_activity_ratio", id=SECOND) == 0.5
+    assert value(series, "gpukit_xid_errors_total", id=SECOND) is None
+
+
 def test_a_single_snapshot_does_not_claim_that_there_was_no_xid(machine):
     (gpu,) = gpus(machine.install(GPU), *gpukit.PATIENT)
     assert gpu["metrics"]["xid_errors"]["state"] == "unavailable"

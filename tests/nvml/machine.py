@@ -60,7 +60,7 @@ GPU = {
     "pcie_generation": 4,
     "pcie_width": 8,
     "ecc0": 5,
-    "ecc1": 1,
+    "ecc1": 0,
     "compute": [{"pid": 900, "memory": 100 * MIB}],
 }
 OTHER_GPU = GPU | {

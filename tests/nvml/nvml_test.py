@@ -45,7 +45,7 @@ def by_pid(gpu, key):
 
 def test_reads_every_metric_that_nvml_has(machine):
     machine.add_card()
-    gpu = read(machine, {"xid": [31, 0]}, driver_version="590.48.01")
+    gpu = read(machine, {"xid": [31, 0], "ecc1": 1}, driver_version="590.48.01")
     assert values(gpu) == {
         "utilization_percent": 65,
         "activity_percent": 65,
