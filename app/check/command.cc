@@ -42,21 +42,23 @@ absl::Status Check(const CheckOptions& options, const ReadOptions& read) {
 
 void AddCheckCommand(ReadOptions& read, std::vector<Command>& commands) {
   const auto options = std::make_shared<CheckOptions>();
-  Command command = {.name = "check",
-                     .summary = "Say whether each GPU is healthy, and if not, why and what to do",
-                     .description =
-                         "The first line sums it up. The exit status is that of a monitoring "
-                         "plug-in: 0 ok, 1 degraded, 2 failed, 3 unknown or wrong usage.",
-                     .flags = {{"--expect", "N", "Fail if there are fewer GPUs", &options->expect},
-{"--vendor", "NAME", "Judge and count only its GPUs, such as nvidia", &options->vendor},
-                               {"--format",
-                                "FORMAT",
-                                "table (the default) or json",
-                                &options->format,
-                                {"table", "json"}}},
-                     .examples = {{"gpukit check --vendor nvidia --expect 8", "Before a node takes a job"}},
-                     .run = [options, &read] { return Check(*options, read); },
-                     .failure_status = PluginStatus(Health::State::kUnknown)};
+  Command command = {
+      .name = "check",
+      .summary = "Say whether each GPU is healthy, and if not, why and what to do",
+      .description =
+          "The first line sums it up. The exit status is that of a monitoring "
+          "plug-in: 0 ok, 1 degraded, 2 failed, 3 unknown or wrong usage.",
+      .flags = {{"--expect", "N", "Fail if there are fewer GPUs", &options->expect},
+                {"--vendor", "NAME", "Judge and count only its GPUs, such as nvidia",
+                 &options->vendor},
+                {"--format",
+                 "FORMAT",
+                 "table (the default) or json",
+                 &options->format,
+                 {"table", "json"}}},
+      .examples = {{"gpukit check --vendor nvidia --expect 8", "Before a node takes a job"}},
+      .run = [options, &read] { return Check(*options, read); },
+      .failure_status = PluginStatus(Health::State::kUnknown)};
   AddReadFlags(read, command.flags);
   std::erase_if(command.flags, [](const Flag& flag) { return flag.name == "--tenants"; });
   commands.push_back(std::move(command));

@@ -7,9 +7,9 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <variant>
-#include <thread>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"

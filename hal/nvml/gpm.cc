@@ -1,10 +1,10 @@
 #include "hal/nvml/gpm.h"
 
+#include <chrono>
 #include <cmath>
 #include <memory>
-#include <utility>
-#include <chrono>
 #include <thread>
+#include <utility>
 
 #include "platform/clock.h"
 

@@ -4,12 +4,12 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <iterator>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
-#include <initializer_list>
 
 #include "hal/metric.h"
 #include "hal/vendor_library/readings.h"
@@ -198,7 +198,6 @@ class MetricReader {
   void Power() {
     Add(Metric::kPower,
         FromMilli(FieldOrAsk(NVML_FI_DEV_POWER_AVERAGE, api_.nvmlDeviceGetPowerUsage)));
-    if (!wishes_.Any({Metric::kPowerLimit, Metric::kEnergy})) return;
     Add(Metric::kPowerLimit, FromMilli(FieldOrAsk(NVML_FI_DEV_POWER_CURRENT_LIMIT,
                                                   api_.nvmlDeviceGetEnforcedPowerLimit)));
     Add(Metric::kEnergy, FromMilli(FieldOrAsk<uint64_t>(NVML_FI_DEV_TOTAL_ENERGY_CONSUMPTION,
@@ -209,6 +208,7 @@ class MetricReader {
     Add(Metric::kCoreClock, Ask(api_.nvmlDeviceGetClockInfo, NVML_CLOCK_GRAPHICS));
     Add(Metric::kCoreClockMax, Constant(api_.nvmlDeviceGetMaxClockInfo, NVML_CLOCK_GRAPHICS));
     Add(Metric::kMemoryClock, Ask(api_.nvmlDeviceGetClockInfo, NVML_CLOCK_MEM));
+    if (wishes_.metrics) return;  // The rest cannot be chosen by name.
     const RawValue video = Ask(api_.nvmlDeviceGetClockInfo, NVML_CLOCK_VIDEO);
     if (std::holds_alternative<double>(video)) {
       report_.readings.push_back({Metric::kCoreClock, Source::kNvml, video, "video"});
@@ -233,6 +233,7 @@ class MetricReader {
       if (use_older) result = Call(api_.nvmlDeviceGetFanSpeed, 0, &level);
       percent.push_back(Answer(result, level));
 
+      if (!wishes_.Any({Metric::kFanRpm})) continue;
       nvmlFanSpeedInfo_t info = {.version = nvmlFanSpeedInfo_v1, .fan = fan};
       result = Call(api_.nvmlDeviceGetFanSpeedRPM, fan, &info);
       rpm.push_back(Answer(result, info.speed));
@@ -438,6 +439,10 @@ class MetricReader {
   // Older drivers and GPUs have only the function.
   template <typename Number = uint32_t, typename Function, typename... Args>
   RawValue FieldOrAsk(uint32_t field, const Function& function, Args... args) {
+    if (!wishes_.Any({std::ranges::find(kPlainFields, field, &std::pair<Metric, uint32_t>::second)
+                          ->first})) {
+      return Missing{"not asked for"};
+    }
     const auto [result, number] = fields_(field);
     return result == NVML_SUCCESS ? Answer(result, number) : Ask<Number>(function, args...);
   }

@@ -1,4 +1,5 @@
-// What gpustat and nvitop need of NVML beyond the fake's functions, which are those that gpukit calls.
+// What gpustat and nvitop need of NVML beyond the fake's functions, which are those that gpukit
+// calls.
 
 extern "C" int nvmlInit_v2();  // NOLINT(readability-identifier-naming)
 
