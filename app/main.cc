@@ -6,8 +6,8 @@
 #include "app/cli/exit_status.h"
 #include "app/cli/parser.h"
 #include "app/commands.h"
-#include "app/level_zero/optional_backends.h"
-#include "app/sampling/worker_pool.h"
+#include "sampler/backends/optional_backends.h"
+#include "sampler/worker_pool.h"
 #include "platform/console.h"
 #include "platform/system.h"
 

@@ -1,7 +1,7 @@
 #include "app/version.h"
 
 #include "app/build_facts.h"
-#include "app/level_zero/optional_backends.h"
+#include "sampler/backends/optional_backends.h"
 #include "platform/dynamic_library.h"
 
 namespace gpukit {

@@ -28,6 +28,9 @@ void CatchStopSignals();
 // Thread-safe.
 bool SleepUnlessStopped(std::chrono::nanoseconds duration);
 
+// Sets a variable unless it is set already. Not thread-safe: call it before any thread starts.
+void SetEnvironmentDefault(const char* name, const char* value);
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_PLATFORM_SYSTEM_H_

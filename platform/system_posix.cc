@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdint>
+#include <cstdlib>
 
 #include "platform/system.h"
 
@@ -69,6 +70,10 @@ bool SleepUnlessStopped(std::chrono::nanoseconds duration) {
     if (poll(&stop, 1, timeout_ms) > 0) return false;
   } while (steady_clock::now() < deadline);
   return true;
+}
+
+void SetEnvironmentDefault(const char* name, const char* value) {
+  setenv(name, value, /*replace=*/0);
 }
 
 }  // namespace gpukit

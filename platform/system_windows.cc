@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 
 #include "platform/system.h"
 
@@ -48,6 +49,11 @@ bool SleepUnlessStopped(std::chrono::nanoseconds duration) {
   const int64_t ms = std::chrono::ceil<std::chrono::milliseconds>(duration).count();
   const auto timeout = static_cast<DWORD>(std::clamp<int64_t>(ms, 0, INFINITE - 1));
   return WaitForSingleObject(StopEvent(), timeout) == WAIT_TIMEOUT;
+}
+
+// _putenv_s changes both the C library's copy and the process's own, which other DLLs read.
+void SetEnvironmentDefault(const char* name, const char* value) {
+  if (std::getenv(name) == nullptr) _putenv_s(name, value);
 }
 
 }  // namespace gpukit

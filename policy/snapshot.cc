@@ -12,6 +12,16 @@ bool HasSeededValues(const Gpu& gpu) {
          std::ranges::any_of(gpu.processes, &Process::seeded);
 }
 
+std::optional<size_t> GpuCount(const Snapshot& snapshot) {
+  if (!snapshot.gpus.empty()) return snapshot.gpus.size();
+  for (const BackendStatus& backend : snapshot.backends) {
+    if (backend.state == BackendStatus::State::kFailed && backend.sole_source_for_vendor.empty()) {
+      return std::nullopt;
+    }
+  }
+  return 0;
+}
+
 UsableMemory UsableMemoryOf(const Gpu& gpu) {
   const auto known = [&](Metric metric) {
     return gpu[metric].fresh() ? std::optional(gpu[metric].number) : std::nullopt;

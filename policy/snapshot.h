@@ -106,6 +106,10 @@ std::string_view Name(Freshness freshness);
 std::string_view Name(DeviceState state);
 std::string_view Name(BackendStatus::State state);
 
+// The number of GPUs. Unknown, and not 0, if none was seen and the search for them failed; a
+// vendor's library that fails where the system lists no GPU hides none.
+std::optional<size_t> GpuCount(const Snapshot& snapshot);
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_POLICY_SNAPSHOT_H_

@@ -14,7 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "platform/console.h"
-#include "platform/size/size.h"
+#include "platform/size.h"
 #include "platform/text.h"
 
 namespace gpukit {
@@ -28,18 +28,18 @@ constexpr uint64_t kLeastUsefulPinned = 16 << 20;
 std::string Describe(const broker::Plan& plan) {
   std::string text;
   for (const auto& [tenant, socket, vm_socket, cids, origin] : plan.tenants) {
-    std::vector<std::string> entrances;
-    if (socket) entrances.push_back(Printable(socket->path));
-    if (vm_socket) entrances.push_back("a VM at " + Printable(vm_socket->path));
+    std::vector<std::string> listeners;
+    if (socket) listeners.push_back(Printable(socket->path));
+    if (vm_socket) listeners.push_back("a VM at " + Printable(vm_socket->path));
     if (!cids.empty()) {
-      entrances.push_back(
+      listeners.push_back(
           absl::StrCat("CID ", absl::StrJoin(cids, " "), " on port ", plan.vsock_port));
     }
-    const std::optional<uint64_t>& memory = tenant.allowance.limits.memory_bytes;
+    const std::optional<uint64_t>& memory = tenant.settings.limits.memory_bytes;
     const std::string gpus =
         absl::StrJoin(tenant.gpus, " ",
                       [](std::string* out, const rm::GpuInfo& gpu) { *out += gpu.pci_address; });
-    absl::StrAppend(&text, tenant.name, ": ", absl::StrJoin(entrances, ", "), ", ",
+    absl::StrAppend(&text, tenant.name, ": ", absl::StrJoin(listeners, ", "), ", ",
                     memory ? FormatSize(*memory) : "all", " of ", gpus.empty() ? "no GPU" : gpus,
                     "\n");
   }
@@ -60,7 +60,7 @@ void WarnOfSocket(const std::optional<broker::SocketPlan>& socket, std::string_v
 }
 
 void WarnOfLimits(const broker::Plan::Entry& entry, const broker::Capacity& capacity) {
-  const TenantLimits& limits = entry.tenant.allowance.limits;
+  const TenantLimits& limits = entry.tenant.settings.limits;
   const auto warn_if_small = [&](std::string_view field, uint64_t bytes, uint64_t least) {
     if (bytes >= least) return;
     Log(absl::StrCat(entry.origin, field, ": ", FormatSize(bytes),
@@ -81,7 +81,7 @@ void WarnOfOvercommit(const broker::Plan& plan, const broker::Capacity& capacity
   std::map<std::string, uint64_t> left;  // By PCI address.
   std::set<std::string> warned;
   for (const broker::Plan::Entry& entry : plan.tenants) {
-    const std::optional<uint64_t>& memory = entry.tenant.allowance.limits.memory_bytes;
+    const std::optional<uint64_t>& memory = entry.tenant.settings.limits.memory_bytes;
     for (const rm::GpuInfo& gpu : entry.tenant.gpus) {
       const std::optional<uint64_t> size = memory ? capacity(gpu) : std::nullopt;
       if (!size || *memory > *size) continue;

@@ -4,8 +4,8 @@
 #define GPUKIT_APP_BROKER_CHECK_H_
 
 #include "absl/status/status.h"
-#include "broker/server/guarantees.h"
-#include "broker/server/plan.h"
+#include "broker/config/guarantees.h"
+#include "broker/config/plan.h"
 
 namespace gpukit {
 

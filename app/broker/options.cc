@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "broker/server/worker.h"
+#include "broker/worker/worker.h"
 #include "broker/trace/replies.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/real/real_driver.h"
@@ -75,7 +75,7 @@ absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
   TenantLimits limits = {.descriptors = 8192};
   limits.pinned_bytes = pinned_bytes.value_or(std::max(limits.pinned_bytes, memory / 2));
   return broker::StartPrivateWorker(**driver, **abi,
-                                    {.gpus = (*driver)->Gpus(), .allowance = {limits}});
+                                    {.gpus = (*driver)->Gpus(), .settings = {limits}});
 }
 
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {

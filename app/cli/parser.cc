@@ -16,7 +16,7 @@
 #include "app/cli/exit_status.h"
 #include "app/cli/help.h"
 #include "platform/console.h"
-#include "platform/size/size.h"
+#include "platform/size.h"
 #include "platform/text.h"
 
 namespace gpukit {

@@ -11,7 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "app/doctor/bundle.h"
-#include "app/sampling/collector.h"
+#include "sampler/collector.h"
 #include "hal/linux/linux_backend.h"
 #include "platform/file.h"
 

@@ -15,8 +15,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "app/doctor/bundle.h"
-#include "app/sampling/collector.h"
-#include "app/sampling/worker_pool.h"
+#include "sampler/collector.h"
+#include "sampler/worker_pool.h"
 #include "app/sharing_commands.h"
 #include "app/version.h"
 #include "exporters/cli/grid.h"
@@ -28,6 +28,7 @@
 #include "policy/catalog.h"
 #include "policy/health.h"
 #include "policy/merger.h"
+#include "sampler/source.h"
 
 namespace gpukit {
 namespace {
@@ -119,7 +120,7 @@ std::vector<Finding> Examine(const Backends& backends, std::chrono::nanoseconds 
   if (std::ranges::any_of(Merger().Merge(round), [](const Gpu& gpu) {
         return gpu[Metric::kThrottledTime].state == Freshness::kSeeded;
       })) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    std::this_thread::sleep_for(kRateWindow);
     round = collector.Collect(/*patient=*/true);
   }
   CheckSample(round, findings);

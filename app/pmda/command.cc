@@ -16,7 +16,7 @@
 #include "absl/time/time.h"
 #include "app/pmda/install.h"
 #include "app/pmda/os.h"
-#include "app/snapshot_cache/snapshot_cache.h"
+#include "sampler/snapshot_cache.h"
 #include "exporters/pcp/agent.h"
 #include "exporters/pcp/pmns.h"
 #include "platform/console.h"

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "absl/status/status.h"
-#include "app/backends/backends.h"
-#include "app/level_zero/optional_backends.h"
+#include "sampler/backends/backends.h"
+#include "sampler/backends/optional_backends.h"
 #include "app/reading/replay_source.h"
-#include "app/sampling/gpu_filter.h"
+#include "sampler/gpu_filter.h"
 #include "app/tenants/tenant_source.h"
 #include "exporters/recording/reader.h"
 #include "hal/demo/demo_backend.h"
@@ -76,14 +76,6 @@ absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& op
   std::unique_ptr<SnapshotSource> source = FilterGpus(std::move(live), options.gpus);
   if (options.tenants.empty()) return source;
   return WithTenants(std::move(source), options.tenants, options.timeout, options.log);
-}
-
-absl::StatusOr<Snapshot> FirstSnapshot(SnapshotSource& source) {
-  absl::StatusOr<Snapshot> snapshot = source.Next();
-  const bool again = snapshot.ok() && source.live() &&
-                     std::ranges::any_of(snapshot->gpus, HasSeededValues) &&
-                     SleepUnlessStopped(std::chrono::milliseconds(200));
-  return again ? source.Next() : snapshot;
 }
 
 }  // namespace gpukit

@@ -13,9 +13,9 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "app/cli/command.h"
-#include "app/sampling/collector.h"
-#include "app/sampling/live_source.h"
-#include "app/sampling/source.h"
+#include "sampler/collector.h"
+#include "sampler/live_source.h"
+#include "sampler/source.h"
 #include "hal/wishes.h"
 #include "platform/console.h"
 
@@ -41,9 +41,6 @@ absl::Status CheckReadFlags(const ReadOptions& options);
 absl::StatusOr<Backends> OpenBackends(const ReadOptions& options);
 absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options,
                                                            const Wishes& wishes = {});
-
-// Samples twice, a moment apart, if that brings rates.
-absl::StatusOr<Snapshot> FirstSnapshot(SnapshotSource& source);
 
 }  // namespace gpukit
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "app/sampling/source.h"
+#include "sampler/source.h"
 #include "exporters/recording/reader.h"
 #include "policy/snapshot.h"
 

@@ -9,8 +9,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "app/sampling/source.h"
-#include "app/sampling/ticker.h"
+#include "sampler/source.h"
+#include "sampler/ticker.h"
 #include "exporters/recording/writer.h"
 #include "platform/log_file/log_file.h"
 #include "platform/system.h"

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/snapshot_cache/snapshot_cache.h"
+#include "sampler/snapshot_cache.h"
 #include "platform/clock.h"
 #include "platform/http_server/http_server.h"
 

@@ -12,8 +12,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "app/sampling/source.h"
-#include "app/sampling/ticker.h"
+#include "sampler/source.h"
+#include "sampler/ticker.h"
 #include "app/show/render.h"
 #include "app/version.h"
 #include "exporters/common/fields.h"
@@ -35,23 +35,17 @@ struct ShowOptions {
   bool verbose = false;
   nanoseconds interval = kNoInterval;
   int64_t count = kNoCount;
-  nanoseconds window = std::chrono::milliseconds(200);
+  nanoseconds window = kRateWindow;
   bool version = false;
 };
 
-bool ShowsSeededValues(const Snapshot& snapshot, const Fields& fields) {
-  const auto seeded = [](const Value& value) { return value.state == Freshness::kSeeded; };
-  for (const Gpu& gpu : snapshot.gpus) {
-    for (const Metric metric : fields.metrics()) {
-      if (seeded(gpu[metric])) return true;
-    }
-    if (fields.Has(Attribute::kHealth) && seeded(gpu[Metric::kThrottledTime])) return true;
-    if (!fields.chosen() && HasSeededValues(gpu)) return true;
-    if (fields.Has(Attribute::kProcesses) && std::ranges::any_of(gpu.processes, &Process::seeded)) {
-      return true;
-    }
-  }
-  return false;
+bool ShowsSeededValues(const Gpu& gpu, const Fields& fields) {
+  if (!fields.chosen()) return HasSeededValues(gpu);
+  const auto seeded = [&](Metric metric) { return gpu[metric].state == Freshness::kSeeded; };
+  return std::ranges::any_of(fields.metrics(), seeded) ||
+         (fields.Has(Attribute::kHealth) && seeded(Metric::kThrottledTime)) ||
+         (fields.Has(Attribute::kProcesses) &&
+          std::ranges::any_of(gpu.processes, &Process::seeded));
 }
 
 absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
@@ -70,11 +64,7 @@ absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
   const nanoseconds usual_interval = std::chrono::seconds(source.live() ? 1 : 0);
   if (stream) CatchStopSignals();
 
-  absl::StatusOr<Snapshot> snapshot = source.Next();
-  if (snapshot.ok() && source.live() && options.window.count() > 0 &&
-      ShowsSeededValues(*snapshot, *fields) && SleepUnlessStopped(options.window)) {
-    snapshot = source.Next();
-  }
+  absl::StatusOr<Snapshot> snapshot = FirstSnapshot(source, options.window, [&](const Gpu& gpu) { return ShowsSeededValues(gpu, *fields); });
 
   RenderOptions render = {.format = options.format,
                           .fields = *std::move(fields),

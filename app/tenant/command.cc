@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_replace.h"
 #include "app/tenant/control.h"
-#include "broker/server/config_edit.h"
+#include "broker/config/config_edit.h"
 #include "exporters/cli/table.h"
 #include "exporters/json/writer.h"
 #include "platform/console.h"

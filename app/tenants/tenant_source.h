@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "app/sampling/source.h"
+#include "sampler/source.h"
 
 namespace gpukit {
 

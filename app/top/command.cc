@@ -14,9 +14,9 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "app/sampling/source.h"
-#include "app/sampling/worker_pool.h"
-#include "app/top/board.h"
+#include "sampler/source.h"
+#include "sampler/worker_pool.h"
+#include "app/top/feed_state.h"
 #include "app/top/feeds.h"
 #include "app/top/player.h"
 #include "app/top/screen.h"
@@ -27,7 +27,7 @@
 namespace gpukit {
 namespace {
 
-using top::Board;
+using top::FeedState;
 using top::Host;
 
 // A feed owns all that it uses, since one that hangs is left behind.
@@ -65,28 +65,28 @@ absl::StatusOr<std::vector<Host>> ParseHosts(const std::vector<std::string>& typ
 }
 
 absl::StatusOr<Feeds> OpenFeeds(const std::vector<Host>& hosts, ReadOptions read,
-                                const std::shared_ptr<Board>& board) {
+                                const std::shared_ptr<FeedState>& feeds) {
   Feeds feeds;
   for (const Host& host : hosts) {
-    feeds.emplace_back([host, gpus = read.gpus, place = feeds.size(), board] {
-      FeedFromHost(host, gpus, place, *board);
+    feeds.emplace_back([host, gpus = read.gpus, place = feeds.size(), feeds] {
+      FeedFromHost(host, gpus, place, *feeds);
     });
   }
   if (!feeds.empty()) return feeds;
 
   if (!read.replay.empty()) {
-    auto player = top::Player::Open(read.replay, read.gpus, *board);
+    auto player = top::Player::Open(read.replay, read.gpus, *feeds);
     if (!player.ok()) return player.status();
-    return Feeds{[shared = std::shared_ptr(*std::move(player)), board] { shared->Run(); }};
+    return Feeds{[shared = std::shared_ptr(*std::move(player)), feeds] { shared->Run(); }};
   }
-  read.log = [board](std::string_view message) { board->Log(message); };
+  read.log = [feeds](std::string_view message) { feeds->Log(message); };
   auto source = OpenSource(read);
   if (!source.ok()) return source.status();
   return Feeds{
-      [shared = std::shared_ptr(*std::move(source)), board] { FeedFromSource(*shared, *board); }};
+      [shared = std::shared_ptr(*std::move(source)), feeds] { FeedFromSource(*shared, *feeds); }};
 }
 
-absl::Status Show(Feeds feeds, Board& board, const TopOptions& options) {
+absl::Status Show(Feeds feeds, FeedState& feeds, const TopOptions& options) {
   if (!HasTerminal()) {
     return absl::FailedPreconditionError(
         "top needs a terminal on standard input and output; for a stream, run 'gpukit --interval "
@@ -97,8 +97,8 @@ absl::Status Show(Feeds feeds, Board& board, const TopOptions& options) {
   WorkerPool pool;
   for (auto& feed : feeds) pool.poster()(std::move(feed));
   pool.Widen();
-  RunScreen(board, {.color = WantsColor(), .unicode = !options.ascii && TerminalShowsUnicode()});
-  return *board.outcome();
+  RunScreen(feeds, {.color = WantsColor(), .unicode = !options.ascii && TerminalShowsUnicode()});
+  return *feeds.outcome();
 }
 
 absl::Status Top(const TopOptions& options, const ReadOptions& read) {
@@ -116,10 +116,10 @@ absl::Status Top(const TopOptions& options, const ReadOptions& read) {
 
   std::vector<std::string> addresses(std::max<size_t>(hosts->size(), 1));
   std::ranges::transform(*hosts, addresses.begin(), &Host::address);
-  const auto board = std::make_shared<Board>(addresses, options.interval, !read.replay.empty());
-  absl::StatusOr<Feeds> feeds = OpenFeeds(*hosts, read, board);
-  absl::Status status = feeds.ok() ? Show(*std::move(feeds), *board, options) : feeds.status();
-  for (const std::string& message : board->messages()) read.log(message);
+  const auto feeds = std::make_shared<FeedState>(addresses, options.interval, !read.replay.empty());
+  absl::StatusOr<Feeds> feeds = OpenFeeds(*hosts, read, feeds);
+  absl::Status status = feeds.ok() ? Show(*std::move(feeds), *feeds, options) : feeds.status();
+  for (const std::string& message : feeds->messages()) read.log(message);
   return status;
 }
 

@@ -6,7 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "app/sampling/gpu_filter.h"
+#include "sampler/gpu_filter.h"
 #include "exporters/json/reader.h"
 #include "exporters/top/scene.h"
 #include "platform/clock.h"
@@ -17,9 +17,6 @@ namespace {
 
 // docs/top.md states these.
 constexpr HttpLimits kLimits = {.time = std::chrono::seconds(3), .bytes = 4 << 20};
-
-// Rates need two samples, so the second comes early.
-constexpr std::chrono::nanoseconds kWindow = std::chrono::milliseconds(200);
 
 absl::StatusOr<Snapshot> Fetch(const Url& url) {
   const absl::StatusOr<std::string> body = HttpGet(url, kLimits);
@@ -41,32 +38,32 @@ void MarkDown(std::string_view problem, Machine& machine) {
 
 }  // namespace
 
-void FeedFromSource(SnapshotSource& source, Board& board) {
+void FeedFromSource(SnapshotSource& source, FeedState& feeds) {
   Machine machine = {.state = Machine::State::kUp};
   const auto sample = [&](bool into_history) {
     absl::StatusOr<Snapshot> snapshot = source.Next();
-    if (!snapshot.ok()) return board.Stop(snapshot.status());
+    if (!snapshot.ok()) return feeds.Stop(snapshot.status());
     machine.snapshot = *std::move(snapshot);
     if (into_history) machine.history.Add(machine.snapshot);
-    board.Publish(0, machine);
+    feeds.Publish(0, machine);
   };
   sample(/*into_history=*/false);
-  if (!board.Sleep(std::min(kWindow, board.interval()))) return;
-  Board::Clock::time_point beat = Board::Clock::now();
+  if (!feeds.Sleep(std::min(kRateWindow, feeds.interval()))) return;
+  FeedState::Clock::time_point beat = FeedState::Clock::now();
   do {
     sample(/*into_history=*/true);
-  } while (board.Wait(beat));
+  } while (feeds.Wait(beat));
 }
 
-void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, Board& board) {
+void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, FeedState& feeds) {
   Machine machine = {host.address};
-  Board::Clock::time_point beat = Board::Clock::now();
+  FeedState::Clock::time_point beat = FeedState::Clock::now();
   do {
     if (absl::StatusOr<Snapshot> snapshot = Fetch(host.url); snapshot.ok()) {
       // An id or a UUID is bound to be missing on all hosts but one.
       const absl::Status kept = KeepGpus(gpus, *snapshot);
       if (!kept.ok() && snapshot->gpus.empty())
-        board.Log(host.address + ": " + std::string(kept.message().substr(0, 500)));
+        feeds.Log(host.address + ": " + std::string(kept.message().substr(0, 500)));
       machine.state = Machine::State::kUp;
       machine.snapshot = *std::move(snapshot);
     } else {
@@ -75,8 +72,8 @@ void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t pl
     // The hosts' clocks may differ, and one that is down has none.
     machine.snapshot.unix_ms = UnixMillis();
     machine.history.Add(machine.snapshot);
-    board.Publish(place, machine);
-  } while (board.Wait(beat));
+    feeds.Publish(place, machine);
+  } while (feeds.Wait(beat));
 }
 
 }  // namespace gpukit::top

@@ -1,4 +1,4 @@
-// What fills the board. Each runs until the board stops, on a thread of its own.
+// What fills the feed state. Each runs until the feed state stops, on a thread of its own.
 
 #ifndef GPUKIT_APP_TOP_FEEDS_H_
 #define GPUKIT_APP_TOP_FEEDS_H_
@@ -7,14 +7,14 @@
 #include <span>
 #include <string>
 
-#include "app/sampling/source.h"
-#include "app/top/board.h"
+#include "sampler/source.h"
+#include "app/top/feed_state.h"
 #include "platform/http_client/http_client.h"
 
 namespace gpukit::top {
 
-// This machine. An error stops the board.
-void FeedFromSource(SnapshotSource& source, Board& board);
+// This machine. An error stops the feed state.
+void FeedFromSource(SnapshotSource& source, FeedState& feeds);
 
 struct Host {
   std::string address;  // For people.
@@ -22,7 +22,7 @@ struct Host {
 };
 
 // Another machine's `gpukit serve`. An error marks it as down, until it answers again.
-void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, Board& board);
+void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, FeedState& feeds);
 
 }  // namespace gpukit::top
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "app/sampling/gpu_filter.h"
+#include "sampler/gpu_filter.h"
 #include "policy/snapshot.h"
 
 namespace gpukit::top {
@@ -13,9 +13,9 @@ using recording::Entry;
 using recording::Reader;
 
 absl::StatusOr<std::unique_ptr<Player>> Player::Open(const std::string& path,
-                                                     std::vector<std::string> gpus, Board& board) {
+                                                     std::vector<std::string> gpus, FeedState& feeds) {
   absl::StatusOr<Reader> reader =
-      Reader::Open(path, [&board](std::string_view message) { board.Log(message); });
+      Reader::Open(path, [&feeds](std::string_view message) { feeds.Log(message); });
   if (!reader.ok()) return reader.status();
   if (!reader->Size()) {
     return absl::FailedPreconditionError(path + " is not a regular file, which top needs to seek");
@@ -24,18 +24,18 @@ absl::StatusOr<std::unique_ptr<Player>> Player::Open(const std::string& path,
   if (!first.ok()) return first.status();
   if (absl::Status status = KeepGpus(gpus, first->snapshot); !status.ok()) return status;
   return std::unique_ptr<Player>(
-      new Player(*std::move(reader), *std::move(first), std::move(gpus), board));
+      new Player(*std::move(reader), *std::move(first), std::move(gpus), feeds));
 }
 
-Player::Player(Reader reader, Entry first, std::vector<std::string> gpus, Board& board)
+Player::Player(Reader reader, Entry first, std::vector<std::string> gpus, FeedState& feeds)
     : reader_(std::move(reader)),
       current_(std::move(first)),
       first_end_(current_.end),
       gpus_(std::move(gpus)),
-      board_(board) {}
+      feeds_(feeds) {}
 
 bool Player::Found(const absl::Status& status) {
-  if (!status.ok() && !absl::IsOutOfRange(status)) board_.Stop(status);
+  if (!status.ok() && !absl::IsOutOfRange(status)) feeds_.Stop(status);
   return status.ok();
 }
 
@@ -118,13 +118,13 @@ void Player::Publish() {
     return static_cast<double>(end - std::min(end, first_end_));
   };
   const double position = at_end ? 1 : since_first(current_.end) / std::max(since_first(size), 1.0);
-  board_.Publish(0, std::move(machine), Playhead{position, at_end});
+  feeds_.Publish(0, std::move(machine), Playhead{position, at_end});
 }
 
 void Player::Run() {
   Publish();
-  Board::Clock::time_point beat = Board::Clock::now();
-  while (const std::optional<std::vector<Action>> seeks = board_.Wait(beat)) {
+  FeedState::Clock::time_point beat = FeedState::Clock::now();
+  while (const std::optional<std::vector<Action>> seeks = feeds_.Wait(beat)) {
     const bool was_exhausted = exhausted_size_.has_value();
     if (seeks->empty() && !Forward() && was_exhausted) continue;
     for (const Action action : *seeks) Seek(action);

@@ -9,27 +9,27 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "app/top/board.h"
+#include "app/top/feed_state.h"
 #include "exporters/recording/reader.h"
 #include "exporters/top/history.h"
 #include "exporters/top/scene.h"
 
 namespace gpukit::top {
 
-// Plays a recording onto the board, one snapshot an interval, and seeks in it. Keeps only offsets
+// Plays a recording onto the feed state, one snapshot an interval, and seeks in it. Keeps only offsets
 // and the graphs' history, so that memory does not depend on the file.
 class Player {
  public:
-  // Fails unless `path` is a regular file with a snapshot that has `gpus`. `board` outlives it.
+  // Fails unless `path` is a regular file with a snapshot that has `gpus`. `feeds` outlives it.
   static absl::StatusOr<std::unique_ptr<Player>> Open(const std::string& path,
-                                                      std::vector<std::string> gpus, Board& board);
+                                                      std::vector<std::string> gpus, FeedState& feeds);
 
-  // Returns when the board stops. An error stops it.
+  // Returns when the feed state stops. An error stops it.
   void Run();
 
  private:
   Player(recording::Reader reader, recording::Entry first, std::vector<std::string> gpus,
-         Board& board);
+         FeedState& feeds);
 
   // These return whether they moved.
   bool Forward();
@@ -45,7 +45,7 @@ class Player {
   recording::Entry current_;
   uint64_t first_end_;
   std::vector<std::string> gpus_;
-  Board& board_;
+  FeedState& feeds_;
   std::optional<History> history_;  // Unset after a move that it cannot follow.
   // Set at the end: the size of the file when nothing more was found in it.
   std::optional<uint64_t> exhausted_size_;

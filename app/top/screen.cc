@@ -34,12 +34,12 @@ class Painting : public ftxui::Node {
 
 class Root : public ftxui::ComponentBase {
  public:
-  Root(Board& board, Theme theme) : board_(board), theme_(theme) { Refresh(); }
+  Root(FeedState& feeds, Theme theme) : feeds_(feeds), theme_(theme) { Refresh(); }
 
-  bool Refresh() { return board_.Refresh(scene_); }
+  bool Refresh() { return feeds_.Refresh(scene_); }
 
   bool OnEvent(ftxui::Event event) override {
-    if (event != ftxui::Event::Custom) board_.Apply(view_.OnKey(event.input(), scene_));
+    if (event != ftxui::Event::Custom) feeds_.Apply(view_.OnKey(event.input(), scene_));
     return true;
   }
 
@@ -50,7 +50,7 @@ class Root : public ftxui::ComponentBase {
   }
 
  private:
-  Board& board_;
+  FeedState& feeds_;
   Theme theme_;
   Scene scene_;
   View view_;
@@ -58,18 +58,18 @@ class Root : public ftxui::ComponentBase {
 
 }  // namespace
 
-void RunScreen(Board& board, Theme theme) {
+void RunScreen(FeedState& feeds, Theme theme) {
   ftxui::ScreenInteractive screen = ftxui::ScreenInteractive::Fullscreen();
   screen.TrackMouse(false);  // Leaves it free for selecting text.
-  const auto root = std::make_shared<Root>(board, theme);
+  const auto root = std::make_shared<Root>(feeds, theme);
   ftxui::Loop loop(&screen, root);
   // FTXUI's own beat ends each wait. The feeds do not wake it, since posting from another thread
   // races with Ctrl-Z.
-  while (!board.outcome() && SleepUnlessStopped({}) && HasTerminal()) {
+  while (!feeds.outcome() && SleepUnlessStopped({}) && HasTerminal()) {
     if (root->Refresh()) screen.PostEvent(ftxui::Event::Custom);
     loop.RunOnceBlocking();
   }
-  board.Stop();
+  feeds.Stop();
 }
 
 }  // namespace gpukit::top

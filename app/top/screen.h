@@ -1,14 +1,14 @@
 #ifndef GPUKIT_APP_TOP_SCREEN_H_
 #define GPUKIT_APP_TOP_SCREEN_H_
 
-#include "app/top/board.h"
+#include "app/top/feed_state.h"
 #include "exporters/top/canvas.h"
 
 namespace gpukit::top {
 
-// Takes over the terminal and shows the board. Gives the terminal back, and stops the board, when
+// Takes over the terminal and shows the feed state. Gives the terminal back, and stops the feed state, when
 // the user, a feed or a signal asks for that, or the terminal hangs up.
-void RunScreen(Board& board, Theme theme);
+void RunScreen(FeedState& feeds, Theme theme);
 
 }  // namespace gpukit::top
 

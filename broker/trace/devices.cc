@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "broker/server/guest_pages.h"
+#include "broker/worker/guest_pages.h"
 #include "broker/trace/decode.h"
 #include "broker/trace/describe.h"
 #include "broker/wire/derive.h"

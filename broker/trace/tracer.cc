@@ -23,7 +23,7 @@
 #include "broker/trace/file_numbers.h"
 #include "platform/console.h"
 #include "platform/file.h"
-#include "platform/keyed_line/keyed_line.h"
+#include "platform/keyed_line.h"
 
 namespace gpukit::trace {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "exporters/gpu_count/gpu_count.h"
+#include "policy/snapshot.h"
 #include "exporters/pcp/abi.h"
 #include "exporters/pcp/instances.h"
 #include "exporters/pcp/metrics.h"

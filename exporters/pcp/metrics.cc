@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "exporters/common/tenants.h"
-#include "exporters/gpu_count/gpu_count.h"
+#include "policy/snapshot.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
 #include "policy/health.h"

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "exporters/common/tenants.h"
-#include "exporters/gpu_count/gpu_count.h"
+#include "policy/snapshot.h"
 #include "exporters/prometheus/exposition.h"
 #include "policy/catalog.h"
 #include "policy/health.h"

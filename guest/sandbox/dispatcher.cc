@@ -62,7 +62,7 @@ Dispatcher::Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> devi
            },
            actions_.end_job}),
       destinations_(std::move(sandbox)),
-      turns_({[this] { return StartQuietThread([self = shared_from_this()] { self->Serve(); }); },
+      readers_({[this] { return StartQuietThread([self = shared_from_this()] { self->Serve(); }); },
               [this] { return ++extra_threads_ < kMostThreads || (--extra_threads_, false); },
               [this] { --extra_threads_; }}) {
   Watch(files_.hangups().get(), EPOLLIN);
@@ -114,17 +114,17 @@ std::optional<Trap> Dispatcher::Receive() {
 }
 
 void Dispatcher::Serve() {
-  while (turns_.Take()) {
+  while (readers_.Take()) {
     do {
       const std::optional<Trap> trap = Receive();
       if (!trap || !Begin()) {
-        turns_.End();
+        readers_.End();
         break;
       }
-      turns_.Leave();
+      readers_.Leave();
       Answer(*trap);
       End();
-    } while (turns_.Resume());
+    } while (readers_.Resume());
   }
 }
 

@@ -23,7 +23,7 @@
 #include "guest/sandbox/hints.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
-#include "platform/linux/turns.h"
+#include "platform/linux/reader_handoff.h"
 #include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::sandbox {
@@ -70,7 +70,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   const Descriptor timer_;
   DeviceFiles files_;
   Destinations destinations_;
-  Turns turns_;
+  ReaderHandoff readers_;
   std::atomic<size_t> extra_threads_ = 0;
   std::atomic<bool> sweep_wanted_ = false;
 

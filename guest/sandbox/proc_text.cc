@@ -6,7 +6,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "platform/keyed_line/keyed_line.h"
+#include "platform/keyed_line.h"
 
 namespace gpukit::sandbox {
 

@@ -38,7 +38,7 @@ void KeptFiles::BeginSample() {
   Forget();
   folder_ = Directory(root_, observer_).Open(path_);
   opened_ns_ = now_ns;
-  // A single snapshot keeps nothing: a large descriptor table is dear.
+  // A single snapshot keeps nothing open, since growing the descriptor table takes time.
   keeping_ = ++generation_ > 1 && IsLiveSysfs(*folder_);
 }
 

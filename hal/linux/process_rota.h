@@ -23,7 +23,7 @@ class ProcessRota {
  private:
   std::vector<Process> processes_;
   int64_t planned_at_ns_ = 0;
-  int64_t last_pid_ = 0;  // That had its turn.
+  int64_t last_pid_ = 0;  // The last process that was searched in turn.
 };
 
 }  // namespace gpukit

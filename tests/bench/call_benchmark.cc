@@ -12,14 +12,14 @@
 
 #include "benchmark/benchmark.h"
 #include "broker/engine/engine.h"
-#include "broker/server/guest.h"
-#include "broker/server/service.h"
+#include "broker/worker/guest.h"
+#include "broker/worker/service.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/sim/simulator.h"
 #include "platform/unix_socket/unix_socket.h"
-#include "tests/engine/program.h"
+#include "broker/engine/test_program.h"
 
 namespace {
 std::atomic<size_t> allocations = 0;
@@ -151,8 +151,8 @@ void InEngine(benchmark::State& state) {
 
 void OverSocket(benchmark::State& state, bool forwarded) {
   Driver driver;
-  Board board{};
-  Service service(driver, driver.abi(), {.gpus = driver.Gpus()}, board);
+  SharedCounters shared{};
+  Service service(driver, driver.abi(), {.gpus = driver.Gpus()}, shared);
   {
     auto [ours, theirs] = SocketPair();
     ServeGuest(std::move(theirs), service, {Origin::kHost});

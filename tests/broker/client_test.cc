@@ -20,10 +20,10 @@
 #include <thread>
 #include <vector>
 
-#include "broker/server/confine.h"
-#include "broker/server/guest.h"
-#include "broker/server/service.h"
-#include "broker/server/worker.h"
+#include "broker/worker/confine.h"
+#include "broker/worker/guest.h"
+#include "broker/worker/service.h"
+#include "broker/worker/worker.h"
 #include "broker/status/status.h"
 #include "broker/wire/derive.h"
 #include "broker/wire/gather.h"
@@ -34,7 +34,7 @@
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/sim/simulator.h"
 #include "platform/linux/landlock.h"
-#include "platform/size/size.h"
+#include "platform/size.h"
 #include "platform/unix_socket/listener.h"
 
 namespace gpukit::broker {
@@ -390,9 +390,9 @@ class ServedTest : public testing::Test {
   }
 
   const std::unique_ptr<rm::Simulator> driver_ = *rm::Simulator::Create();
-  Board board_;
+  SharedCounters shared_;
   Service service_{
-      *driver_, **rm::Abi::ForVersion(driver_->Version()), {.gpus = driver_->Gpus()}, board_};
+      *driver_, **rm::Abi::ForVersion(driver_->Version()), {.gpus = driver_->Gpus()}, shared_};
   std::unique_ptr<Device> device_;
   int file_ = 0;
   uint32_t client_ = 0;
@@ -406,11 +406,11 @@ TEST_F(ServedTest, ManyThreadsGetTheirOwnNestedBuffers) {
     });
   }
   for (std::thread& thread : threads) thread.join();
-  EXPECT_EQ(board_.Usage().calls, 1002U);
+  EXPECT_EQ(shared_.Usage().calls, 1002U);
 }
 
 TEST_F(ServedTest, CallsRunAtOnceUpToTheLimitAndTheRestWait) {
-  service_.SetAllowance({.limits = {.calls_in_flight = 3}});
+  service_.SetSettings({.limits = {.calls_in_flight = 3}});
   driver_->AddFault({rm::CallKind::kControl, 0x101, rm::SimFault::Effect::kStall, 600'000});
   std::vector<std::future<std::string>> calls;
   for (int i = 0; i < 3; ++i)
@@ -419,7 +419,7 @@ TEST_F(ServedTest, CallsRunAtOnceUpToTheLimitAndTheRestWait) {
 
   auto open = std::async(std::launch::async, [&] { return device_->Open({}); });
   EXPECT_EQ(open.wait_for(100ms), std::future_status::timeout);
-  service_.SetAllowance({.limits = {.calls_in_flight = 4}});
+  service_.SetSettings({.limits = {.calls_in_flight = 4}});
   EXPECT_GT(open.get(), 0);
 
   driver_->ClearFaults();

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "absl/strings/substitute.h"
-#include "app/sampling/live_source.h"
+#include "sampler/live_source.h"
 #include "gtest/gtest.h"
 #include "policy/snapshot.h"
 #include "tests/darwin/fake_iokit.h"

@@ -14,7 +14,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "app/sampling/live_source.h"
+#include "sampler/live_source.h"
 #include "exporters/json/writer.h"
 #include "hal/darwin/backend.h"
 #include "platform/console.h"

@@ -18,8 +18,8 @@
 #include "broker/engine/engine.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/sim/simulator.h"
-#include "tests/engine/mapper.h"
-#include "tests/engine/program.h"
+#include "broker/engine/test_mapper.h"
+#include "broker/engine/test_program.h"
 
 namespace gpukit::broker {
 namespace {

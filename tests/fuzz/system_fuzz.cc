@@ -19,8 +19,8 @@
 #include <vector>
 
 #include "app/pmda/installation.h"
-#include "broker/server/config.h"
-#include "broker/server/config_edit.h"
+#include "broker/config/config.h"
+#include "broker/config/config_edit.h"
 #include "hal/backend.h"
 #include "hal/darwin/backend.h"
 #include "hal/linux/linux_backend.h"
@@ -56,14 +56,14 @@ bool Config(std::string_view text) {
   if (!plan.ok()) return Refused(plan.status(), path);
   std::set<std::string> names;
   for (const auto& [tenant, socket, vm_socket, cids, origin] : plan->tenants) {
-    const TenantLimits& limits = tenant.allowance.limits;
+    const TenantLimits& limits = tenant.settings.limits;
     Require(names.insert(tenant.name).second && !tenant.name.empty() && tenant.name.size() < 64,
             "a tenant has a name of its own");
     Require(
         !tenant.problem.empty() || (!tenant.gpus.empty() && (socket || vm_socket || !cids.empty())),
         "it can be served, or says why not");
     Require(limits.frame_bytes >= 4096 && limits.objects > 0 && limits.descriptors > 0 &&
-                limits.calls_in_flight > 0 && tenant.allowance.guests > 0,
+                limits.calls_in_flight > 0 && tenant.settings.guests > 0,
             "its limits leave room");
     Require(!socket || socket->access.mode <= 0777, "a mode has only permissions");
   }
@@ -75,9 +75,9 @@ bool Config(std::string_view text) {
     const auto after = broker::ReadConfig(WriteScratch("config", *edited), gpus);
     Require(after.ok() && after->tenants.size() == plan->tenants.size(), "the file stays sound");
     for (size_t k = 0; k < plan->tenants.size(); ++k) {
-      broker::Allowance expected = plan->tenants[k].tenant.allowance;
+      broker::TenantSettings expected = plan->tenants[k].tenant.settings;
       if (k == i) expected.limits.objects = 77;
-      Require(after->tenants[k].tenant.allowance == expected, "only that setting changes");
+      Require(after->tenants[k].tenant.settings == expected, "only that setting changes");
     }
   }
   return true;

@@ -22,7 +22,7 @@
 #include "hal/windows/names.h"
 #include "platform/http_client/http_client.h"
 #include "platform/http_server/http_server.h"
-#include "platform/size/size.h"
+#include "platform/size.h"
 #include "platform/text.h"
 #include "tests/fuzz/parsers.h"
 

@@ -5,6 +5,30 @@ from pathlib import Path
 
 POLICY = Path("policy/dependencies.txt").read_text().split()
 
+# What each layer may use besides itself. `app` may use all, and nothing may use it.
+LAYERS = {
+    "platform": (),
+    "hal": ("//platform",),
+    "policy": ("//hal:types",),
+    "sampler": ("//platform", "//hal", "//policy"),
+    "library": ("//sampler", "//hal/demo", "//policy"),
+    "broker": ("//platform", "//hal/rm", "//policy"),
+    "exporters": ("//platform", "//policy", "//hal:types"),
+    "guest": ("//platform", "//broker/wire", "//broker/client", "//hal/rm:node"),
+}
+
+
+def test_each_layer_uses_only_what_the_table_allows():
+    seen = set()
+    for line in Path("tests/layers/product.txt").read_text().splitlines():
+        user, used = line.split()
+        layer = re.match(r"(?://(\w+))?", user)[1]
+        if layer in (None, "app", "third_party") or not re.match("//(?!third_party)", used):
+            continue
+        seen.add(layer)
+        assert used.startswith((f"//{layer}", *LAYERS[layer])), line
+    assert seen == set(LAYERS)
+
 
 def test_policy_depends_on_no_platform_and_no_hardware_source():
     ours = {label for label in POLICY if label.startswith("//")}

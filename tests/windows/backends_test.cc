@@ -22,7 +22,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "app/sampling/live_source.h"
+#include "sampler/live_source.h"
 #include "gtest/gtest.h"
 #include "hal/windows/names.h"
 #include "policy/snapshot.h"

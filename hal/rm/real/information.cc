@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "hal/pci.h"
 #include "platform/file.h"
-#include "platform/keyed_line/keyed_line.h"
+#include "platform/keyed_line.h"
 
 namespace gpukit::rm {
 

@@ -1,0 +1,190 @@
+#include "broker/worker/service.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "broker/wire/derive.h"
+#include "platform/size.h"
+
+namespace gpukit::broker {
+namespace {
+
+// "NV_ESC_RM_CONTROL (0x2a, 32 bytes)".
+std::string Describe(const Refusal& refusal) {
+  return absl::StrCat(refusal.name.empty() ? "an unknown call" : refusal.name, " (0x",
+                      absl::Hex(refusal.number), ", ", refusal.size, " bytes)");
+}
+
+}  // namespace
+
+Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan, SharedCounters& shared,
+                 SpareMemory* spare)
+    : name_(plan.name),
+      driver_version_(driver.Version()),
+      rules_(DeriveRules(abi)),
+      shared_(shared),
+      log_(plan.name),
+      engine_(Engine::Create(
+          driver, abi, {plan.gpus, plan.settings.limits, spare},
+          [this](const Refusal& refusal) { log_.Add(Describe(refusal), refusal.why); })),
+      settings_(plan.settings),
+      gpus_(plan.gpus),
+      shared_gpus_(plan.gpus),
+      sweeping_(std::chrono::milliseconds(500),
+                [this] {
+                  const bool again = engine_->Sweep();
+                  const std::lock_guard lock(mutex_);
+                  PostLocked();
+                  return again;
+                }),
+      // As often as the driver polls at most.
+      copying_(std::chrono::milliseconds(100), [this] { return engine_->CopyReadings(); }) {}
+
+void Service::StartPeriodicTasks() {
+  sweeping_.Want();
+  copying_.Want();
+}
+
+TenantSettings Service::settings() const {
+  const std::lock_guard lock(mutex_);
+  return settings_;
+}
+
+void Service::SetSettings(const TenantSettings& settings) {
+  engine_->SetLimits(settings.limits);
+  const std::lock_guard lock(mutex_);
+  settings_ = settings;
+  call_ended_.notify_all();
+}
+
+bool Service::Admit(const Arrival& arrival) {
+  const std::lock_guard lock(mutex_);
+  if (guests_ >= settings_.guests) return false;
+  ++guests_;
+  jobs_.Add(arrival);
+  PostLocked();
+  return true;
+}
+
+void Service::Release(uint32_t job) {
+  const std::lock_guard lock(mutex_);
+  --guests_;
+  jobs_.Disconnect(job);
+  PostLocked();
+  guest_left_.notify_all();
+}
+
+void Service::WaitUntilNoGuests() {
+  std::unique_lock lock(mutex_);
+  guest_left_.wait(lock, [&] { return guests_ == 0; });
+}
+
+void Service::WaitUntilAllIsFree() {
+  while (engine_->Sweep()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+}
+
+void Service::AddGpu(const rm::GpuInfo& gpu, size_t place) {
+  const std::lock_guard lock(mutex_);
+  gpus_.insert(gpus_.begin() + static_cast<ptrdiff_t>(std::min(place, gpus_.size())), gpu);
+  shared_gpus_.push_back(gpu);
+  engine_->SetGpus(gpus_);
+}
+
+void Service::SetEvictor(uint32_t job, Jobs::Evictor evict) {
+  const std::lock_guard lock(mutex_);
+  jobs_.SetEvictor(job, std::move(evict));
+}
+
+void Service::NameProcess(uint32_t job, const gpukit_process& process) {
+  const std::lock_guard lock(mutex_);
+  jobs_.Name(job, process);
+}
+
+void Service::Evict(uint32_t job, std::string_view why) {
+  std::unique_lock lock(mutex_);
+  const std::vector<Jobs::Evictor> evictors = jobs_.Evictors(job);
+  lock.unlock();
+  for (const Jobs::Evictor& evict : evictors) evict(why);
+}
+
+absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hello, Reach reach,
+                                                        uint32_t job, WelcomeMessage& welcome) {
+  std::unique_lock lock(mutex_);
+  const TenantLimits limits = settings_.limits;
+  auto gpus = ChooseGpus(gpus_, hello.gpus);
+  jobs_.Name(job, hello.program);
+  PostLocked();
+  lock.unlock();
+  if (!gpus.ok()) return gpus.status();
+  if (gpus->empty()) {
+    return absl::InvalidArgumentError("the tenant's GPU is missing; the broker's log says which");
+  }
+  const auto too_much = [](uint64_t wish, std::string_view kind, uint64_t limit) {
+    return absl::InvalidArgumentError(absl::StrCat(FormatSize(wish), " is more ", kind,
+                                                   " than the ", FormatSize(limit), " granted"));
+  };
+  if (hello.memory_bytes && limits.memory_bytes && *hello.memory_bytes > *limits.memory_bytes) {
+    return too_much(*hello.memory_bytes, "memory", *limits.memory_bytes);
+  }
+  if (hello.pinned_bytes && *hello.pinned_bytes > limits.pinned_bytes) {
+    return too_much(*hello.pinned_bytes, "pinned memory", limits.pinned_bytes);
+  }
+  welcome = {.tenant = name_,
+             .driver_version = driver_version_,
+             .gpus = *gpus,
+             .memory_bytes = hello.memory_bytes ? hello.memory_bytes : limits.memory_bytes,
+             .frame_bytes = limits.frame_bytes,
+             .calls_in_flight = limits.calls_in_flight,
+             .rules = rules_};
+  if (reach == Reach::kDescriptors) welcome.capabilities = GPUKIT_CAN_DESCRIPTORS;
+  if (reach == Reach::kWindow) welcome.capabilities = GPUKIT_CAN_WINDOW;
+  welcome.capabilities |= hello.capabilities & GPUKIT_CAN_JOB;
+  return engine_->Connect({*std::move(gpus), hello.memory_bytes, hello.pinned_bytes}, reach, job);
+}
+
+bool Service::BorrowThread() {
+  const std::lock_guard lock(mutex_);
+  if (borrowed_threads_ >= settings_.limits.calls_in_flight) return false;
+  ++borrowed_threads_;
+  return true;
+}
+
+void Service::ReturnThread() {
+  const std::lock_guard lock(mutex_);
+  --borrowed_threads_;
+}
+
+void Service::Refuse(std::string_view what, std::string_view why) {
+  log_.Add(what, why);
+  const std::lock_guard lock(mutex_);
+  ++own_refusals_;
+  PostLocked();
+}
+
+void Service::BeginCall() {
+  std::unique_lock lock(mutex_);
+  call_ended_.wait(lock, [&] { return calls_ < settings_.limits.calls_in_flight; });
+  ++calls_;
+}
+
+void Service::EndCall() {
+  const std::lock_guard lock(mutex_);
+  --calls_;
+  PostLocked();
+  call_ended_.notify_one();
+}
+
+void Service::PostLocked() {
+  TenantUsage usage = engine_->Usage();
+  usage.refusals += own_refusals_;
+  usage.copied_bytes = copied_bytes_.load(std::memory_order_relaxed);
+  shared_.Post(usage);
+  shared_.quota_refusals.store(engine_->QuotaRefusals(), std::memory_order_release);
+  jobs_.Post(*engine_, shared_gpus_, shared_);
+  shared_.guests.store(guests_, std::memory_order_release);
+}
+
+}  // namespace gpukit::broker

@@ -1,0 +1,141 @@
+#include "broker/worker/window.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <iterator>
+#include <utility>
+
+#include "broker/wire/messages.h"
+#include "broker/wire/stream.h"
+#include "platform/unix_socket/unix_socket.h"
+
+namespace gpukit::broker {
+namespace {
+
+constexpr uint64_t kHighRam = uint64_t{4} << 30;
+constexpr std::chrono::seconds kAnswerTime{30};
+constexpr std::chrono::seconds kAttachTime{3};
+
+std::string KeyOf(const gpukit_token& token) {
+  return {std::begin(token.bytes), std::end(token.bytes)};
+}
+
+}  // namespace
+
+Window::Window(Descriptor vmm, Descriptor ram, const gpukit_attach& attach)
+    : vmm_(std::move(vmm)),
+      ram_(std::move(ram)),
+      low_bytes_(std::min<uint64_t>(attach.low_bytes, kHighRam)) {
+  if (attach.window_bytes > GPUKIT_PAGE_SIZE)
+    free_[GPUKIT_PAGE_SIZE] = attach.window_bytes - GPUKIT_PAGE_SIZE;
+}
+
+absl::StatusOr<uint64_t> Window::Place(const Descriptor& pages, uint64_t offset, uint64_t length) {
+  std::unique_lock lock(mutex_);
+  attended_changed_.wait(lock, [&] { return attended_; });
+  const auto gap =
+      std::ranges::find_if(free_, [&](const auto& entry) { return entry.second >= length; });
+  if (gap == free_.end()) return absl::ResourceExhaustedError("the VM's window is full");
+  const auto [start, room] = *gap;
+  if (const int error = Ask({start, length, offset}, std::array{pages.get()})) {
+    const std::string why = "the VMM did not place the pages: " + ErrorText(-error);
+    return error == -ENOMEM ? absl::ResourceExhaustedError(why) : absl::UnavailableError(why);
+  }
+  free_.erase(gap);
+  if (room > length) free_[start + length] = room - length;
+  return start;
+}
+
+void Window::Revoke(uint64_t window_offset, uint64_t length) {
+  const std::lock_guard lock(mutex_);
+  // A VMM that loses its connection empties the whole window.
+  if (Ask({window_offset, length}, {}) != 0) shutdown(vmm_.get(), SHUT_RDWR);
+  FreeLocked(window_offset, length);
+}
+
+void Window::FreeLocked(uint64_t start, uint64_t length) {
+  if (const auto next = free_.extract(start + length)) length += next.mapped();
+  const auto added = free_.emplace(start, length).first;
+  if (added == free_.begin()) return;
+  if (auto& [before, room] = *std::prev(added); before + room == start) {
+    room += length;
+    free_.erase(added);
+  }
+}
+
+int Window::Ask(const gpukit_place& place, std::span<const int> pages) {
+  if (SendAll(vmm_.get(), Encode(GPUKIT_PLACE, 0, place), pages) == 0) {
+    absl::StatusOr<Frame> frame = ReceiveAnswer(vmm_.get(), DeadlineIn(kAnswerTime));
+    if (const auto reply = frame.ok() ? DecodeReply(frame->payload) : std::nullopt) {
+      return std::min(reply->result, 0);
+    }
+  }
+  shutdown(vmm_.get(), SHUT_RDWR);
+  return -ENODEV;
+}
+
+bool Window::Locate(std::span<gpukit_run> runs) const {
+  for (gpukit_run& run : runs) {
+    if (run.offset >= kHighRam) {
+      run.offset -= kHighRam - low_bytes_;
+    } else if (run.offset > low_bytes_ || run.length > low_bytes_ - run.offset) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void Window::Attend(uint32_t id) {
+  {
+    const std::lock_guard lock(mutex_);
+    SendAll(vmm_.get(), EncodeReply(id, {}));
+    attended_ = true;
+    attended_changed_.notify_all();
+  }
+  pollfd hangup = {vmm_.get(), POLLRDHUP};
+  while (poll(&hangup, 1, -1) < 0) {
+  }
+  const std::lock_guard lock(mutex_);
+  gone_ = true;
+  for (const int guest : guests_) shutdown(guest, SHUT_RDWR);
+}
+
+void Window::Tie(int guest) {
+  const std::lock_guard lock(mutex_);
+  guests_.insert(guest);
+  if (gone_) shutdown(guest, SHUT_RDWR);
+}
+
+void Window::Untie(int guest) {
+  const std::lock_guard lock(mutex_);
+  guests_.erase(guest);
+}
+
+void Windows::Serve(Descriptor vmm, uint32_t id, Descriptor ram, const gpukit_attach& attach) {
+  const auto window = std::make_shared<Window>(std::move(vmm), std::move(ram), attach);
+  const std::string key = KeyOf(attach.token);
+  std::unique_lock lock(mutex_);
+  by_token_[key] = window;
+  attached_.notify_all();
+  lock.unlock();
+  window->Attend(id);
+  lock.lock();
+  if (const auto found = by_token_.find(key); found != by_token_.end() && found->second == window) {
+    by_token_.erase(found);
+  }
+}
+
+std::shared_ptr<Window> Windows::Find(const gpukit_token& token) {
+  const std::string key = KeyOf(token);
+  std::unique_lock lock(mutex_);
+  if (!attached_.wait_for(lock, kAttachTime, [&] { return by_token_.contains(key); }))
+    return nullptr;
+  return by_token_[key];
+}
+
+}  // namespace gpukit::broker

@@ -1,0 +1,57 @@
+#ifndef GPUKIT_PLATFORM_LINUX_READER_HANDOFF_H_
+#define GPUKIT_PLATFORM_LINUX_READER_HANDOFF_H_
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <utility>
+
+namespace gpukit {
+
+// Which of several threads reads a stream of requests. The one that has read a request answers it
+// and reads on, so a quick request wakes no other thread. Meanwhile one stands by, and takes the
+// turn if an answer lasts. With no thread left, nothing is read.
+class Turns {
+ public:
+  struct Threads {
+    std::function<bool()> start;  // Adds one that calls Take, or returns false.
+    // Asked for each thread past the second, and told of its end.
+    std::function<bool()> borrow;
+    std::function<void()> give_back;
+  };
+
+  // There is one thread at first.
+  explicit Turns(Threads threads) : source_(std::move(threads)) {}
+
+  // Waits for the turn. False if this thread is to end.
+  bool Take();
+
+  // A request has been read.
+  void Leave();
+
+  // It has been answered. False if another thread has taken the turn: then call Take.
+  bool Resume();
+
+  // No more requests will come. Then call Take.
+  void End();
+
+ private:
+  bool StandBy(std::unique_lock<std::mutex>& lock);
+  void AddThreadLocked();
+
+  const Threads source_;
+  std::mutex mutex_;
+  std::condition_variable wanted_;
+  uint64_t requests_ = 0;
+  int threads_ = 1;
+  int idle_threads_ = 1;
+  bool reading_ = false;
+  bool summoned_ = false;  // An idle thread is on its way to stand by.
+  bool standing_by_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace gpukit
+
+#endif  // GPUKIT_PLATFORM_LINUX_READER_HANDOFF_H_

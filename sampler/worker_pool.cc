@@ -1,0 +1,98 @@
+#include "sampler/worker_pool.h"
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <mutex>
+#include <utility>
+
+#include "platform/thread.h"
+
+namespace gpukit {
+namespace {
+
+std::atomic<bool> any_abandoned = false;
+
+}  // namespace
+
+struct WorkerPool::Queue {
+  std::mutex mutex;
+  std::condition_variable work;
+  std::condition_variable quiet;
+  std::deque<std::function<void()>> tasks;
+  size_t busy = 0;
+  bool closed = false;
+
+  void Serve() {
+    std::unique_lock lock(mutex);
+    while (true) {
+      work.wait(lock, [&] { return closed || !tasks.empty(); });
+      if (closed) return;
+      RunNext(lock);
+    }
+  }
+
+  void RunNext(std::unique_lock<std::mutex>& lock) {
+    std::function<void()> task = std::move(tasks.front());
+    tasks.pop_front();
+    ++busy;
+    lock.unlock();
+    task();
+    task = nullptr;
+    lock.lock();
+    if (--busy == 0 && closed) quiet.notify_all();
+  }
+};
+
+WorkerPool::WorkerPool() : queue_(std::make_shared<Queue>()) {}
+
+WorkerPool::~WorkerPool() {
+  std::unique_lock lock(queue_->mutex);
+  queue_->closed = true;
+  const std::deque<std::function<void()>> dropped = std::move(queue_->tasks);
+  queue_->work.notify_all();
+  const bool quiet = queue_->quiet.wait_for(lock, std::chrono::milliseconds(50),
+                                            [&] { return queue_->busy == 0; });
+  lock.unlock();
+  if (!quiet) any_abandoned = true;
+  for (std::thread& thread : threads_) quiet ? thread.join() : thread.detach();
+}
+
+WorkerPool::Poster WorkerPool::poster() const {
+  return [queue = queue_](std::function<void()> task) {
+    const std::lock_guard lock(queue->mutex);
+    if (!queue->closed) queue->tasks.push_back(std::move(task));
+  };
+}
+
+void WorkerPool::Start() {
+  std::unique_lock lock(queue_->mutex);
+  if (queue_->busy == threads_.size()) AddThread();
+  if (threads_.empty()) return RunHere(lock);
+  lock.unlock();  // Or the thread would wake only to wait for it.
+  queue_->work.notify_one();
+}
+
+void WorkerPool::Widen() {
+  std::unique_lock lock(queue_->mutex);
+  while (threads_.size() < queue_->busy + queue_->tasks.size() && AddThread()) {
+  }
+  if (threads_.empty()) return RunHere(lock);
+  if (!queue_->tasks.empty()) queue_->work.notify_all();
+}
+
+bool WorkerPool::AnyAbandoned() { return any_abandoned; }
+
+bool WorkerPool::AddThread() {
+  std::optional<std::thread> thread = TryThread([queue = queue_] { queue->Serve(); });
+  if (thread) threads_.push_back(*std::move(thread));
+  return thread.has_value();
+}
+
+void WorkerPool::RunHere(std::unique_lock<std::mutex>& lock) {
+  while (!queue_->tasks.empty()) queue_->RunNext(lock);
+}
+
+}  // namespace gpukit
