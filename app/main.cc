@@ -6,10 +6,10 @@
 #include "app/cli/exit_status.h"
 #include "app/cli/parser.h"
 #include "app/commands.h"
-#include "sampler/backends/optional_backends.h"
-#include "sampler/worker_pool.h"
 #include "platform/console.h"
 #include "platform/system.h"
+#include "sampler/backends/optional_backends.h"
+#include "sampler/worker_pool.h"
 
 int main(int argc, char** argv) {
   gpukit::PrepareOptionalBackends();

@@ -1,8 +1,8 @@
 #include "app/version.h"
 
 #include "app/build_facts.h"
-#include "sampler/backends/optional_backends.h"
 #include "platform/dynamic_library.h"
+#include "sampler/backends/optional_backends.h"
 
 namespace gpukit {
 

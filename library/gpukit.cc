@@ -5,13 +5,13 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/strip.h"
+#include "hal/demo/demo_backend.h"
+#include "policy/catalog.h"
+#include "policy/snapshot.h"
 #include "sampler/backends/backends.h"
 #include "sampler/collector.h"
 #include "sampler/live_source.h"
 #include "sampler/worker_pool.h"
-#include "hal/demo/demo_backend.h"
-#include "policy/catalog.h"
-#include "policy/snapshot.h"
 
 namespace gpukit::api {
 namespace {

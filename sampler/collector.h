@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "sampler/worker_pool.h"
 #include "hal/backend.h"
 #include "hal/report.h"
+#include "sampler/worker_pool.h"
 
 namespace gpukit {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "sampler/source.h"
 #include "policy/snapshot.h"
+#include "sampler/source.h"
 
 namespace gpukit {
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "absl/strings/match.h"
-#include "sampler/gpu_filter.h"
 #include "platform/clock.h"
 #include "platform/system.h"
+#include "sampler/gpu_filter.h"
 
 namespace gpukit {
 

@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "sampler/collector.h"
-#include "sampler/source.h"
 #include "hal/wishes.h"
 #include "platform/console.h"
 #include "policy/merger.h"
 #include "policy/snapshot.h"
+#include "sampler/collector.h"
+#include "sampler/source.h"
 
 namespace gpukit {
 

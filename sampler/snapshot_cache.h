@@ -10,8 +10,8 @@
 #include <thread>
 
 #include "absl/status/statusor.h"
-#include "sampler/source.h"
 #include "policy/snapshot.h"
+#include "sampler/source.h"
 
 namespace gpukit {
 

@@ -1,10 +1,11 @@
 #ifndef GPUKIT_SAMPLER_SOURCE_H_
 #define GPUKIT_SAMPLER_SOURCE_H_
 
-#include "absl/status/statusor.h"
-#include "policy/snapshot.h"
 #include <chrono>
 #include <functional>
+
+#include "absl/status/statusor.h"
+#include "policy/snapshot.h"
 
 namespace gpukit {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "broker/worker/worker.h"
 #include "broker/trace/replies.h"
+#include "broker/worker/worker.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/real/real_driver.h"
 #include "hal/rm/sim/simulator.h"

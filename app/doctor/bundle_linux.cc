@@ -11,9 +11,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "app/doctor/bundle.h"
-#include "sampler/collector.h"
 #include "hal/linux/linux_backend.h"
 #include "platform/file.h"
+#include "sampler/collector.h"
 
 namespace gpukit {
 namespace {

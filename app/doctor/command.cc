@@ -15,8 +15,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "app/doctor/bundle.h"
-#include "sampler/collector.h"
-#include "sampler/worker_pool.h"
 #include "app/sharing_commands.h"
 #include "app/version.h"
 #include "exporters/cli/grid.h"
@@ -28,7 +26,9 @@
 #include "policy/catalog.h"
 #include "policy/health.h"
 #include "policy/merger.h"
+#include "sampler/collector.h"
 #include "sampler/source.h"
+#include "sampler/worker_pool.h"
 
 namespace gpukit {
 namespace {

@@ -16,12 +16,12 @@
 #include "absl/time/time.h"
 #include "app/pmda/install.h"
 #include "app/pmda/os.h"
-#include "sampler/snapshot_cache.h"
 #include "exporters/pcp/agent.h"
 #include "exporters/pcp/pmns.h"
 #include "platform/console.h"
 #include "platform/dynamic_library.h"
 #include "platform/system.h"
+#include "sampler/snapshot_cache.h"
 
 namespace gpukit {
 namespace {

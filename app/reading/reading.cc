@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "absl/status/status.h"
-#include "sampler/backends/backends.h"
-#include "sampler/backends/optional_backends.h"
 #include "app/reading/replay_source.h"
-#include "sampler/gpu_filter.h"
 #include "app/tenants/tenant_source.h"
 #include "exporters/recording/reader.h"
 #include "hal/demo/demo_backend.h"
 #include "platform/system.h"
+#include "sampler/backends/backends.h"
+#include "sampler/backends/optional_backends.h"
+#include "sampler/gpu_filter.h"
 
 namespace gpukit {
 

@@ -13,11 +13,11 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "app/cli/command.h"
+#include "hal/wishes.h"
+#include "platform/console.h"
 #include "sampler/collector.h"
 #include "sampler/live_source.h"
 #include "sampler/source.h"
-#include "hal/wishes.h"
-#include "platform/console.h"
 
 namespace gpukit {
 

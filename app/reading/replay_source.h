@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "sampler/source.h"
 #include "exporters/recording/reader.h"
 #include "policy/snapshot.h"
+#include "sampler/source.h"
 
 namespace gpukit {
 

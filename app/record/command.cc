@@ -9,12 +9,12 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "sampler/source.h"
-#include "sampler/ticker.h"
 #include "exporters/recording/writer.h"
 #include "platform/log_file/log_file.h"
 #include "platform/system.h"
 #include "policy/snapshot.h"
+#include "sampler/source.h"
+#include "sampler/ticker.h"
 
 namespace gpukit {
 namespace {

@@ -8,10 +8,10 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "app/serve/routes.h"
-#include "sampler/snapshot_cache.h"
 #include "platform/console.h"
 #include "platform/http_server/http_server.h"
 #include "platform/system.h"
+#include "sampler/snapshot_cache.h"
 
 namespace gpukit {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "sampler/snapshot_cache.h"
 #include "platform/clock.h"
 #include "platform/http_server/http_server.h"
+#include "sampler/snapshot_cache.h"
 
 namespace gpukit {
 

@@ -12,14 +12,14 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "sampler/source.h"
-#include "sampler/ticker.h"
 #include "app/show/render.h"
 #include "app/version.h"
 #include "exporters/common/fields.h"
 #include "platform/console.h"
 #include "platform/system.h"
 #include "policy/snapshot.h"
+#include "sampler/source.h"
+#include "sampler/ticker.h"
 
 namespace gpukit {
 namespace {
@@ -64,7 +64,8 @@ absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
   const nanoseconds usual_interval = std::chrono::seconds(source.live() ? 1 : 0);
   if (stream) CatchStopSignals();
 
-  absl::StatusOr<Snapshot> snapshot = FirstSnapshot(source, options.window, [&](const Gpu& gpu) { return ShowsSeededValues(gpu, *fields); });
+  absl::StatusOr<Snapshot> snapshot = FirstSnapshot(
+      source, options.window, [&](const Gpu& gpu) { return ShowsSeededValues(gpu, *fields); });
 
   RenderOptions render = {.format = options.format,
                           .fields = *std::move(fields),

@@ -65,28 +65,28 @@ absl::StatusOr<std::vector<Host>> ParseHosts(const std::vector<std::string>& typ
 }
 
 absl::StatusOr<Feeds> OpenFeeds(const std::vector<Host>& hosts, ReadOptions read,
-                                const std::shared_ptr<FeedState>& feeds) {
+                                const std::shared_ptr<FeedState>& state) {
   Feeds feeds;
   for (const Host& host : hosts) {
-    feeds.emplace_back([host, gpus = read.gpus, place = feeds.size(), feeds] {
-      FeedFromHost(host, gpus, place, *feeds);
+    feeds.emplace_back([host, gpus = read.gpus, place = feeds.size(), state] {
+      FeedFromHost(host, gpus, place, *state);
     });
   }
   if (!feeds.empty()) return feeds;
 
   if (!read.replay.empty()) {
-    auto player = top::Player::Open(read.replay, read.gpus, *feeds);
+    auto player = top::Player::Open(read.replay, read.gpus, *state);
     if (!player.ok()) return player.status();
-    return Feeds{[shared = std::shared_ptr(*std::move(player)), feeds] { shared->Run(); }};
+    return Feeds{[shared = std::shared_ptr(*std::move(player)), state] { shared->Run(); }};
   }
-  read.log = [feeds](std::string_view message) { feeds->Log(message); };
+  read.log = [state](std::string_view message) { state->Log(message); };
   auto source = OpenSource(read);
   if (!source.ok()) return source.status();
   return Feeds{
-      [shared = std::shared_ptr(*std::move(source)), feeds] { FeedFromSource(*shared, *feeds); }};
+      [shared = std::shared_ptr(*std::move(source)), state] { FeedFromSource(*shared, *state); }};
 }
 
-absl::Status Show(Feeds feeds, FeedState& feeds, const TopOptions& options) {
+absl::Status Show(Feeds feeds, FeedState& state, const TopOptions& options) {
   if (!HasTerminal()) {
     return absl::FailedPreconditionError(
         "top needs a terminal on standard input and output; for a stream, run 'gpukit --interval "
@@ -97,8 +97,8 @@ absl::Status Show(Feeds feeds, FeedState& feeds, const TopOptions& options) {
   WorkerPool pool;
   for (auto& feed : feeds) pool.poster()(std::move(feed));
   pool.Widen();
-  RunScreen(feeds, {.color = WantsColor(), .unicode = !options.ascii && TerminalShowsUnicode()});
-  return *feeds.outcome();
+  RunScreen(state, {.color = WantsColor(), .unicode = !options.ascii && TerminalShowsUnicode()});
+  return *state.outcome();
 }
 
 absl::Status Top(const TopOptions& options, const ReadOptions& read) {
@@ -116,10 +116,10 @@ absl::Status Top(const TopOptions& options, const ReadOptions& read) {
 
   std::vector<std::string> addresses(std::max<size_t>(hosts->size(), 1));
   std::ranges::transform(*hosts, addresses.begin(), &Host::address);
-  const auto feeds = std::make_shared<FeedState>(addresses, options.interval, !read.replay.empty());
-  absl::StatusOr<Feeds> feeds = OpenFeeds(*hosts, read, feeds);
-  absl::Status status = feeds.ok() ? Show(*std::move(feeds), *feeds, options) : feeds.status();
-  for (const std::string& message : feeds->messages()) read.log(message);
+  const auto state = std::make_shared<FeedState>(addresses, options.interval, !read.replay.empty());
+  absl::StatusOr<Feeds> feeds = OpenFeeds(*hosts, read, state);
+  absl::Status status = feeds.ok() ? Show(*std::move(feeds), *state, options) : feeds.status();
+  for (const std::string& message : state->messages()) read.log(message);
   return status;
 }
 

@@ -23,7 +23,8 @@ class FeedState {
   using Clock = std::chrono::steady_clock;
 
   // One machine for each of `addresses`.
-  FeedState(const std::vector<std::string>& addresses, std::chrono::nanoseconds interval, bool replay);
+  FeedState(const std::vector<std::string>& addresses, std::chrono::nanoseconds interval,
+            bool replay);
 
   // For the screen.
 

@@ -6,11 +6,11 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "sampler/gpu_filter.h"
 #include "exporters/json/reader.h"
 #include "exporters/top/scene.h"
 #include "platform/clock.h"
 #include "policy/snapshot.h"
+#include "sampler/gpu_filter.h"
 
 namespace gpukit::top {
 namespace {
@@ -55,7 +55,8 @@ void FeedFromSource(SnapshotSource& source, FeedState& feeds) {
   } while (feeds.Wait(beat));
 }
 
-void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, FeedState& feeds) {
+void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place,
+                  FeedState& feeds) {
   Machine machine = {host.address};
   FeedState::Clock::time_point beat = FeedState::Clock::now();
   do {

@@ -7,9 +7,9 @@
 #include <span>
 #include <string>
 
-#include "sampler/source.h"
 #include "app/top/feed_state.h"
 #include "platform/http_client/http_client.h"
+#include "sampler/source.h"
 
 namespace gpukit::top {
 
@@ -22,7 +22,8 @@ struct Host {
 };
 
 // Another machine's `gpukit serve`. An error marks it as down, until it answers again.
-void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, FeedState& feeds);
+void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place,
+                  FeedState& feeds);
 
 }  // namespace gpukit::top
 

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <utility>
 
-#include "sampler/gpu_filter.h"
 #include "policy/snapshot.h"
+#include "sampler/gpu_filter.h"
 
 namespace gpukit::top {
 
@@ -13,7 +13,8 @@ using recording::Entry;
 using recording::Reader;
 
 absl::StatusOr<std::unique_ptr<Player>> Player::Open(const std::string& path,
-                                                     std::vector<std::string> gpus, FeedState& feeds) {
+                                                     std::vector<std::string> gpus,
+                                                     FeedState& feeds) {
   absl::StatusOr<Reader> reader =
       Reader::Open(path, [&feeds](std::string_view message) { feeds.Log(message); });
   if (!reader.ok()) return reader.status();

@@ -16,13 +16,14 @@
 
 namespace gpukit::top {
 
-// Plays a recording onto the feed state, one snapshot an interval, and seeks in it. Keeps only offsets
-// and the graphs' history, so that memory does not depend on the file.
+// Plays a recording onto the feed state, one snapshot an interval, and seeks in it. Keeps only
+// offsets and the graphs' history, so that memory does not depend on the file.
 class Player {
  public:
   // Fails unless `path` is a regular file with a snapshot that has `gpus`. `feeds` outlives it.
   static absl::StatusOr<std::unique_ptr<Player>> Open(const std::string& path,
-                                                      std::vector<std::string> gpus, FeedState& feeds);
+                                                      std::vector<std::string> gpus,
+                                                      FeedState& feeds);
 
   // Returns when the feed state stops. An error stops it.
   void Run();

@@ -6,8 +6,8 @@
 
 namespace gpukit::top {
 
-// Takes over the terminal and shows the feed state. Gives the terminal back, and stops the feed state, when
-// the user, a feed or a signal asks for that, or the terminal hangs up.
+// Takes over the terminal and shows the feed state. Gives the terminal back, and stops the feed
+// state, when the user, a feed or a signal asks for that, or the terminal hangs up.
 void RunScreen(FeedState& feeds, Theme theme);
 
 }  // namespace gpukit::top

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "broker/engine/engine.h"
 #include "broker/config/plan.h"
+#include "broker/engine/engine.h"
 #include "hal/rm/node.h"
 
 namespace gpukit::broker {

@@ -15,12 +15,12 @@
 #include <vector>
 
 #include "broker/engine/engine.h"
+#include "broker/engine/test_program.h"
 #include "gtest/gtest.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/abi/params.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/sim/simulator.h"
-#include "broker/engine/test_program.h"
 
 namespace gpukit::broker {
 namespace {

@@ -14,12 +14,12 @@
 #include <vector>
 
 #include "broker/engine/engine.h"
+#include "broker/engine/test_program.h"
 #include "gtest/gtest.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/abi/params.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/driver.h"
-#include "broker/engine/test_program.h"
 
 #if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
 constexpr bool kCountsAllocations = true;

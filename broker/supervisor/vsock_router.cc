@@ -38,8 +38,8 @@ void VsockRouter::Step(int events, std::span<const std::shared_ptr<WorkerSupervi
     if (vm.socket.error() != EAGAIN) alarm_ = DeadlineIn(kPause);  // Out of descriptors.
     return;
   }
-  const auto owner =
-      std::ranges::find_if(supervisors, [&](const auto& supervisor) { return supervisor->HasCid(vm.cid); });
+  const auto owner = std::ranges::find_if(
+      supervisors, [&](const auto& supervisor) { return supervisor->HasCid(vm.cid); });
   if (owner == supervisors.end()) {
     const std::string why = absl::StrCat("no tenant has the CID ", vm.cid);
     if (strangers_.size() < kMaxStrangers && strangers_.insert(vm.cid).second) {

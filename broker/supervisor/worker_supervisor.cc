@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "broker/worker/confined_process.h"
 #include "broker/status/status.h"
+#include "broker/worker/confined_process.h"
 #include "platform/console.h"
 
 namespace gpukit::broker {
@@ -58,7 +58,8 @@ uint64_t AddWorker(const Worker& worker, Tenant& tenant) {
 
 }  // namespace
 
-WorkerSupervisor::WorkerSupervisor(rm::Driver& driver, const rm::Abi& abi, SpareTable& spare, TenantPlan plan)
+WorkerSupervisor::WorkerSupervisor(rm::Driver& driver, const rm::Abi& abi, SpareTable& spare,
+                                   TenantPlan plan)
     : driver_(driver), abi_(abi), spare_(spare), plan_(std::move(plan)) {}
 
 WorkerSupervisor::~WorkerSupervisor() {
@@ -150,7 +151,9 @@ Deadline WorkerSupervisor::alarm() const {
   return alarm;
 }
 
-bool WorkerSupervisor::HasCid(uint32_t cid) const { return std::ranges::count(listeners_.cids, cid) > 0; }
+bool WorkerSupervisor::HasCid(uint32_t cid) const {
+  return std::ranges::count(listeners_.cids, cid) > 0;
+}
 
 bool WorkerSupervisor::CanQueue() const { return queued_.size() < kMaxQueued; }
 

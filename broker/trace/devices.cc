@@ -13,11 +13,11 @@
 #include <utility>
 #include <vector>
 
-#include "broker/worker/guest_pages.h"
 #include "broker/trace/decode.h"
 #include "broker/trace/describe.h"
 #include "broker/wire/derive.h"
 #include "broker/wire/gather.h"
+#include "broker/worker/guest_pages.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/constants/constants.h"
 

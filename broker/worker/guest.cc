@@ -13,12 +13,12 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "broker/worker/request_buffer.h"
-#include "broker/worker/requests.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
-#include "platform/linux/thread.h"
+#include "broker/worker/request_buffer.h"
+#include "broker/worker/requests.h"
 #include "platform/linux/reader_handoff.h"
+#include "platform/linux/thread.h"
 #include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::broker {
@@ -39,8 +39,8 @@ class Guest : public std::enable_shared_from_this<Guest> {
         job_(arrival.job),
         buffer_(socket_.get(), origin_ == Origin::kHost),
         readers_({[this] { return StartThread([self = shared_from_this()] { self->Work(); }); },
-                [&service] { return service.BorrowThread(); },
-                [&service] { service.ReturnThread(); }}) {}
+                  [&service] { return service.BorrowThread(); },
+                  [&service] { service.ReturnThread(); }}) {}
 
   ~Guest() {
     if (window_ != nullptr) {

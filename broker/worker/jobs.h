@@ -10,10 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include "broker/engine/engine.h"
-#include "broker/worker/shared_counters.h"
 #include "broker/config/plan.h"
+#include "broker/engine/engine.h"
 #include "broker/wire/protocol.h"
+#include "broker/worker/shared_counters.h"
 
 namespace gpukit::broker {
 

@@ -242,8 +242,7 @@ int Requests::Share(int file, const Descriptor& token, Descriptor peer) {
 int Requests::ServeSlots(const Descriptor& memory, Descriptor closes) {
   const auto answer = [this](Bytes& payload, Bytes spare) {
     std::optional<IoctlMessage> ioctl = DecodeIoctl(payload);
-    if (!ioctl ||
-        sizeof(gpukit_header) + payload.size() > service_.settings().limits.frame_bytes) {
+    if (!ioctl || sizeof(gpukit_header) + payload.size() > service_.settings().limits.frame_bytes) {
       return Bytes();
     }
     service_.CountCopied(payload.size());

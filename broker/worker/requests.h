@@ -10,12 +10,12 @@
 #include <string_view>
 
 #include "broker/engine/engine.h"
+#include "broker/wire/messages.h"
+#include "broker/wire/stream.h"
 #include "broker/worker/event_pusher.h"
 #include "broker/worker/service.h"
 #include "broker/worker/slot_server.h"
 #include "broker/worker/window.h"
-#include "broker/wire/messages.h"
-#include "broker/wire/stream.h"
 #include "platform/file.h"
 
 namespace gpukit::broker {

@@ -20,8 +20,8 @@ std::string Describe(const Refusal& refusal) {
 
 }  // namespace
 
-Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan, SharedCounters& shared,
-                 SpareMemory* spare)
+Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan,
+                 SharedCounters& shared, SpareMemory* spare)
     : name_(plan.name),
       driver_version_(driver.Version()),
       rules_(DeriveRules(abi)),

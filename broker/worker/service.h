@@ -10,14 +10,14 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "broker/engine/engine.h"
-#include "broker/worker/shared_counters.h"
-#include "broker/worker/periodic_task.h"
-#include "broker/worker/jobs.h"
 #include "broker/config/plan.h"
-#include "broker/worker/refusal_log.h"
-#include "broker/worker/window.h"
+#include "broker/engine/engine.h"
 #include "broker/wire/messages.h"
+#include "broker/worker/jobs.h"
+#include "broker/worker/periodic_task.h"
+#include "broker/worker/refusal_log.h"
+#include "broker/worker/shared_counters.h"
+#include "broker/worker/window.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 
@@ -96,7 +96,7 @@ class Service {
   std::condition_variable call_ended_;
   std::condition_variable guest_left_;
   TenantSettings settings_;
-  std::vector<rm::GpuInfo> gpus_;        // In the order of the grant,
+  std::vector<rm::GpuInfo> gpus_;         // In the order of the grant,
   std::vector<rm::GpuInfo> shared_gpus_;  // and in that of their coming.
   Jobs jobs_;
   uint32_t guests_ = 0;

@@ -11,10 +11,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "broker/wire/messages.h"
 #include "broker/worker/confined_process.h"
 #include "broker/worker/guest.h"
 #include "broker/worker/service.h"
-#include "broker/wire/messages.h"
 #include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::broker {
@@ -70,7 +70,8 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(rm::Driver& driver, const 
   void* const page = mmap(nullptr, sizeof(SharedCounters), PROT_READ | PROT_WRITE,
                           MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (page == MAP_FAILED) return CannotStart();
-  std::unique_ptr<Worker> worker(new Worker(new (page) SharedCounters, plan.gpus, std::move(spare)));
+  std::unique_ptr<Worker> worker(
+      new Worker(new (page) SharedCounters, plan.gpus, std::move(spare)));
   auto process = StartConfined("gpukit:" + plan.name, abi, plan.gpus, [&](int orders) {
     Service service(driver, abi, plan, *worker->shared_, worker->spare_.get());
     Run(driver, service, *worker->shared_, orders);
@@ -87,7 +88,8 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(rm::Driver& driver, const 
   return worker;
 }
 
-Worker::Worker(SharedCounters* shared, std::vector<rm::GpuInfo> gpus, std::unique_ptr<SpareMemory> spare)
+Worker::Worker(SharedCounters* shared, std::vector<rm::GpuInfo> gpus,
+               std::unique_ptr<SpareMemory> spare)
     : shared_(shared), gpus_(std::move(gpus)), spare_(std::move(spare)) {}
 
 Worker::~Worker() { munmap(shared_, sizeof(SharedCounters)); }

@@ -12,10 +12,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "broker/engine/engine.h"
-#include "broker/worker/shared_counters.h"
 #include "broker/config/plan.h"
+#include "broker/engine/engine.h"
 #include "broker/wire/protocol.h"
+#include "broker/worker/shared_counters.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"

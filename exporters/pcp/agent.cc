@@ -11,10 +11,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "policy/snapshot.h"
 #include "exporters/pcp/abi.h"
 #include "exporters/pcp/instances.h"
 #include "exporters/pcp/metrics.h"
+#include "policy/snapshot.h"
 
 namespace gpukit::pcp {
 namespace {

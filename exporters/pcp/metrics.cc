@@ -9,10 +9,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "exporters/common/tenants.h"
-#include "policy/snapshot.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
 #include "policy/health.h"
+#include "policy/snapshot.h"
 
 namespace gpukit::pcp {
 namespace {

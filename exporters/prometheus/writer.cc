@@ -7,10 +7,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "exporters/common/tenants.h"
-#include "policy/snapshot.h"
 #include "exporters/prometheus/exposition.h"
 #include "policy/catalog.h"
 #include "policy/health.h"
+#include "policy/snapshot.h"
 
 namespace gpukit {
 namespace {

@@ -63,8 +63,8 @@ Dispatcher::Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> devi
            actions_.end_job}),
       destinations_(std::move(sandbox)),
       readers_({[this] { return StartQuietThread([self = shared_from_this()] { self->Serve(); }); },
-              [this] { return ++extra_threads_ < kMostThreads || (--extra_threads_, false); },
-              [this] { --extra_threads_; }}) {
+                [this] { return ++extra_threads_ < kMostThreads || (--extra_threads_, false); },
+                [this] { --extra_threads_; }}) {
   Watch(files_.hangups().get(), EPOLLIN);
   Watch(timer_.get(), EPOLLIN);
 }

@@ -12,7 +12,7 @@ namespace gpukit {
 // Which of several threads reads a stream of requests. The one that has read a request answers it
 // and reads on, so a quick request wakes no other thread. Meanwhile one stands by, and takes the
 // turn if an answer lasts. With no thread left, nothing is read.
-class Turns {
+class ReaderHandoff {
  public:
   struct Threads {
     std::function<bool()> start;  // Adds one that calls Take, or returns false.
@@ -22,7 +22,7 @@ class Turns {
   };
 
   // There is one thread at first.
-  explicit Turns(Threads threads) : source_(std::move(threads)) {}
+  explicit ReaderHandoff(Threads threads) : source_(std::move(threads)) {}
 
   // Waits for the turn. False if this thread is to end.
   bool Take();

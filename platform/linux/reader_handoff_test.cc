@@ -20,12 +20,12 @@ int Serve(int requests, int most, const std::function<void()>& answer) {
   std::atomic<int> borrowed = 0;
   std::function<void()> work;
   ReaderHandoff turns({[&] {
-                 const std::lock_guard lock(mutex);
-                 if (std::ssize(threads) + 1 == most) return false;
-                 threads.emplace_back(work);
-                 return true;
-               },
-               [&] { return ++borrowed > 0; }, [&] { --borrowed; }});
+                         const std::lock_guard lock(mutex);
+                         if (std::ssize(threads) + 1 == most) return false;
+                         threads.emplace_back(work);
+                         return true;
+                       },
+                       [&] { return ++borrowed > 0; }, [&] { --borrowed; }});
   work = [&] {
     while (turns.Take()) {
       do {

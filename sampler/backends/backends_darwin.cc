@@ -1,7 +1,6 @@
-#include "sampler/backends/backends.h"
-
 #include "absl/status/status.h"
 #include "hal/darwin/backend.h"
+#include "sampler/backends/backends.h"
 
 namespace gpukit {
 

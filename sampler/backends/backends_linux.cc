@@ -1,14 +1,13 @@
-#include "sampler/backends/backends.h"
-
 #include <memory>
 
-#include "sampler/backends/cards.h"
-#include "sampler/backends/nvidia.h"
-#include "sampler/backends/root.h"
 #include "hal/linux/linux_backend.h"
 #include "hal/linux/process_info.h"
 #include "hal/nvml/nvml_backend.h"
 #include "hal/pci.h"
+#include "sampler/backends/backends.h"
+#include "sampler/backends/cards.h"
+#include "sampler/backends/nvidia.h"
+#include "sampler/backends/root.h"
 
 namespace gpukit {
 

@@ -1,5 +1,3 @@
-#include "sampler/backends/backends.h"
-
 #include <utility>
 #include <vector>
 
@@ -9,6 +7,7 @@
 #include "hal/vendor_library/cards.h"
 #include "hal/windows/backends.h"
 #include "hal/windows/native/native_system.h"
+#include "sampler/backends/backends.h"
 
 namespace gpukit {
 

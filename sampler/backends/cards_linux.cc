@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "sampler/backends/cards.h"
 #include "hal/linux/cards.h"
 #include "platform/clock.h"
 #include "platform/file.h"
+#include "sampler/backends/cards.h"
 
 namespace gpukit {
 namespace {

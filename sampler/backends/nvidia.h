@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "sampler/collector.h"
 #include "hal/backend.h"
 #include "hal/vendor_library/cards.h"
+#include "sampler/collector.h"
 
 namespace gpukit {
 

@@ -1,10 +1,10 @@
 #include <cstdlib>
 
-#include "sampler/backends/cards.h"
-#include "sampler/backends/optional_backends.h"
 #include "hal/level_zero/level_zero_backend.h"
 #include "hal/pci.h"
 #include "platform/system.h"
+#include "sampler/backends/cards.h"
+#include "sampler/backends/optional_backends.h"
 
 namespace gpukit {
 namespace {

@@ -12,14 +12,14 @@
 
 #include "benchmark/benchmark.h"
 #include "broker/engine/engine.h"
-#include "broker/worker/guest.h"
-#include "broker/worker/service.h"
+#include "broker/engine/test_program.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
+#include "broker/worker/guest.h"
+#include "broker/worker/service.h"
 #include "hal/rm/constants/constants.h"
 #include "hal/rm/sim/simulator.h"
 #include "platform/unix_socket/unix_socket.h"
-#include "broker/engine/test_program.h"
 
 namespace {
 std::atomic<size_t> allocations = 0;

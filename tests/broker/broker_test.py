@@ -309,7 +309,7 @@ def test_a_withdrawn_gpu_disconnects_only_its_tenant(start):
         (tenant("erin", 'gpu: "7"'), "there is no GPU 7"),
         (tenant("carol", path="nowhere/carol"), "cannot listen on nowhere/carol: No such file"),
         (tenant("carol", path="profile"), "it exists and is not a socket"),
-        (tenant("carol", path="./alice"), "it is in use"),
+        (tenant("carol", path="./alice"), "there is already a socket"),
     ],
     ids=range(5),
 )
@@ -319,7 +319,6 @@ def test_a_bad_reload_names_its_line_and_changes_nothing(start, line, problem):
     before = wire.tenants("status"), broker.workers(), os.stat("alice").st_mode, os.listdir()
     configure(tenant("alice", 'memory: "1GiB"', access='mode: "666"'), tenant("bob"), line)
     assert re.match(f"not reloaded: conf:5: .*{problem}", broker.reload())
-    # To find a socket in use, the broker connects to it, and is briefly a guest.
     wait_for(lambda: wire.tenants("status") == before[0])
     assert (broker.workers(), os.stat("alice").st_mode, os.listdir()) == before[1:]
     assert alice.allocate(16 * MIB) == NO_MEMORY

@@ -20,15 +20,15 @@
 #include <thread>
 #include <vector>
 
-#include "broker/worker/confine.h"
-#include "broker/worker/guest.h"
-#include "broker/worker/service.h"
-#include "broker/worker/worker.h"
 #include "broker/status/status.h"
 #include "broker/wire/derive.h"
 #include "broker/wire/gather.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
+#include "broker/worker/confine.h"
+#include "broker/worker/guest.h"
+#include "broker/worker/service.h"
+#include "broker/worker/worker.h"
 #include "gtest/gtest.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/constants/constants.h"

@@ -15,9 +15,9 @@
 #include <vector>
 
 #include "absl/strings/substitute.h"
-#include "sampler/live_source.h"
 #include "gtest/gtest.h"
 #include "policy/snapshot.h"
+#include "sampler/live_source.h"
 #include "tests/darwin/fake_iokit.h"
 #include "tests/darwin/ioreg.h"
 #include "tests/support/footprint/footprint.h"

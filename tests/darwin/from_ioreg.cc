@@ -14,10 +14,10 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "sampler/live_source.h"
 #include "exporters/json/writer.h"
 #include "hal/darwin/backend.h"
 #include "platform/console.h"
+#include "sampler/live_source.h"
 #include "tests/darwin/fake_iokit.h"
 #include "tests/darwin/ioreg.h"
 

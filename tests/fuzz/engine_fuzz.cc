@@ -16,10 +16,10 @@
 #include <vector>
 
 #include "broker/engine/engine.h"
-#include "hal/rm/abi/abi.h"
-#include "hal/rm/sim/simulator.h"
 #include "broker/engine/test_mapper.h"
 #include "broker/engine/test_program.h"
+#include "hal/rm/abi/abi.h"
+#include "hal/rm/sim/simulator.h"
 
 namespace gpukit::broker {
 namespace {

@@ -22,10 +22,10 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "sampler/live_source.h"
 #include "gtest/gtest.h"
 #include "hal/windows/names.h"
 #include "policy/snapshot.h"
+#include "sampler/live_source.h"
 #include "tests/support/footprint/footprint.h"
 #include "tests/windows/fake_system.h"
 
