@@ -1,4 +1,4 @@
-// gpukit's public interface: snapshots of this machine's GPUs. See docs/library.md.
+// gpukit's public interface: snapshots of this machine's GPUs. See docs/reference/library.md.
 
 #ifndef GPUKIT_LIBRARY_GPUKIT_H_
 #define GPUKIT_LIBRARY_GPUKIT_H_
@@ -39,7 +39,7 @@ struct Gpu {
   std::string name;
   std::string driver;
   std::string state;  // "active", "suspended" or "lost".
-  // Every metric of docs/metrics.md, by a name such as "power_watts".
+  // Every metric of docs/reference/metrics.md, by a name such as "power_watts".
   std::map<std::string, Metric, std::less<>> metrics;
   std::vector<Process> processes;
   std::string processes_reason;  // Why that list may be incomplete; empty if it is whole.

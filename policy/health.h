@@ -1,4 +1,4 @@
-// One verdict on a GPU, whatever its vendor. docs/health.md lists the rules.
+// One verdict on a GPU, whatever its vendor. docs/guide/health.md lists the rules.
 
 #ifndef GPUKIT_POLICY_HEALTH_H_
 #define GPUKIT_POLICY_HEALTH_H_

@@ -5,7 +5,8 @@ namespace {
 
 absl::Status ByHand() {
   return absl::UnimplementedError(
-      "on Windows, edit pmcd.conf by hand, with the names of 'gpukit pmda pmns'; see docs/pcp.md");
+      "on Windows, edit pmcd.conf by hand, with the names of 'gpukit pmda pmns'; see "
+      "docs/guide/pcp.md");
 }
 
 }  // namespace

@@ -15,7 +15,7 @@
 namespace gpukit::top {
 namespace {
 
-// docs/top.md states these.
+// docs/reference/limits.md states these.
 constexpr HttpLimits kLimits = {.time = std::chrono::seconds(3), .bytes = 4 << 20};
 
 // Rates need two samples, so the second comes early.

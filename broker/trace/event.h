@@ -1,4 +1,4 @@
-// One line of a trace. docs/traces.md has the format.
+// One line of a trace. docs/reference/files.md has the format.
 
 #ifndef GPUKIT_BROKER_TRACE_EVENT_H_
 #define GPUKIT_BROKER_TRACE_EVENT_H_

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 /*
- * What a guest and the broker say to each other over a byte stream. docs/protocol.md has the rules.
+ * What a guest and the broker say to each other over a byte stream.
+ * docs/reference/protocol.md has the rules.
  *
  * This is C, for the kernel as well as for user space. Every struct is a multiple of 8 bytes and
  * has no padding. Text is UTF-8 and padded with at least one NUL. Reserved fields are sent as 0.

@@ -1,4 +1,4 @@
-// Snapshot JSON, schema 1. docs/output.md is its reference.
+// Snapshot JSON, schema 1. docs/reference/output.md is its reference.
 
 #ifndef GPUKIT_EXPORTERS_JSON_WRITER_H_
 #define GPUKIT_EXPORTERS_JSON_WRITER_H_

@@ -1,5 +1,5 @@
 // The agent's metrics: the catalog's, and those of identities, engines and processes.
-// docs/pcp.md is their reference.
+// docs/reference/pcp.md is their reference.
 
 #ifndef GPUKIT_EXPORTERS_PCP_METRICS_H_
 #define GPUKIT_EXPORTERS_PCP_METRICS_H_

@@ -1,4 +1,4 @@
-// A snapshot as Prometheus series. docs/prometheus.md is their reference.
+// A snapshot as Prometheus series. docs/reference/prometheus.md is their reference.
 
 #ifndef GPUKIT_EXPORTERS_PROMETHEUS_WRITER_H_
 #define GPUKIT_EXPORTERS_PROMETHEUS_WRITER_H_

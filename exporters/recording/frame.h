@@ -1,4 +1,4 @@
-// The bytes of a recording: a header line, then frames. docs/recordings.md is the reference.
+// The bytes of a recording: a header line, then frames. docs/reference/files.md is the reference.
 //
 // A frame is a zero, a body without any zero, and a zero. So a reader finds the next frame from
 // any offset, needs no index, and cannot mistake part of a payload for a frame.

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0 */
-/* Copies a call's buffers out of the caller and back, by the rules in docs/protocol.md. */
+/* Copies a call's buffers out of the caller and back, as docs/reference/protocol.md says. */
 
 #ifndef SHIM_GATHER_H
 #define SHIM_GATHER_H

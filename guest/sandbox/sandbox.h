@@ -1,4 +1,5 @@
-// Runs a program confined, with NVIDIA's device files served by a broker. See docs/sandbox.md.
+// Runs a program confined, with NVIDIA's device files served by a broker.
+// See docs/design/broker.md.
 
 #ifndef GPUKIT_GUEST_SANDBOX_SANDBOX_H_
 #define GPUKIT_GUEST_SANDBOX_SANDBOX_H_

@@ -1,5 +1,5 @@
-// Intel GPUs through Level Zero Sysman, which is opened at run time. docs/level-zero.md lists what
-// it reads.
+// Intel GPUs through Level Zero Sysman, which is opened at run time.
+// docs/reference/sources/level-zero.md lists what it reads.
 
 #ifndef GPUKIT_HAL_LEVEL_ZERO_LEVEL_ZERO_BACKEND_H_
 #define GPUKIT_HAL_LEVEL_ZERO_LEVEL_ZERO_BACKEND_H_

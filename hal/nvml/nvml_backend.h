@@ -1,4 +1,5 @@
-// NVIDIA GPUs through NVML, which is opened at run time. docs/nvml.md lists what it reads.
+// NVIDIA GPUs through NVML, which is opened at run time.
+// docs/reference/sources/nvidia.md lists what it reads.
 
 #ifndef GPUKIT_HAL_NVML_NVML_BACKEND_H_
 #define GPUKIT_HAL_NVML_NVML_BACKEND_H_

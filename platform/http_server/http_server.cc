@@ -28,7 +28,7 @@ using net::Direction;
 using Clock = net::Slots::Clock;
 using Slot = net::Slots::Slot;
 
-// docs/prometheus.md states these.
+// docs/reference/prometheus.md states these.
 constexpr size_t kMostConnections = 64;
 constexpr size_t kMostHeadBytes = 16 << 10;
 constexpr auto kRequestTime = std::chrono::seconds(2);

@@ -119,7 +119,7 @@ def toy(tmp_path):
 
 
 def test_the_table_is_what_its_list_and_facts_give():
-    assert generate("hal/rm/table", "--check", "--manual", "docs/calls.md") == ""
+    assert generate("hal/rm/table", "--check", "--manual", "docs/reference/calls.md") == ""
 
 
 def test_check_notices_an_edited_table(toy):

@@ -1,4 +1,4 @@
-"""A guest written from docs/protocol.md, with none of gpukit's code."""
+"""A guest written from docs/reference/protocol.md, with none of gpukit's code."""
 
 import contextlib
 import socket

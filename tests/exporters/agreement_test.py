@@ -17,7 +17,7 @@ from tests.top.terminal import Terminal
 
 # The generated reference says what each metric is called where.
 NAMES = re.findall(
-    r"\| `(\w+)` \| `(gpukit_\w+)` \| `(\S+)` \|", Path("docs/metrics.md").read_text()
+    r"\| `(\w+)` \| `(gpukit_\w+)` \| `(\S+)` \|", Path("docs/reference/metrics.md").read_text()
 )
 TO_BASE_UNIT = {"percent": 0.01, "mhz": 1e6, "gts": 1e9}
 FILES = {

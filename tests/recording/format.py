@@ -1,4 +1,4 @@
-"""Writes recordings as docs/recordings.md describes them, with none of gpukit's code."""
+"""Writes recordings as docs/reference/files.md describes them, with none of gpukit's code."""
 
 import functools
 import os

@@ -89,7 +89,7 @@ def test_milestones_runs_the_program_in_the_guest(tmp_path):
 
 
 def test_the_manuals_firecracker_example_reaches_its_broker(tmp_path):
-    manual = Path("docs/vm.md").read_text()
+    manual = Path("docs/guide/vm.md").read_text()
     (machine,) = map(json.loads, re.findall(r"```json\n(.*?)```", manual, re.DOTALL))
     (config,) = re.findall(r"```textproto\n(.*?)```", manual, re.DOTALL)
     (tmp_path / "config").write_text(config)

@@ -92,7 +92,7 @@ def _entries(facts: Facts) -> dict[str, list[str]]:
 
 def dump(folder: Path, releases: list[Facts]) -> dict[Path, str]:
     """The list of `releases`, and a file for each that differs from the one before."""
-    header = "# Written by tools/abi/generate. docs/abi.md explains the columns.\n"
+    header = "# Written by tools/abi/generate. docs/design/abi.md explains the columns.\n"
     files = {folder / "releases.txt": header}
     before: dict[str, list[str]] = {}
     for release in releases:

@@ -74,7 +74,7 @@ def main() -> int:
     add("--output", type=Path, metavar="FILE", help="write a table file, and change nothing else")
     add("--check", action="store_true", help="write nothing; fail if a file is out of date")
     add("--table", type=Path, required=True, help="default: hal/rm/table")
-    add("--manual", type=Path, help="default: docs/calls.md")
+    add("--manual", type=Path, help="default: docs/reference/calls.md")
     add("--tools", type=Path, help="default: the pinned compilers")
     add("--include", type=Path, metavar="FILE", help="write rows.inc, as the build does")
     options = parser.parse_args()

@@ -16,7 +16,8 @@ def page(table: Table, rules: Rules) -> str:
         "<!-- Written by tools/abi/generate from hal/rm/table. -->",
         "",
         "The broker serves the calls below, each in the releases that define it, and refuses every",
-        "other. [The ABI table](abi.md) explains how the list is made and how to add to it.",
+        "other. [The ABI table](../design/abi.md) explains how the list is made and how to add "
+        "to it.",
         "",
         "## Releases",
         "",

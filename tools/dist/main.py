@@ -1,4 +1,4 @@
-"""Writes the artifacts of a release, and their checksums. See docs/releasing.md."""
+"""Writes the artifacts of a release, and their checksums. See docs/dev/releasing.md."""
 
 import argparse
 import hashlib

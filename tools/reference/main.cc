@@ -31,7 +31,7 @@ int main(int argc, char** argv) {
   gpukit::ReadOptions read;
   const gpukit::Command root = gpukit::RootCommand(read);
   const std::pair<std::string, std::string> files[] = {
-      {"docs/metrics.md", gpukit::MetricsPage()},
+      {"docs/reference/metrics.md", gpukit::MetricsPage()},
       {"packaging/man/gpukit.1", gpukit::ManPage(root)},
       {"packaging/completions/gpukit.bash", gpukit::BashCompletion(root)},
       {"packaging/completions/_gpukit", gpukit::ZshCompletion(root)},

@@ -48,7 +48,7 @@ std::string MetricsPage() {
       "`./bazelw run //tools/reference`. -->\n\n# Metrics\n\n"
       "The first source with a fresh value wins. A value outside its range is dropped, and the "
       "next\n"
-      "source is used. [architecture.md](architecture.md) has the whole policy.\n";
+      "source is used. [architecture.md](../design/architecture.md) has the whole policy.\n";
   out += Table({"Field", "Meaning", "Range", "Sources, best first"});
   for (const MetricInfo& info : AllMetrics()) {
     out += Row({Code(info.name), std::string(info.help), Range(info), Priorities(info.metric)});

@@ -1,6 +1,6 @@
 // The ABI table: the calls that a tenant may make, and their layouts in each driver version.
 // Everything here is constant and thread-safe. ForVersion unpacks a table once, and no look-up
-// in it allocates. docs/abi.md says how it is made.
+// in it allocates. docs/design/abi.md says how it is made.
 
 #ifndef GPUKIT_HAL_RM_ABI_ABI_H_
 #define GPUKIT_HAL_RM_ABI_ABI_H_

@@ -1,4 +1,5 @@
-// NVIDIA's kernel driver, simulated after its open source. docs/simulator.md says what it answers.
+// NVIDIA's kernel driver, simulated after its open source.
+// docs/reference/simulator.md says what it answers.
 
 #ifndef GPUKIT_HAL_RM_SIM_SIMULATOR_H_
 #define GPUKIT_HAL_RM_SIM_SIMULATOR_H_

@@ -1,5 +1,5 @@
 // NVIDIA GPUs through the kernel driver itself, for where NVML cannot be had. It reads only what
-// NVIDIA's open headers describe; docs/rm.md lists it.
+// NVIDIA's open headers describe; docs/reference/sources/nvidia.md lists it.
 
 #ifndef GPUKIT_HAL_RM_TELEMETRY_RM_BACKEND_H_
 #define GPUKIT_HAL_RM_TELEMETRY_RM_BACKEND_H_
