@@ -2,7 +2,8 @@
 
 Usage: count_tests.py DIR
 DIR holds Bazel's build event files, *.json, and `checks`, with lines such as "passed lint".
-Prints "N passed, N failed", and fails unless every case ran and passed.
+Prints "N passed, N failed", and fails unless every case ran and passed. Without the captures, which
+are not distributed, the cases that need them may be skipped.
 """
 
 import json
@@ -13,12 +14,16 @@ from pathlib import Path
 from urllib.parse import unquote, urlparse
 from xml.etree import ElementTree
 
+NO_CAPTURES = "GPUKIT_CAPTURES is not set"
+
 
 def case_outcomes(report: Path) -> Iterator[tuple[str, str]]:
     for case in ElementTree.parse(report).iter("testcase"):
         name = case.get("name", "")
         if case.find("failure") is not None or case.find("error") is not None:
             yield name, "failed"
+        elif case.find(f"skipped[@message='{NO_CAPTURES}']") is not None:
+            yield name, "without captures"
         elif case.find("skipped") is not None or case.get("status") == "notrun":
             yield name, "skipped"
         else:
@@ -60,9 +65,10 @@ def main() -> int:
         counts[outcome] += 1
         if outcome != "passed":
             print(f"{outcome}: {name}")
-    skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
+    left_out = counts["skipped"] + counts["without captures"]
+    skipped = f", {left_out} skipped" if left_out else ""
     print(f"{counts['passed']} passed, {counts['failed']} failed{skipped}")
-    return 0 if counts["passed"] == counts.total() > 0 else 1
+    return 0 if counts["passed"] > 0 == counts["failed"] + counts["skipped"] else 1
 
 
 if __name__ == "__main__":

@@ -14,8 +14,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "sampler/source.h"
-#include "sampler/worker_pool.h"
 #include "app/top/feed_state.h"
 #include "app/top/feeds.h"
 #include "app/top/player.h"
@@ -23,6 +21,8 @@
 #include "platform/http_client/http_client.h"
 #include "platform/system.h"
 #include "platform/terminal/terminal.h"
+#include "sampler/source.h"
+#include "sampler/worker_pool.h"
 
 namespace gpukit {
 namespace {

@@ -133,7 +133,7 @@ class Supervisor {
   // All of the plan, or nothing.
   absl::Status Apply(const Plan& plan) {
     if (absl::Status status = CheckFileLimit(plan); !status.ok()) return status;
-    const std::set<Listener> before = Listeners();
+    const std::set<Listener> before = AllListeners();
     SocketChange change(before);
     absl::StatusOr<Listener> status = change.Get(plan.status_socket);
     if (!status.ok()) return status.status();
@@ -273,7 +273,7 @@ class Supervisor {
     return "";
   }
 
-  std::set<Listener> Listeners() const {
+  std::set<Listener> AllListeners() const {
     std::set<Listener> listeners = {status_.listener(), control_.listener()};
     for (const auto& supervisor : supervisors_) {
       listeners.insert(supervisor->listeners().socket);
