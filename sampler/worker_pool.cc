@@ -87,8 +87,9 @@ bool WorkerPool::AnyAbandoned() { return any_abandoned; }
 
 bool WorkerPool::AddThread() {
   std::optional<std::thread> thread = TryThread([queue = queue_] { queue->Serve(); });
-  if (thread) threads_.push_back(*std::move(thread));
-  return thread.has_value();
+  if (!thread) return false;
+  threads_.push_back(*std::move(thread));
+  return true;
 }
 
 void WorkerPool::RunHere(std::unique_lock<std::mutex>& lock) {
