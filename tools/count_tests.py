@@ -22,7 +22,7 @@ def case_outcomes(report: Path) -> Iterator[tuple[str, str]]:
         name = case.get("name", "")
         if case.find("failure") is not None or case.find("error") is not None:
             yield name, "failed"
-        elif case.find(f"skipped[@message='{NO_CAPTURES}']") is not None:
+        elif any(NO_CAPTURES in skip.get("message", "") for skip in case.iter("skipped")):
             yield name, "without captures"
         elif case.find("skipped") is not None or case.get("status") == "notrun":
             yield name, "skipped"

@@ -288,6 +288,8 @@ void Exchange::TranslateOut(const Slot& slot) {
   uint8_t* const at = working(slot.offset);
   const uint64_t value = LoadValue(at, field.size);
   const bool untouched = value == slot.given && (!succeeded_ || field.direction != Direction::kOut);
+  // The headers do not say which counts the driver writes back, and a count gives nothing away.
+  if (field.role == Role::kBounded && !slot.substituted && !untouched) return;
   if (slot.substituted || field.direction == Direction::kIn || untouched ||
       field.role == Role::kPointer || field.role == Role::kAddress ||
       field.role == Role::kDescriptor) {
@@ -318,7 +320,6 @@ void Exchange::TranslateOut(const Slot& slot) {
       if (field.size >= kUuidBytes && guest_.HasGpuUuid(at)) return;
       break;
     case Role::kDeviceInstance:  // Of a GPU that the call named, and that was checked.
-    case Role::kBounded:
       return;
     default:
       break;

@@ -18,7 +18,8 @@ namespace {
 class CaptureTest : public testing::Test {
  protected:
   void SetUp() override {
-    if (std::getenv("GPUKIT_CAPTURES") == nullptr) GTEST_SKIP() << "GPUKIT_CAPTURES is not set";
+    const char* const folder = std::getenv("GPUKIT_CAPTURES");
+    if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "GPUKIT_CAPTURES is not set";
   }
 
   static std::string Read(const std::string& name) {

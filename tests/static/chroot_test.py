@@ -39,6 +39,6 @@ def test_reads_cards_and_says_why_nvidia_has_no_readings(tmp_path):
     tree.add_amd()
     tree.add_pci("0000:04:00.0", "nvidia", "10DE:2330")
     tree.add_process(900, "app", {3: drm_client(1)})
-    amd, nvidia = json.loads(in_chroot(tmp_path, "--format", "json", *PATIENT))["gpus"]
+    nvidia, amd = json.loads(in_chroot(tmp_path, "--format", "json", *PATIENT))["gpus"]
     assert (values(amd)["power_watts"], amd["processes"][0]["name"]) == (36, "app")
     assert "static build" in nvidia["metrics"]["power_watts"]["reason"]

@@ -109,6 +109,24 @@ def test_no_call_that_was_recorded_on_hardware_is_refused(path):
     assert summary.endswith(", refused: 0\n")
 
 
+def test_no_field_that_the_driver_writes_is_taken_for_an_input():
+    rows = Library(Path("hal/rm/table")).build().versions["580.142"]
+    layouts = {row.number: row.params for row in rows if row.kind == "control" and row.params}
+    compared = 0
+    for path in HARDWARE:
+        for line in map(json.loads, lzma.decompress(path.read_bytes()).splitlines()):
+            if line.get("request") != 0xC020462A or not line.get("buffers"):
+                continue
+            layout = layouts.get(struct.unpack_from("I", bytes.fromhex(line["arg_hex"]), 8)[0])
+            params = line["buffers"][0]
+            for field in layout.special if layout and "after_hex" in params else ():
+                where = slice(2 * field.offset, 2 * (field.offset + field.size))
+                if field.direction == "in" and field.when_offset is None:
+                    compared += 1
+                    assert params["before_hex"][where] == params["after_hex"][where], field.name
+    assert compared > 500
+
+
 def test_each_distinct_refusal_is_listed_once_with_its_reason(tmp_path):
     thermal = control(0x20800513, 1432)
     count = struct.pack("20xI", 33).ljust(1432, b"\0")
