@@ -1,5 +1,7 @@
 """Libraries that gpukit carries inside itself and preloads into other programs."""
 
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
 _COMPILER = "@compiler_development//:cc"
 
 def preloaded_library(name, srcs, hdrs, symbol, **kwargs):
@@ -38,4 +40,4 @@ od -An -v -to1 $< | tr ' ' '\\\\' | sed 's/.*/"&"/'
 echo '; return {kBytes, sizeof(kBytes) - 1}; } }'
 } >$@""" % (namespace, function),
     )
-    native.cc_library(name = name, srcs = [name + "_bytes.cc"], **kwargs)
+    cc_library(name = name, srcs = [name + "_bytes.cc"], **kwargs)

@@ -1,5 +1,5 @@
 // What the agent uses of libpcp_pmda.so.3, as in pmapi.h and pmda.h of PCP 6.0.3, for
-// little-endian machines. //tests/pcp:abi_test compares it with those headers.
+// little-endian machines. //tests/monitor/pcp:abi_test compares it with those headers.
 
 #ifndef GPUKIT_EXPORTERS_PCP_ABI_H_
 #define GPUKIT_EXPORTERS_PCP_ABI_H_

@@ -1,5 +1,5 @@
 // The part of Level Zero's interface that gpukit uses, under the names of ze_api.h and zes_api.h
-// 1.20. //tests/level_zero:abi_test compares every declaration here with those headers.
+// 1.20. //tests/monitor/level_zero:abi_test compares every declaration here with those headers.
 
 #ifndef GPUKIT_HAL_LEVEL_ZERO_ABI_H_
 #define GPUKIT_HAL_LEVEL_ZERO_ABI_H_

@@ -1,5 +1,5 @@
 // The part of NVML's interface that gpukit uses, under the names of nvml.h 13.2.
-// //tests/nvml:abi_test compares every declaration here with that header.
+// //tests/monitor/nvml:abi_test compares every declaration here with that header.
 
 #ifndef GPUKIT_HAL_NVML_ABI_H_
 #define GPUKIT_HAL_NVML_ABI_H_

@@ -93,7 +93,7 @@ def files(folder):
 
 
 def copies(_):
-    sandbox = guest_command(Path("tests/client/plane_dynamic").resolve(), "speed", flags=SIM)
+    sandbox = guest_command(Path("tests/broker/client/plane_dynamic").resolve(), "speed", flags=SIM)
     runs = in_turns(15, lambda: numbers(sandbox), lambda: numbers(["tests/bench/direct", "speed"]))
     copy, direct_copy = ([nanos * 1e-9 for (nanos,) in side] for side in runs)
     row("Copy of 64 MiB through mapped memory", copy, "no broker", direct_copy, "ms", 1 / 0.98)
@@ -101,7 +101,7 @@ def copies(_):
 
 def stress(*arguments, library=True):
     """Without the preloaded library, its calls take the way of a static program's."""
-    program = Path("tests/client/stress").resolve()
+    program = Path("tests/broker/client/stress").resolve()
     prefix = () if library else ("env", "-u", "LD_PRELOAD")
     return numbers(guest_command(*prefix, program, *arguments, flags=(*SIM, "--ro-bind", program)))
 

@@ -28,7 +28,7 @@ from tests.bench.measure import (
     wall_seconds,
     with_mounts,
 )
-from tests.nvml.machine import GPU, Machine
+from tests.monitor.nvml.machine import GPU, Machine
 from tests.support import prometheus
 from tests.support.gpukit import BINARY
 from tests.support.peers import free_port, wait_for

@@ -32,7 +32,7 @@ from tests.support.guest import CLIENT, SIM, guest_command
 from tests.support.peers import wait_for
 
 pytest_plugins = ["tests.broker.harness"]
-PLANE = Path("tests/client/plane_dynamic").resolve()
+PLANE = Path("tests/broker/client/plane_dynamic").resolve()
 CONTROL = 'control_socket { path: "control" }'
 FOR_CLIENTS = ("--sim=profile", *SIM[1:], "--config", "conf")
 

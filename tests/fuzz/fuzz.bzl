@@ -1,5 +1,7 @@
 """Fuzz targets that are ordinary tests until --config=fuzz makes them libFuzzer programs."""
 
+load("@rules_cc//cc:defs.bzl", "cc_test")
+
 def fuzz_test(name, srcs, deps, corpus = [], runs = 2000, **kwargs):
     """A test of LLVMFuzzerTestOneInput, which tools/fuzz finds by its tag.
 
@@ -11,7 +13,7 @@ def fuzz_test(name, srcs, deps, corpus = [], runs = 2000, **kwargs):
       runs: How many seeded inputs the ordinary test tries.
       **kwargs: For cc_test.
     """
-    native.cc_test(
+    cc_test(
         name = name,
         srcs = srcs,
         args = ["-runs=%d" % runs] + ["$(rootpath %s)" % file for file in corpus],

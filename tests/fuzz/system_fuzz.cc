@@ -30,10 +30,10 @@
 #include "platform/text.h"
 #include "policy/catalog.h"
 #include "policy/merger.h"
-#include "tests/darwin/fake_iokit.h"
-#include "tests/darwin/ioreg.h"
 #include "tests/fuzz/linux_files.h"
 #include "tests/fuzz/parsers.h"
+#include "tests/monitor/darwin/fake_iokit.h"
+#include "tests/monitor/darwin/ioreg.h"
 
 namespace gpukit::fuzz {
 namespace {

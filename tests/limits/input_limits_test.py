@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.limits.capped import KIB, MIB, huge_file, refusal, run, started
-from tests.recording.format import HEADER, frame
+from tests.monitor.recording.format import HEADER, frame
 from tests.support.gpukit import PATIENT
 from tests.support.tree import Tree, drm_client, write
 

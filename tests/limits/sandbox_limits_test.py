@@ -23,7 +23,7 @@ def test_shared_mappings_leave_the_program_its_descriptors():
 
 
 def test_pins():
-    said = guest(Path("tests/client/plane_dynamic").resolve(), "pin_limits").stderr
+    said = guest(Path("tests/broker/client/plane_dynamic").resolve(), "pin_limits").stderr
     assert said.count("spans more than 64 mappings") == 2
     assert "memory that another process may share" in said
 

@@ -22,7 +22,7 @@ from tests.support.pcp import pmcd_with_agent
 from tests.support.peers import wait_for
 from tests.support.tree import Tree, drm_client, write
 
-PLANE = Path("tests/client/plane_dynamic").resolve()
+PLANE = Path("tests/broker/client/plane_dynamic").resolve()
 GIB = 1 << 30
 SIMULATED = ["0000:01:00.0", "0000:02:00.0"]
 CARDS = [f"0000:{0x41 + number:02x}:00.0" for number in range(4)]

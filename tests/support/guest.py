@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.support.gpukit import BINARY
 
-CLIENT = Path("tests/client/client").resolve()
+CLIENT = Path("tests/broker/client/client").resolve()
 SIM = ("--sim", "--sim-driver", "535.261.03")
 
 

@@ -1,11 +1,11 @@
-"""Makes a sensor hang. The test needs //tests/hung_driver:hung_driver.so as data."""
+"""Makes a sensor hang. The test needs //tests/monitor/hung_driver:hung_driver.so as data."""
 
 import contextlib
 from pathlib import Path
 
 from tests.support.tree import write
 
-HUNG_DRIVER = {"LD_PRELOAD": str(Path("tests/hung_driver/hung_driver.so").absolute())}
+HUNG_DRIVER = {"LD_PRELOAD": str(Path("tests/monitor/hung_driver/hung_driver.so").absolute())}
 
 
 @contextlib.contextmanager

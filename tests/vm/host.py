@@ -16,7 +16,7 @@ from tests.vm.machine import PATIENCE, bound_to_us, until
 
 PROBE = Path("tests/vm/probe").absolute()
 PAGES = Path("tests/vm/pages").absolute()
-PLANE = Path("tests/client/plane").absolute()
+PLANE = Path("tests/broker/client/plane").absolute()
 GIB = 1 << 30
 # For a guest that holds gpukit itself.
 RAM_MIB = 1536 if SANITIZED else 512

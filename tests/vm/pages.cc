@@ -1,4 +1,4 @@
-// What the tests of the window need beyond tests/client:plane. Usage: pages COMMAND
+// What the tests of the window need beyond tests/broker/client:plane. Usage: pages COMMAND
 //
 //   pieces     Cuts, moves and protects a mapping.
 //   full       Maps 16 MiB at a time until that fails, and says how much it mapped.
@@ -17,8 +17,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tests/client/gpu.h"
-#include "tests/client/start.h"
+#include "tests/broker/client/gpu.h"
+#include "tests/broker/client/start.h"
 
 namespace client {
 namespace {

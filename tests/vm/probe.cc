@@ -1,4 +1,5 @@
-// What the tests of the module need beyond tests/client, for driver 535. Usage: probe COMMAND
+// What the tests of the module need beyond tests/broker/client, for driver 535. Usage: probe
+// COMMAND
 //
 //   open PATH   Only opens it.
 //   call        Makes one control.
@@ -20,7 +21,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tests/client/rm.h"
+#include "tests/broker/client/rm.h"
 
 namespace client {
 namespace {

@@ -1,0 +1,169 @@
+"""`gpukit top --host`, against `gpukit serve` and against servers that misbehave."""
+
+import contextlib
+import itertools
+import json
+import re
+import socket
+import socketserver
+import subprocess
+import threading
+import time
+
+import pytest
+
+from tests.monitor.top.terminal import eventually
+from tests.support.gpukit import BINARY, PATIENT, run, snapshot
+
+OK = b"HTTP/1.1 200 OK\r\n\r\n"
+
+
+@contextlib.contextmanager
+def serve():
+    command = [BINARY, "serve", "--demo", *PATIENT, "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"127\.0\.0\.1:\d+", server.stderr.readline())[0]
+        finally:
+            server.terminate()
+
+
+@contextlib.contextmanager
+def fake(reply):
+    """Sends each client the pieces that `reply(request_line)` yields."""
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self):
+            with contextlib.suppress(OSError):
+                request = self.rfile.readline()
+                while self.rfile.readline().strip():
+                    pass
+                for piece in reply(request):
+                    self.wfile.write(piece)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        try:
+            yield f"127.0.0.1:{server.server_address[1]}"
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
+def port(listening):
+    """One that refuses connections, or takes them and never answers."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        if listening:
+            held.listen(100)
+        yield f"127.0.0.1:{held.getsockname()[1]}"
+
+
+def drip(_):
+    yield b"HTTP/1.1 200 OK\r\nX: "
+    while True:
+        time.sleep(0.1)
+        yield b"x"
+
+
+def test_hosts_that_are_down_are_marked(terminal):
+    with serve() as up, port(False) as closed, port(True) as silent, fake(drip) as slow:
+        terminal.resize(120, 24)
+        hosts = [f"--host={host}" for host in (silent, closed, slow, f"http://{up}/metrics", up)]
+        terminal.start(*hosts, "--interval", "20ms")
+        terminal.shows(
+            "DEMO",
+            "3 hosts down",
+            "4 hosts +4 GPUs",
+            rf"{up}/1 Demo Radeon 24GB .* \d+% [▁-█]{{8,}} ",
+            f"{up}/1 +5120 .* llama-server",
+            f"{closed} DOWN: cannot connect",
+            f"{silent} DOWN: no answer within 3s",
+            f"{slow} DOWN: no answer within 3s",
+        )
+        terminal.quit()
+
+
+def test_a_slow_host_holds_up_no_other(terminal):
+    good = OK + json.dumps(snapshot("--demo")).encode()
+    asked = []
+    with (
+        fake(lambda request: asked.append("slow") or drip(request)) as slow,
+        fake(lambda _: asked.append("quick") or [good]) as quick,
+    ):
+        terminal.start("--host", slow, "--host", quick, "--interval", "10ms")
+        eventually(lambda: asked.count("quick") > 4 * asked.count("slow") > 0)
+        terminal.quit()
+
+
+def test_a_host_that_goes_down_shows_no_old_value_and_comes_back(terminal):
+    good = OK + json.dumps(snapshot("--demo", "--gpu", "0")).encode()
+    replies = [good]
+
+    def reply(request):
+        yield replies[-1] if request.startswith(b"GET /proxy/snapshot ") else b""
+
+    with fake(reply) as host:
+        terminal.start("--host", f"{host}/proxy/", "--interval", "20ms").shows(r"\d+%", "python3")
+        replies.append(b"HTTP/1.1 503 Busy\r\n\r\n")
+        terminal.shows("Demo NVIDIA", "DOWN: HTTP status 503", without=r"\d%|GiB|python3")
+        replies.append(good)
+        terminal.shows(r"\d+%", "python3", without="DOWN|down")
+        terminal.quit()
+
+
+def test_replies_are_not_trusted(terminal):
+    hostile = snapshot("--demo", "--gpu", "0")
+    hostile["gpus"][0]["name"] = "\x1b]2;pwned\x07"
+    cases = [
+        ([OK, b"<html>"], "DOWN: not a gpukit snapshot"),
+        ([OK, b'{"schema": 2}'], "DOWN: schema 2 needs a later gpukit"),
+        ([b"SSH-2.0-OpenSSH\r\n"], "DOWN: the reply is cut short or not HTTP"),
+        ([b"HTTP/1.1 200 OK\r\nContent-Length: 99999999999\r\n\r\n{"], "DOWN: the reply is cut"),
+        (
+            [b"HTTP/1.1 302 Found\r\nLocation: /x\r\nContent-Length: 0\r\n\r\n"],
+            "DOWN: HTTP status 302",
+        ),
+        ([b"HTTP/1.1 200 " + b"x" * 100_000], "DOWN: the reply is too large"),
+        ([b"HTTP/1.1 200 OK\r\n" + b"A: b\r\n" * 10_000], "DOWN: the reply is too large"),
+        (itertools.repeat(OK * 10_000), "DOWN: the reply is too large"),
+        ([OK, json.dumps(hostile).encode().ljust((4 << 20) + 1)], "DOWN: the reply is too large"),
+        ([OK, json.dumps(hostile).encode().ljust(4 << 20)], re.escape(r"\x1b]2;pwned\x07")),
+    ]
+    with contextlib.ExitStack() as stack:
+        hosts = [stack.enter_context(fake(lambda _, reply=reply: reply)) for reply, _ in cases]
+        terminal.resize(120, 24)
+        terminal.start("--host", ",".join(hosts))
+        terminal.shows(*(f"{h}(/0)? {text}" for h, (_, text) in zip(hosts, cases, strict=True)))
+        assert "pwned" not in terminal.ask("pane_title")
+        terminal.quit()
+
+
+def test_gpu_chooses_on_each_host(terminal):
+    with serve() as host:
+        terminal.start("--host", host, "--gpu", "2").shows("Demo Arc", without="Radeon|NVIDIA")
+        terminal.quit()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("https://127.0.0.1", "is not plain http"),
+        ("127.0.0.1:0", "has no port"),
+        ("127.0.0.1:65536", "has no port"),
+        ("127.0.0.1:", "has no port"),
+        ("::1", "is not [http://]HOST"),
+        (":9835", "is not [http://]HOST"),
+        ("user@127.0.0.1", "is not [http://]HOST"),
+        ("127.0.0.1/a\r\nb", "is not [http://]HOST"),
+        (",".join(["127.0.0.1"] * 65), "at most 64"),
+    ],
+    ids=range(9),
+)
+def test_a_wrong_address_is_wrong_usage(text, message):
+    assert message in run("top", "--host", text, status=2).stderr
+
+
+def test_host_goes_with_no_other_source():
+    assert "goes with none" in run("top", "--host", "127.0.0.1", "--demo", status=2).stderr

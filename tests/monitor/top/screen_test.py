@@ -1,0 +1,312 @@
+"""`gpukit top` in a real terminal."""
+
+import os
+import re
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.monitor.recording.format import HEADER, encode, frame
+from tests.monitor.top.terminal import eventually
+from tests.support.gpukit import PATIENT, SANITIZED, run
+from tests.support.tree import Tree, drm_client, write
+
+DEMO = ("--demo", *PATIENT)
+STILL = ("--interval", "1h")
+WORDS = """words: ["active", "nvml", "utilization_percent", "memory_used_bytes",
+    "memory_total_bytes", "temperature_celsius", "power_watts", "no sensor", "perf_pmu"]"""
+PROCESSES = r"""
+    processes { pid: 30 name: "alpha" user: "zoe" source_word: 2
+                memory_bytes: 1048576 utilization_percent: 90 }
+    processes { pid: 200 name: "Bravo" user: "max" command: "/bin/Bravo --épochs" source_word: 2
+                memory_bytes: 3145728 utilization_percent: 5 }
+    processes { pid: 1000 name: "charlie" user: "ann" source_word: 2 }"""
+
+
+def gpu(index, busy=42, more=""):
+    return f"""gpus {{ index: {index} id: "id{index}" name: "Card {index}." state_word: 1
+        metrics {{ metric_word: 3 number: {busy} source_word: 2 }}
+        metrics {{ metric_word: 4 number: {3 << 30} source_word: 2 }}
+        metrics {{ metric_word: 5 number: {16 << 30} source_word: 2 }}
+        metrics {{ metric_word: 6 number: 61 source_word: 2 }}
+        metrics {{ metric_word: 7 reason_word: 8 }}
+        engines {{ name: "render" number: 17 source_word: 9 }} {more} }}"""
+
+
+def still(terminal, *gpus, **options):
+    """Shows one snapshot."""
+    (terminal.folder / "r").write_bytes(HEADER + frame(encode(f"{WORDS} {' '.join(gpus)}")))
+    terminal.start("--replay", "r", *STILL, **options)
+
+
+def counting(count):
+    """Frames in which the host's name is the frame's number."""
+    # Messages that follow each other merge; field 2 is the host.
+    shared = encode(f"{WORDS} {gpu(0)}")
+    return [frame(shared + b"\x12\x05#%03d#" % i) for i in range(count)]
+
+
+def test_demo_is_labelled_moves_and_pauses(terminal):
+    terminal.start(*DEMO, "--interval", "50ms")
+    first = terminal.shows(
+        "DEMO: made-up GPUs", r"GPU ■+·* +\d+%", "[▁-█]{5}", "suspended", "ffmpeg"
+    )
+    terminal.until(lambda screen: screen != first)
+    terminal.press("Space")
+    paused = terminal.shows("PAUSED", "Space go on")
+    terminal.press("?")
+    terminal.shows("sort by the next column")
+    terminal.press("-", "Escape")
+    terminal.shows("every 100ms")
+    terminal.until(lambda screen: screen.splitlines()[1:] == paused.splitlines()[1:])
+    terminal.press("Space")
+    terminal.until(lambda screen: screen.splitlines()[1:-1] != paused.splitlines()[1:-1])
+    terminal.quit()
+
+
+def test_a_machine_is_followed_as_values_change_and_gpus_come_and_go(terminal):
+    tree = Tree(terminal.folder / "root")
+    terminal.start("--root", tree.root, *PATIENT, "--interval", "50ms").shows("No GPU was found")
+    device = tree.add_amd()
+    tree.add_process(900, "llama", {5: drm_client(1, memory_vram="102400 KiB")})
+    terminal.shows("37%", r"1\.0/16\.0 GiB", "36/289 W", "56°C", "900 .* 100 MiB .* llama --flag")
+    write(device, {"gpu_busy_percent": 81})
+    terminal.press("Enter")
+    terminal.shows("Utilization +81% sysfs", "Temperature +56 C hwmon", without="DEMO")
+    tree.remove_card(0, "0000:03:00.0")
+    terminal.shows("No GPU was found")
+    terminal.quit()
+
+
+def test_one_gpu_shows_its_values_and_a_dash_for_the_unknown(terminal):
+    still(terminal, gpu(0, more=PROCESSES))
+    terminal.shows(
+        r"GPU ■{12}·{16} +42%",
+        r"3\.0/16\.0 GiB",
+        "61°C",
+        r"PWR - ",
+        r"ann +- +- +charlie",
+        "q quit",
+    )
+    terminal.press("Enter")
+    terminal.shows("render .* 17% perf_pmu", "Temperature +61 C nvml", "no sensor:", " Power")
+    terminal.quit()
+
+
+def test_sixteen_gpus_fit_80x24_and_follow_resizes(terminal):
+    still(terminal, *(gpu(i, busy=i + 50, more=PROCESSES) for i in range(16)))
+    rows = [rf"^ +{i} Card {i}\. .* {i + 50}% .* 3\.0/16\.0 GiB +61°C +-" for i in range(16)]
+    terminal.shows(*rows, "Bravo", "q quit")
+    terminal.resize(200, 60)
+    large = terminal.shows("q quit", *(f"Card {i}\\. ─" for i in range(16)), r"^╭.{198}╮$")
+    assert "q quit" in large.splitlines()[59]
+    terminal.resize(30, 5)
+    terminal.shows("Too small")
+    terminal.resize(80, 12)
+    terminal.shows("1-4 of 16")
+    terminal.press("PageDown", "PageDown")
+    terminal.shows("13-16 of 16", rows[15])
+    terminal.resize(80, 24)
+    terminal.shows(*rows, r"\A gpukit", without="╭")
+    terminal.press("Up", "Enter")
+    terminal.shows("id +id14")
+    terminal.press("Tab")
+    terminal.shows("id +id15")
+    terminal.quit()
+
+
+def test_processes_sort_and_filter(terminal):
+    def lists(*names):
+        terminal.until(lambda screen: re.findall("alpha|Bravo|charlie", screen) == list(names))
+
+    still(terminal, gpu(0, more=PROCESSES))
+    lists("Bravo", "alpha", "charlie")
+    terminal.press("r")
+    lists("alpha", "Bravo", "charlie")  # The unknown stays last.
+    terminal.press("s", "r")
+    terminal.shows("UTIL▲")
+    lists("Bravo", "alpha", "charlie")
+    terminal.press("s")
+    terminal.shows("PID▲")
+    lists("alpha", "Bravo", "charlie")
+    terminal.press("s")
+    lists("charlie", "Bravo", "alpha")
+    terminal.press("s")
+    lists("alpha", "Bravo", "charlie")
+
+    terminal.press("/", "ZOq")  # Here q is a letter.
+    terminal.shows("Filter: ZOq")
+    lists()
+    terminal.press("BSpace", "Enter")
+    lists("alpha")
+    terminal.press("/", "C-u", "-éé", "BSpace", "Enter")
+    lists("Bravo")
+    terminal.press("Escape")
+    lists("alpha", "Bravo", "charlie")
+    terminal.quit()
+
+
+def test_details_follow_the_chosen_process(terminal):
+    still(terminal, gpu(0), gpu(1, more=PROCESSES))
+    terminal.shows("Card 1")
+    terminal.press("p")
+    terminal.shows("alpha", without="Card")
+    terminal.press("Enter")
+    terminal.shows("id +id1")
+    terminal.quit()
+
+
+def test_a_replay_plays_to_its_end_and_follows_a_growing_file(terminal):
+    frames = counting(6)
+    (terminal.folder / "r").write_bytes(HEADER + b"".join(frames[:5]))
+    terminal.start("--replay", "r", "--interval", "20ms").shows("#004#", "END")
+    with open(terminal.folder / "r", "ab") as file:
+        file.write(frames[5])
+    terminal.shows("#005#", " █{6} ")
+    terminal.quit()
+
+
+def test_seeking(terminal):
+    (terminal.folder / "r").write_bytes(HEADER + b"".join(counting(200)))
+    terminal.start("--replay", "r", *STILL).shows("#000#", "REPLAY", " 0%$")
+    for keys, place in [
+        (["Left", "."], 1),
+        (["Right", "Right"], 21),
+        ([","], 20),
+        (["Left"], 10),
+        (["End"], 199),
+        (["]", "Right", ","], 198),
+        (["Home"], 0),
+    ]:
+        terminal.press(*keys)
+        terminal.shows(f"#{place:03}#", "PAUSED", f" █{{{min(place + 1, 37)}}} ")
+    terminal.press("]")
+    terminal.shows("#02[01]#")
+    terminal.press("[", "[")
+    terminal.shows("#000#", without="██")
+    terminal.quit()
+
+
+def test_messages_stay_off_the_screen_until_asked_for_or_the_end(terminal):
+    frames = counting(2)
+    (terminal.folder / "r").write_bytes(HEADER + frames[0] + b"junk" + frames[1] + bytes(9))
+    terminal.start("--replay", "r", "--interval", "20ms")
+    terminal.shows("#001#", r"2 messages \(m\)", "END", without="damaged")
+    terminal.press("Home", "End", "m")
+    terminal.shows("skipped 4 damaged bytes", "the last 9 bytes", "2 messages")
+    terminal.quit()
+    terminal.shows("gpukit: r: skipped 4 damaged bytes")
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer holds on to freed memory")
+def test_seeking_does_not_load_the_file(terminal):
+    frames = counting(2)
+    (terminal.folder / "r").write_bytes(HEADER + frames[0] * 200_000 + frames[1])
+    terminal.start("--replay", "r", *STILL).shows("#000#")
+    terminal.press("End")
+    terminal.shows("#001#")
+    terminal.press(*"[[[[[")
+    terminal.shows("50%$")
+    peak_kib = int(Path(f"/proc/{terminal.pid}/status").read_text().split("VmHWM:")[1].split()[0])
+    assert peak_kib * 1024 < (terminal.folder / "r").stat().st_size / 2
+    terminal.quit()
+
+
+def test_outside_text_stays_text(terminal):
+    name = r"\033]2;pwned\007\n\377"
+    still(terminal, gpu(0, more=f'processes {{ pid: 1 name: "{name}" source_word: 2 }}'))
+    terminal.shows(re.escape(r"\x1b]2;pwned\x07\x0a\xff"))
+    assert "pwned" not in terminal.ask("pane_title")
+    terminal.quit()
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "ascii_only", "coloured"),
+    [
+        ([], [], False, True),
+        (["--ascii"], [], True, True),
+        ([], ["LC_ALL=C"], True, True),
+        ([], ["NO_COLOR=1"], False, False),
+    ],
+)
+def test_ascii_and_no_color(terminal, flags, env, ascii_only, coloured):
+    screen = terminal.start(*DEMO, *flags, env=env).shows(r"GPU \S+ +\d+%", "q quit")
+    assert screen.isascii() == ascii_only
+    assert bool(re.search(r"\x1b\[(\d+;)*[39][0-8]", terminal.screen("-e"))) == coloured
+    terminal.quit()
+
+
+@pytest.mark.parametrize(
+    ("how", "status"),
+    [
+        ("q", 0),
+        ("C-c", 0),
+        (signal.SIGTERM, 0),
+        (signal.SIGHUP, 0),
+        ("C-\\", 128 + signal.SIGQUIT),
+        (signal.SIGABRT, 128 + signal.SIGABRT),
+    ],
+)
+def test_the_terminal_is_restored(terminal, how, status):
+    terminal.start(*DEMO).shows("q quit")
+    assert not terminal.restored() and not terminal.echoes()
+    terminal.press(how) if isinstance(how, str) else os.kill(terminal.pid, how)
+    assert terminal.status() == status
+    eventually(terminal.restored, terminal.screen)
+    terminal.shows("sh start", without="DEMO")
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer has its own handler")
+def test_a_crash_restores_the_terminal(terminal):
+    test_the_terminal_is_restored(terminal, signal.SIGSEGV, 128 + signal.SIGSEGV)
+
+
+def test_ctrl_z_restores_the_terminal_and_fg_takes_it_again(terminal):
+    terminal.start(*DEMO).shows("q quit")
+    terminal.press("C-z")
+    assert terminal.status() == 128 + signal.SIGTSTP
+    eventually(terminal.restored, terminal.screen)
+    (terminal.folder / "status").unlink()
+    terminal.press("fg; echo $? >status", "Enter")
+    terminal.shows("Demo NVIDIA", "q quit")
+    terminal.quit()
+    eventually(terminal.restored, terminal.screen)
+
+
+def test_an_error_restores_the_terminal_and_stays_readable(terminal):
+    assert terminal.start(*DEMO, "--gpu", "9").status() == 2
+    eventually(terminal.restored, terminal.screen)
+    terminal.shows("gpukit: --gpu: no GPU has")
+
+
+@pytest.mark.parametrize("setup", ["", "trap '' HUP"])
+def test_it_ends_with_its_terminal(terminal, setup):
+    terminal.start(*DEMO, setup=setup).shows("q quit")
+    terminal.tmux("kill-server")
+    eventually(lambda: not terminal.running())
+
+
+def test_no_gpu_is_said(terminal):
+    still(terminal)
+    terminal.shows("No GPU was found")
+    terminal.press("Down", "Enter", "Tab")
+    terminal.shows("state +No GPU")
+    terminal.quit()
+
+
+def test_without_a_terminal_it_refuses():
+    result = run("top", "--demo", status=1)
+    assert "needs a terminal" in result.stderr and result.stdout == ""
+
+
+def test_a_dumb_terminal_is_refused(terminal):
+    assert terminal.start("--demo", env=["TERM=dumb"]).status() == 1
+    terminal.shows("needs a terminal")
+
+
+def test_wrong_input_is_refused_before_the_screen_opens(tmp_path):
+    (tmp_path / "notes").write_text("notes")
+    assert "not a gpukit recording" in run("top", "--replay", tmp_path / "notes", status=1).stderr
+    assert "at least 10ms" in run("top", "--interval", "0", status=2).stderr
+    assert "neither" in run("top", "--replay", "r", "--demo", status=2).stderr
