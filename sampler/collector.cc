@@ -4,7 +4,6 @@
 #include <condition_variable>
 #include <cstdint>
 #include <iterator>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -14,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "platform/clock.h"
+#include "platform/mutex.h"
 
 namespace gpukit {
 namespace {
@@ -77,13 +77,13 @@ class Collector::State : public std::enable_shared_from_this<State> {
   }
 
   void ReadOnly(std::set<std::string> ids) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     wanted_ = std::move(ids);
   }
 
   // With `uuids` set, the probes only identify their GPUs.
   void Open(std::optional<bool> uuids) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     open_ = true;
     identify_ = uuids;
     for (BackendSlot& slot : slots_) {
@@ -97,7 +97,7 @@ class Collector::State : public std::enable_shared_from_this<State> {
 
   // Until when it is worth waiting for drivers that are slow and not hung.
   Clock::time_point Watch(Clock::time_point began, std::chrono::nanoseconds timeout) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     Clock::time_point until = began + timeout;
     for (BackendSlot& slot : slots_) {
       const Backend::Progress progress = slot.backend->progress();
@@ -112,12 +112,12 @@ class Collector::State : public std::enable_shared_from_this<State> {
   }
 
   bool AwaitAnswers(Clock::time_point until) {
-    std::unique_lock lock(mutex_);
-    return answered_.wait_until(lock, until, [&] { return pending_ == 0; });
+    MutexLock lock(mutex_);
+    return answered_.wait_until(lock, until, [&]() REQUIRES(mutex_) { return pending_ == 0; });
   }
 
   Round Close(std::chrono::nanoseconds timeout) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     open_ = false;
     pending_ = 0;
     ++round_;
@@ -166,15 +166,14 @@ class Collector::State : public std::enable_shared_from_this<State> {
     result.message = status.message();
   }
 
-  // The Post functions need the lock; the tasks take it.
-  void PostDiscovery(BackendSlot& slot) {
+  void PostDiscovery(BackendSlot& slot) REQUIRES(mutex_) {
     slot.busy = true;
     ++pending_;
     post_([self = shared_from_this(), &slot, round = round_] { self->Discover(slot, round); });
   }
 
-  void PostRead(const std::shared_ptr<ProbeSlot>& slot) {
-    const auto is_unwanted = [&](const DeviceReport& report) {
+  void PostRead(const std::shared_ptr<ProbeSlot>& slot) REQUIRES(mutex_) {
+    const auto is_unwanted = [&](const DeviceReport& report) REQUIRES(mutex_) {
       return !report.ordinal && !wanted_->contains(report.identity.id);
     };
     if (wanted_ && !slot->stand_ins.empty() && std::ranges::all_of(slot->stand_ins, is_unwanted)) {
@@ -192,7 +191,7 @@ class Collector::State : public std::enable_shared_from_this<State> {
     const auto found = slot.backend->Discover();
     // Released after the lock, since a probe's destructor may call into a driver.
     std::vector<std::shared_ptr<ProbeSlot>> before;
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     slot.busy = false;
     before.swap(slot.probes);
     for (const std::shared_ptr<ProbeSlot>& probe : before) probe->gone = true;
@@ -201,11 +200,12 @@ class Collector::State : public std::enable_shared_from_this<State> {
         slot.probes.push_back(Adopt(probe, before));
     }
     if (open_) slot.answer = found.status();
-    Finish(round, lock);
+    Finish(round);
   }
 
   std::shared_ptr<ProbeSlot> Adopt(const std::shared_ptr<Probe>& probe,
-                                   const std::vector<std::shared_ptr<ProbeSlot>>& known) {
+                                   const std::vector<std::shared_ptr<ProbeSlot>>& known)
+      REQUIRES(mutex_) {
     const auto match = std::ranges::find(known, probe, &ProbeSlot::probe);
     if (match != known.end()) {
       (*match)->gone = false;
@@ -219,7 +219,7 @@ class Collector::State : public std::enable_shared_from_this<State> {
   }
 
   void Read(ProbeSlot& slot, uint64_t round, std::optional<bool> identify) {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     if (!slot.gone) {
       lock.unlock();
       const Clock::time_point asked = Clock::now();
@@ -237,24 +237,22 @@ class Collector::State : public std::enable_shared_from_this<State> {
       if (round == round_) slot.answer = std::move(reports);
     }
     slot.busy = false;
-    Finish(round, lock);
+    Finish(round);
   }
 
-  void Finish(uint64_t round, std::unique_lock<std::mutex>& lock) {
-    if (round != round_ || --pending_ != 0) return;
-    lock.unlock();
-    answered_.notify_one();
+  void Finish(uint64_t round) REQUIRES(mutex_) {
+    if (round == round_ && --pending_ == 0) answered_.notify_one();
   }
 
   const WorkerPool::Poster post_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable answered_;
-  std::vector<BackendSlot> slots_;  // Never resized, as tasks point into it.
-  uint64_t round_ = 0;
-  bool open_ = false;
-  int pending_ = 0;
-  std::optional<bool> identify_;
-  std::optional<std::set<std::string>> wanted_;
+  std::vector<BackendSlot> slots_ GUARDED_BY(mutex_);  // Never resized, as tasks point into it.
+  uint64_t round_ GUARDED_BY(mutex_) = 0;
+  bool open_ GUARDED_BY(mutex_) = false;
+  int pending_ GUARDED_BY(mutex_) = 0;
+  std::optional<bool> identify_ GUARDED_BY(mutex_);
+  std::optional<std::set<std::string>> wanted_ GUARDED_BY(mutex_);
 };
 
 Collector::Collector(const Backends& backends, std::chrono::nanoseconds timeout)

@@ -15,7 +15,7 @@ SnapshotCache::SnapshotCache(std::unique_ptr<SnapshotSource> source, Options opt
 
 SnapshotCache::~SnapshotCache() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = true;
   }
   wake_worker_.notify_one();
@@ -23,14 +23,14 @@ SnapshotCache::~SnapshotCache() {
 }
 
 absl::Status SnapshotCache::AwaitStart() {
-  std::unique_lock lock(mutex_);
-  sampled_.wait(lock, [&] { return latest_.number > 0; });
+  MutexLock lock(mutex_);
+  sampled_.wait(lock, [&]() REQUIRES(mutex_) { return latest_.number > 0; });
   return status_;
 }
 
 absl::StatusOr<SnapshotCache::Sample> SnapshotCache::Get(bool afresh) {
   const Clock::time_point asked = Clock::now();
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto will_do = [&](Clock::time_point began, Clock::time_point ended) {
     if (options_.max_age.count() == 0 || (afresh && live_)) return began >= asked;
     // A client that asks once every max_age must get a new sample each time, or its rates would
@@ -59,11 +59,11 @@ absl::StatusOr<SnapshotCache::Sample> SnapshotCache::Get(bool afresh) {
   return latest_;
 }
 
-absl::StatusOr<Snapshot> SnapshotCache::Take(std::unique_lock<std::mutex>& lock) {
-  const auto next = [&] {
-    lock.unlock();
+absl::StatusOr<Snapshot> SnapshotCache::Take(MutexLock& lock) {
+  const auto next = [&]() REQUIRES(mutex_) {
+    mutex_.unlock();
     absl::StatusOr<Snapshot> snapshot = source_->Next();
-    lock.lock();
+    mutex_.lock();
     return snapshot;
   };
   absl::StatusOr<Snapshot> snapshot = next();
@@ -71,13 +71,14 @@ absl::StatusOr<Snapshot> SnapshotCache::Take(std::unique_lock<std::mutex>& lock)
   const bool needs_baseline = latest_.number == 0
                                   ? std::ranges::any_of(snapshot->gpus, HasSeededValues)
                                   : *busy_since_ - latest_.ended > options_.longest_rate;
-  if (!needs_baseline || wake_worker_.wait_for(lock, options_.window, [&] { return stopping_; })) {
+  if (!needs_baseline ||
+      wake_worker_.wait_for(lock, options_.window, [&]() REQUIRES(mutex_) { return stopping_; })) {
     return snapshot;
   }
   return next();
 }
 
-void SnapshotCache::Refresh(std::unique_lock<std::mutex>& lock) {
+void SnapshotCache::Refresh(MutexLock& lock) {
   busy_since_ = Clock::now();
   absl::StatusOr<Snapshot> snapshot = Take(lock);
   const bool recording_ended = absl::IsOutOfRange(snapshot.status()) && latest_.number > 0;
@@ -91,9 +92,9 @@ void SnapshotCache::Refresh(std::unique_lock<std::mutex>& lock) {
 }
 
 void SnapshotCache::Work() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   while (true) {
-    wake_worker_.wait(lock, [&] { return wanted_ || stopping_; });
+    wake_worker_.wait(lock, [&]() REQUIRES(mutex_) { return wanted_ || stopping_; });
     if (stopping_) return;
     wanted_ = false;
     Refresh(lock);

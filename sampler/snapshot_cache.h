@@ -5,11 +5,11 @@
 #include <condition_variable>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <thread>
 
 #include "absl/status/statusor.h"
+#include "platform/mutex.h"
 #include "policy/snapshot.h"
 #include "sampler/source.h"
 
@@ -55,21 +55,21 @@ class SnapshotCache {
 
  private:
   void Work();
-  void Refresh(std::unique_lock<std::mutex>& lock);
-  absl::StatusOr<Snapshot> Take(std::unique_lock<std::mutex>& lock);
+  void Refresh(MutexLock& lock) REQUIRES(mutex_);
+  absl::StatusOr<Snapshot> Take(MutexLock& lock) REQUIRES(mutex_);
 
   const std::unique_ptr<SnapshotSource> source_;
   const Options options_;
   const bool live_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable wake_worker_;
   std::condition_variable sampled_;
-  Sample latest_;
-  absl::Status status_;  // Of the latest.
-  bool seen_ = false;    // Whether a caller has had the latest.
-  bool wanted_ = true;
-  bool stopping_ = false;
-  std::optional<Clock::time_point> busy_since_;
+  Sample latest_ GUARDED_BY(mutex_);
+  absl::Status status_ GUARDED_BY(mutex_);  // Of the latest.
+  bool seen_ GUARDED_BY(mutex_) = false;    // Whether a caller has had the latest.
+  bool wanted_ GUARDED_BY(mutex_) = true;
+  bool stopping_ GUARDED_BY(mutex_) = false;
+  std::optional<Clock::time_point> busy_since_ GUARDED_BY(mutex_);
   std::thread worker_;
 };
 

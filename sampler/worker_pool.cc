@@ -5,7 +5,6 @@
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
-#include <mutex>
 #include <utility>
 
 #include "platform/thread.h"
@@ -18,30 +17,34 @@ std::atomic<bool> any_abandoned = false;
 }  // namespace
 
 struct WorkerPool::Queue {
-  std::mutex mutex;
+  Mutex mutex;
   std::condition_variable work;
   std::condition_variable quiet;
-  std::deque<std::function<void()>> tasks;
-  size_t busy = 0;
-  bool closed = false;
+  std::deque<std::function<void()>> tasks GUARDED_BY(mutex);
+  size_t busy GUARDED_BY(mutex) = 0;
+  bool closed GUARDED_BY(mutex) = false;
 
   void Serve() {
-    std::unique_lock lock(mutex);
+    MutexLock lock(mutex);
     while (true) {
-      work.wait(lock, [&] { return closed || !tasks.empty(); });
+      work.wait(lock, [&]() REQUIRES(mutex) { return closed || !tasks.empty(); });
       if (closed) return;
-      RunNext(lock);
+      RunNext();
     }
   }
 
-  void RunNext(std::unique_lock<std::mutex>& lock) {
+  void RunAll() REQUIRES(mutex) {
+    while (!tasks.empty()) RunNext();
+  }
+
+  void RunNext() REQUIRES(mutex) {
     std::function<void()> task = std::move(tasks.front());
     tasks.pop_front();
     ++busy;
-    lock.unlock();
+    mutex.unlock();
     task();
     task = nullptr;
-    lock.lock();
+    mutex.lock();
     if (--busy == 0 && closed) quiet.notify_all();
   }
 };
@@ -49,12 +52,13 @@ struct WorkerPool::Queue {
 WorkerPool::WorkerPool() : queue_(std::make_shared<Queue>()) {}
 
 WorkerPool::~WorkerPool() {
-  std::unique_lock lock(queue_->mutex);
+  MutexLock lock(queue_->mutex);
   queue_->closed = true;
   const std::deque<std::function<void()>> dropped = std::move(queue_->tasks);
   queue_->work.notify_all();
-  const bool quiet = queue_->quiet.wait_for(lock, std::chrono::milliseconds(50),
-                                            [&] { return queue_->busy == 0; });
+  const bool quiet =
+      queue_->quiet.wait_for(lock, std::chrono::milliseconds(50),
+                             [&]() REQUIRES(queue_->mutex) { return queue_->busy == 0; });
   lock.unlock();
   if (!quiet) any_abandoned = true;
   for (std::thread& thread : threads_) quiet ? thread.join() : thread.detach();
@@ -62,24 +66,24 @@ WorkerPool::~WorkerPool() {
 
 WorkerPool::Poster WorkerPool::poster() const {
   return [queue = queue_](std::function<void()> task) {
-    const std::lock_guard lock(queue->mutex);
+    const MutexLock lock(queue->mutex);
     if (!queue->closed) queue->tasks.push_back(std::move(task));
   };
 }
 
 void WorkerPool::Start() {
-  std::unique_lock lock(queue_->mutex);
+  MutexLock lock(queue_->mutex);
   if (queue_->busy == threads_.size()) AddThread();
-  if (threads_.empty()) return RunHere(lock);
+  if (threads_.empty()) return queue_->RunAll();
   lock.unlock();  // Or the thread would wake only to wait for it.
   queue_->work.notify_one();
 }
 
 void WorkerPool::Widen() {
-  std::unique_lock lock(queue_->mutex);
+  MutexLock lock(queue_->mutex);
   while (threads_.size() < queue_->busy + queue_->tasks.size() && AddThread()) {
   }
-  if (threads_.empty()) return RunHere(lock);
+  if (threads_.empty()) return queue_->RunAll();
   if (!queue_->tasks.empty()) queue_->work.notify_all();
 }
 
@@ -90,10 +94,6 @@ bool WorkerPool::AddThread() {
   if (!thread) return false;
   threads_.push_back(*std::move(thread));
   return true;
-}
-
-void WorkerPool::RunHere(std::unique_lock<std::mutex>& lock) {
-  while (!queue_->tasks.empty()) queue_->RunNext(lock);
 }
 
 }  // namespace gpukit

@@ -3,9 +3,10 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <thread>
 #include <vector>
+
+#include "platform/mutex.h"
 
 namespace gpukit {
 
@@ -39,7 +40,6 @@ class WorkerPool {
   struct Queue;
 
   bool AddThread();
-  void RunHere(std::unique_lock<std::mutex>& lock);
 
   std::shared_ptr<Queue> queue_;
   std::vector<std::thread> threads_;

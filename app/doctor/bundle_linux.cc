@@ -3,7 +3,6 @@
 #include <fstream>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <set>
 #include <system_error>
 #include <thread>
@@ -13,6 +12,7 @@
 #include "app/doctor/bundle.h"
 #include "hal/linux/linux_backend.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 #include "sampler/collector.h"
 
 namespace gpukit {
@@ -29,11 +29,11 @@ struct Paths {
 Paths PathsRead(const std::string& root, std::chrono::nanoseconds timeout) {
   // Never freed, since a probe that hangs may report to it later.
   static struct Log {
-    std::mutex mutex;
-    std::set<std::string> paths;
-    std::map<std::thread::id, std::string> latest;
+    Mutex mutex;
+    std::set<std::string> paths GUARDED_BY(mutex);
+    std::map<std::thread::id, std::string> latest GUARDED_BY(mutex);
     Directory::Observer observer = [this](const std::string& path) {
-      const std::lock_guard lock(mutex);
+      const MutexLock lock(mutex);
       latest[std::this_thread::get_id()] = path;
       if (path.starts_with("sys/") && !path.ends_with("/unique_id")) paths.insert(path);
     };
@@ -41,7 +41,7 @@ Paths PathsRead(const std::string& root, std::chrono::nanoseconds timeout) {
 
   const Round round =
       Collector({MakeLinuxBackend(root, &log->observer)}, timeout).Collect(/*patient=*/true);
-  const std::lock_guard lock(log->mutex);
+  const MutexLock lock(log->mutex);
   Paths paths = {log->paths};
   if (round.backends.front().state != BackendStatus::State::kFailed) return paths;
   for (const auto& [thread, path] : log->latest) {

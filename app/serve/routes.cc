@@ -25,7 +25,7 @@ double Seconds(std::chrono::duration<double> duration) { return duration.count()
 
 std::string Routes::Rendered::Of(uint64_t sample_number, const std::function<std::string()>& render,
                                  std::string_view tail) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (sample_number != sample_number_) {
     std::string().swap(text_);  // The new text can then have its memory.
     text_ = render();

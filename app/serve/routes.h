@@ -3,12 +3,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <string>
 #include <string_view>
 
 #include "platform/clock.h"
 #include "platform/http_server/http_server.h"
+#include "platform/mutex.h"
 #include "sampler/snapshot_cache.h"
 
 namespace gpukit {
@@ -34,9 +34,9 @@ class Routes {
                    std::string_view tail = "");
 
    private:
-    std::mutex mutex_;
-    uint64_t sample_number_ = 0;
-    std::string text_;
+    Mutex mutex_;
+    uint64_t sample_number_ GUARDED_BY(mutex_) = 0;
+    std::string text_ GUARDED_BY(mutex_);
   };
 
   std::string Metrics(const SnapshotCache::Sample& sample);

@@ -31,7 +31,7 @@ FeedState::FeedState(const std::vector<std::string>& addresses, nanoseconds inte
 }
 
 bool FeedState::Refresh(Scene& scene) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (changed_) scene = scene_;
   return std::exchange(changed_, false);
 }
@@ -44,7 +44,7 @@ void FeedState::SetPaused(bool paused) {
 void FeedState::Apply(Action action) {
   if (action == Action::kNone) return;
   if (action == Action::kQuit) return Stop();
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (action == Action::kPause) {
     SetPaused(!scene_.paused);
   } else if (action == Action::kFaster || action == Action::kSlower) {
@@ -58,29 +58,29 @@ void FeedState::Apply(Action action) {
 }
 
 void FeedState::Stop(absl::Status outcome) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!outcome_) outcome_ = std::move(outcome);
   wake_.notify_all();
 }
 
 std::optional<absl::Status> FeedState::outcome() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return outcome_;
 }
 
 std::vector<std::string> FeedState::messages() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return scene_.messages;
 }
 
 nanoseconds FeedState::interval() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return scene_.interval;
 }
 
 void FeedState::Publish(size_t place, Machine machine, std::optional<Playhead> playhead) {
   auto shared = std::make_shared<const Machine>(std::move(machine));
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   latest_[place].swap(shared);
   if (scene_.paused && !scene_.replay) return;
   scene_.machines[place] = latest_[place];
@@ -90,7 +90,7 @@ void FeedState::Publish(size_t place, Machine machine, std::optional<Playhead> p
 
 void FeedState::Log(std::string_view message) {
   constexpr size_t kMostMessages = 100;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   std::vector<std::string>& messages = scene_.messages;
   if (messages.size() > kMostMessages || std::ranges::count(messages, message) > 0) return;
   messages.emplace_back(messages.size() < kMostMessages ? message
@@ -99,7 +99,7 @@ void FeedState::Log(std::string_view message) {
 }
 
 std::optional<std::vector<Action>> FeedState::Wait(Clock::time_point& beat) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   while (!outcome_) {
     const Clock::time_point now = Clock::now();
     const Clock::time_point due = beat + scene_.interval;
@@ -121,8 +121,8 @@ std::optional<std::vector<Action>> FeedState::Wait(Clock::time_point& beat) {
 }
 
 bool FeedState::Sleep(nanoseconds duration) {
-  std::unique_lock lock(mutex_);
-  return !wake_.wait_for(lock, duration, [&] { return outcome_.has_value(); });
+  MutexLock lock(mutex_);
+  return !wake_.wait_for(lock, duration, [&]() REQUIRES(mutex_) { return outcome_.has_value(); });
 }
 
 }  // namespace gpukit::top

@@ -5,7 +5,6 @@
 #include <condition_variable>
 #include <cstddef>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +12,7 @@
 
 #include "absl/status/status.h"
 #include "exporters/top/scene.h"
+#include "platform/mutex.h"
 
 namespace gpukit::top {
 
@@ -52,15 +52,15 @@ class FeedState {
   std::chrono::nanoseconds interval() const;
 
  private:
-  void SetPaused(bool paused);
+  void SetPaused(bool paused) REQUIRES(mutex_);
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable wake_;
-  Scene scene_;
-  std::vector<std::shared_ptr<const Machine>> latest_;
-  std::vector<Action> seeks_;
-  bool changed_ = true;
-  std::optional<absl::Status> outcome_;
+  Scene scene_ GUARDED_BY(mutex_);
+  std::vector<std::shared_ptr<const Machine>> latest_ GUARDED_BY(mutex_);
+  std::vector<Action> seeks_ GUARDED_BY(mutex_);
+  bool changed_ GUARDED_BY(mutex_) = true;
+  std::optional<absl::Status> outcome_ GUARDED_BY(mutex_);
 };
 
 }  // namespace gpukit::top

@@ -8,7 +8,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <map>
-#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -16,6 +15,7 @@
 #include "broker/wire/gather.h"
 #include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
+#include "platform/mutex.h"
 #include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::broker {
@@ -32,7 +32,7 @@ class Exchange {
   // Sends the frame that `encode` makes of an id. Nullopt once the connection is broken.
   std::optional<Frame> Call(const auto& encode, std::span<const int> descriptors = {}) {
     Waiter waiter;
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     if (broken_) return std::nullopt;
     while (++last_id_ == 0 || !waiters_.emplace(last_id_, &waiter).second) {
     }
@@ -47,7 +47,7 @@ class Exchange {
       if (reading_) {
         waiter.wake.wait(lock);
       } else {
-        ReadOne(lock);
+        ReadOne();
       }
     }
     waiters_.erase(id);
@@ -58,15 +58,15 @@ class Exchange {
   int socket() const { return socket_.get(); }
 
   absl::Status WhyEnded() {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     BreakLocked();
-    reader_left_.wait(lock, [&] { return !reading_; });
+    reader_left_.wait(lock, [&]() REQUIRES(mutex_) { return !reading_; });
     while (ended_.ok()) ended_ = ReceiveAnswer(socket_.get(), std::nullopt).status();
     return ended_;
   }
 
   void Break() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     BreakLocked();
   }
 
@@ -78,15 +78,15 @@ class Exchange {
   };
 
   bool Send(const Bytes& frame, std::span<const int> descriptors) {
-    const std::lock_guard lock(send_mutex_);
+    const MutexLock lock(send_mutex_);
     return SendAll(socket_.get(), frame, descriptors) == 0;
   }
 
-  void ReadOne(std::unique_lock<std::mutex>& lock) {
+  void ReadOne() REQUIRES(mutex_) {
     reading_ = true;
-    lock.unlock();
+    mutex_.unlock();
     absl::StatusOr<Frame> frame = ReceiveAnswer(socket_.get(), std::nullopt);
-    lock.lock();
+    mutex_.lock();
     reading_ = false;
     if (broken_) reader_left_.notify_all();
     ended_.Update(frame.status());
@@ -97,26 +97,26 @@ class Exchange {
     found->second->wake.notify_one();
   }
 
-  void WakeNextReader() {
+  void WakeNextReader() REQUIRES(mutex_) {
     for (const auto& [id, waiter] : waiters_) {
       if (waiter->sent && !waiter->reply) return waiter->wake.notify_one();
     }
   }
 
-  void BreakLocked() {
+  void BreakLocked() REQUIRES(mutex_) {
     broken_ = true;
     shutdown(socket_.get(), SHUT_RDWR);
     for (const auto& [id, waiter] : waiters_) waiter->wake.notify_one();
   }
 
   const Descriptor socket_;
-  std::mutex send_mutex_;
-  std::mutex mutex_;
-  std::map<uint32_t, Waiter*> waiters_;
-  uint32_t last_id_ = 0;
-  bool reading_ = false;
-  bool broken_ = false;
-  absl::Status ended_;
+  Mutex send_mutex_;
+  Mutex mutex_;
+  std::map<uint32_t, Waiter*> waiters_ GUARDED_BY(mutex_);
+  uint32_t last_id_ GUARDED_BY(mutex_) = 0;
+  bool reading_ GUARDED_BY(mutex_) = false;
+  bool broken_ GUARDED_BY(mutex_) = false;
+  absl::Status ended_ GUARDED_BY(mutex_);
   std::condition_variable reader_left_;
 };
 
@@ -185,7 +185,7 @@ class RemoteDevice : public Device {
 
   void Close(int file) override {
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       if (kinds_.erase(file) == 0) return;
     }
     exchange_.Call([&](uint32_t id) { return EncodeClose(id, file); });
@@ -254,7 +254,7 @@ class RemoteDevice : public Device {
     const std::optional<ReplyMessage> reply = ReplyIn(frame);
     if (!reply || reply->result == 0) return GiveUp();
     if (reply->result > 0) {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       kinds_[reply->result] = kind;
     }
     return reply->result;
@@ -289,7 +289,7 @@ class RemoteDevice : public Device {
   }
 
   std::optional<rm::Node::Kind> KindOf(int file) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     const auto found = kinds_.find(file);
     return found == kinds_.end() ? std::nullopt : std::optional(found->second);
   }
@@ -300,8 +300,8 @@ class RemoteDevice : public Device {
   const Welcome welcome_;
   const Rules rules_;
   Exchange exchange_;
-  std::mutex mutex_;
-  std::map<int, rm::Node::Kind> kinds_;  // Of the open files.
+  Mutex mutex_;
+  std::map<int, rm::Node::Kind> kinds_ GUARDED_BY(mutex_);  // Of the open files.
 };
 
 absl::Status CheckFits(const Wish& wish) {

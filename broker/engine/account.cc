@@ -5,7 +5,7 @@
 namespace gpukit::broker {
 
 void TenantAccount::SetLimits(const TenantLimits& limits) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   ledger_.set_limits(limits);
   if (spare_ == nullptr) return;
   for (const auto& [key, bytes] : holdings_) {
@@ -15,12 +15,12 @@ void TenantAccount::SetLimits(const TenantLimits& limits) {
 }
 
 TenantUsage TenantAccount::Usage() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return ledger_.Usage();
 }
 
 bool TenantAccount::ChangedHoldings(std::vector<Holding>& holdings) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!std::exchange(changed_, false)) return false;
   holdings.clear();
   for (const auto& [key, bytes] : holdings_) {
@@ -61,13 +61,13 @@ Account::Account(TenantAccount& tenant, const Narrowing& wish, uint32_t job)
 
 Account::MemoryView Account::VideoMemory(uint32_t gpu, uint64_t capacity) const {
   const Resource resource{Resource::Kind::kVideoMemory, gpu};
-  const std::lock_guard lock(tenant_.mutex_);
+  const MutexLock lock(tenant_.mutex_);
   return {std::min(tenant_.ledger_.Limit(resource), own_.Limit(resource)),
           Room(resource, capacity)};
 }
 
 uint64_t Account::VideoMemoryOf(uint32_t pid, uint32_t gpu) const {
-  const std::lock_guard lock(tenant_.mutex_);
+  const MutexLock lock(tenant_.mutex_);
   const auto found = tenant_.holdings_.find({job_, pid, gpu});
   return found == tenant_.holdings_.end() ? 0 : found->second;
 }
@@ -77,7 +77,7 @@ uint64_t Account::Room(Resource resource, uint64_t capacity) const {
 }
 
 bool Account::Resize(Charge& charge, uint64_t amount, bool only_grows) {
-  const std::lock_guard lock(tenant_.mutex_);
+  const MutexLock lock(tenant_.mutex_);
   const Resource resource = charge.resource_;
   const uint64_t before = charge.amount_;
   if (amount == before || (only_grows && amount < before)) return true;

@@ -6,12 +6,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "broker/engine/engine.h"
+#include "platform/mutex.h"
 #include "policy/ledger.h"
 #include "policy/tenant.h"
 
@@ -31,16 +31,17 @@ class TenantAccount {
  private:
   friend class Account;
 
-  uint64_t Room(Resource resource, uint64_t capacity) const;
+  uint64_t Room(Resource resource, uint64_t capacity) const REQUIRES(mutex_);
 
   // From `before` to `after`. False, with no change, if another tenant has taken the room.
-  bool Move(Resource resource, uint64_t before, uint64_t after);
+  bool Move(Resource resource, uint64_t before, uint64_t after) REQUIRES(mutex_);
 
-  mutable std::mutex mutex_;  // Also guards the accounts of its sessions.
-  Ledger ledger_;
+  mutable Mutex mutex_;
+  Ledger ledger_ GUARDED_BY(mutex_);
   SpareMemory* const spare_;
-  std::map<std::tuple<uint32_t, uint32_t, uint32_t>, uint64_t> holdings_;  // By job, pid and GPU.
-  bool changed_ = false;
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t>, uint64_t> holdings_
+      GUARDED_BY(mutex_);  // By job, pid and GPU.
+  bool changed_ GUARDED_BY(mutex_) = false;
 };
 
 // One session's part of its tenant's quota. It lasts as long as its charges: other guests may keep
@@ -92,12 +93,12 @@ class Account : public std::enable_shared_from_this<Account> {
   uint64_t VideoMemoryOf(uint32_t pid, uint32_t gpu) const;
 
  private:
-  uint64_t Room(Resource resource, uint64_t capacity) const;
+  uint64_t Room(Resource resource, uint64_t capacity) const REQUIRES(tenant_.mutex_);
   bool Resize(Charge& charge, uint64_t amount, bool only_grows);
 
   TenantAccount& tenant_;
   const uint32_t job_;
-  Ledger own_;
+  Ledger own_ GUARDED_BY(tenant_.mutex_);
 };
 
 using Charge = std::shared_ptr<Account::Charge>;

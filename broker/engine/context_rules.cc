@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 
 #include "broker/engine/create.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -53,7 +53,7 @@ const Object* SubdeviceAbove(Exchange& exchange, const Object& channel) {
 Verdict CreateEngine(Exchange& exchange, ObjectPlan plan, const Object& channel,
                      const Charge& context, uint32_t measuring_control) {
   Guest& guest = exchange.guest();
-  std::unique_lock lock(guest.mutex);
+  MutexLock lock(guest.tenancy.mutex);
   const Object* const subdevice = SubdeviceAbove(exchange, channel);
   const uint64_t expected = guest.tenancy.context_bytes[plan.is.object_class];
   lock.unlock();
@@ -70,9 +70,10 @@ Verdict CreateEngine(Exchange& exchange, ObjectPlan plan, const Object& channel,
     }
     if (!bytes) return grow(kUnmeasuredContext);
     const uint64_t cost = RoundUp(*bytes, SmallestPage(kVideo));
-    lock.lock();
-    guest.tenancy.context_bytes[plan.is.object_class] = cost;
-    lock.unlock();
+    {
+      const MutexLock again(guest.tenancy.mutex);
+      guest.tenancy.context_bytes[plan.is.object_class] = cost;
+    }
     return grow(cost);
   };
   return Create(exchange, plan);

@@ -1,10 +1,10 @@
 #include "broker/engine/create.h"
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -63,7 +63,7 @@ Verdict Reserve(Exchange& exchange, const ObjectPlan& plan, Object*& object) {
     is.mappable = true;
   }
 
-  const std::lock_guard lock(guest.mutex);
+  const MutexLock lock(guest.tenancy.mutex);
   object = client.Reserve(plan.handle);
   if (object == nullptr) return Denial{"its handle is taken", rm::NV_ERR_INSERT_DUPLICATE_NAME};
   exchange.HoldPinned(*object);
@@ -76,7 +76,7 @@ Verdict Reserve(Exchange& exchange, const ObjectPlan& plan, Object*& object) {
 
 void Adopt(Exchange& exchange, Object& object, bool wanted) {
   Client& client = *object.client;
-  std::unique_lock lock(exchange.guest().mutex);
+  MutexLock lock(exchange.mutex());
   if (wanted && client.Adopt(object)) return;
   lock.unlock();
   if (exchange.guest().host.Free(client.InDriver(object))) return;

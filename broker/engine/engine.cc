@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -17,6 +16,7 @@
 #include "broker/engine/host.h"
 #include "broker/engine/rulebook.h"
 #include "broker/engine/rules.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -58,13 +58,13 @@ class GuestSession final : public Session {
     const int opened = guest_.host.driver().Open(node);
     if (opened < 0) return opened;
     auto file = std::make_shared<File>(guest_.host, node, opened, std::move(charge));
-    const std::lock_guard lock(guest_.mutex);
+    const MutexLock lock(guest_.tenancy.mutex);
     return guest_.AddFile(std::move(file));
   }
 
   int Close(int number) override {
     shared_.calls.fetch_add(1, std::memory_order_relaxed);
-    std::unique_lock lock(guest_.mutex);
+    MutexLock lock(guest_.tenancy.mutex);
     auto entry = guest_.files.extract(number);
     if (!entry) return -EBADF;
     guest_.adopted.erase(number);
@@ -114,7 +114,7 @@ class GuestSession final : public Session {
     shared_.calls.fetch_add(1, std::memory_order_relaxed);
     const std::shared_ptr<File> file = Find(number);
     if (file == nullptr) return -EBADF;
-    if (const std::lock_guard lock(guest_.mutex); file->events.empty()) return -EINVAL;
+    if (const MutexLock lock(guest_.tenancy.mutex); file->events.empty()) return -EINVAL;
     return guest_.host.driver().Events(file->number, events);
   }
 
@@ -122,7 +122,7 @@ class GuestSession final : public Session {
     const std::shared_ptr<File> file = Find(number);
     if (file == nullptr) return -EBADF;
     {
-      const std::lock_guard lock(guest_.mutex);
+      const MutexLock lock(guest_.tenancy.mutex);
       if (file->use != File::Use::kExport || std::exchange(file->shared, true)) return -EINVAL;
       auto& shared_files = guest_.tenancy.shared_files;
       absl::erase_if(shared_files, [](const auto& entry) { return entry.second.expired(); });
@@ -135,7 +135,7 @@ class GuestSession final : public Session {
   int Adopt(uint64_t key) override {
     Charge charge = guest_.Take({Resource::Kind::kDescriptors});
     if (charge == nullptr) return -EMFILE;
-    const std::lock_guard lock(guest_.mutex);
+    const MutexLock lock(guest_.tenancy.mutex);
     const auto found = guest_.tenancy.shared_files.find(key);
     std::shared_ptr<File> file;
     if (found != guest_.tenancy.shared_files.end()) file = found->second.lock();
@@ -147,7 +147,7 @@ class GuestSession final : public Session {
 
  private:
   std::shared_ptr<File> Find(int number) {
-    const std::lock_guard lock(guest_.mutex);
+    const MutexLock lock(guest_.tenancy.mutex);
     const auto found = guest_.files.find(number);
     return found == guest_.files.end() ? nullptr : found->second;
   }
@@ -164,7 +164,7 @@ class TenantEngine final : public Engine {
 
   std::unique_ptr<Session> Connect(const Narrowing& wish, Reach reach, uint32_t job) override {
     Narrowing granted = {{}, wish.memory_bytes, wish.pinned_bytes};
-    std::unique_lock lock(shared_.tenancy.mutex);
+    MutexLock lock(shared_.tenancy.mutex);
     for (const rm::GpuInfo& gpu : gpus_) {
       if (wish.gpus.empty() || std::ranges::count(wish.gpus, gpu) != 0) granted.gpus.push_back(gpu);
     }
@@ -173,7 +173,7 @@ class TenantEngine final : public Engine {
   }
 
   void SetGpus(std::vector<rm::GpuInfo> gpus) override {
-    const std::lock_guard lock(shared_.tenancy.mutex);
+    const MutexLock lock(shared_.tenancy.mutex);
     gpus_ = std::move(gpus);
   }
 

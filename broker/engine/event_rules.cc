@@ -1,11 +1,11 @@
 #include <cerrno>
 #include <cstdint>
-#include <mutex>
 #include <utility>
 
 #include "broker/engine/create.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -30,7 +30,7 @@ Verdict AllocEvent(Exchange& exchange) {
   Charge slot = guest.Take({Resource::Kind::kObjects});
   if (slot == nullptr) return Denial{"too many objects", 0, ENOMEM};
   {
-    const std::lock_guard lock(guest.mutex);
+    const MutexLock lock(guest.tenancy.mutex);
     if (file.use != File::Use::kNone && file.use != File::Use::kEvents) {
       return Denial{"the file has a mapping or exported objects"};
     }
@@ -38,7 +38,7 @@ Verdict AllocEvent(Exchange& exchange) {
   }
   if (!ForwardEvent(exchange)) return {};
   exchange.request().outcome->has_events = true;
-  const std::lock_guard lock(guest.mutex);
+  const MutexLock lock(guest.tenancy.mutex);
   file.events.emplace(KeyOf(exchange), std::move(slot));
   return {};
 }
@@ -46,7 +46,7 @@ Verdict AllocEvent(Exchange& exchange) {
 Verdict FreeEvent(Exchange& exchange) {
   if (exchange.client() == nullptr) return Denial{"it names no client"};
   if (!ForwardEvent(exchange)) return {};
-  const std::lock_guard lock(exchange.guest().mutex);
+  const MutexLock lock(exchange.mutex());
   for (const auto& file : {exchange.file(), exchange.NamedFile()}) {
     if (file != nullptr && file->events.extract(KeyOf(exchange))) break;
   }

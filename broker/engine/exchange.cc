@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -53,7 +53,7 @@ Exchange::Exchange(Guest& guest, const Request& request)
 
 Exchange::~Exchange() {
   if (!scratch_.pinned.empty()) {
-    const std::lock_guard lock(guest_.mutex);
+    const MutexLock lock(guest_.tenancy.mutex);
     for (Object* object : scratch_.pinned) object->client->Unpin(*object);
   }
   scratch_.pinned.clear();
@@ -68,7 +68,7 @@ Exchange::~Exchange() {
 
 Verdict Exchange::Load() {
   {
-    const std::lock_guard lock(guest_.mutex);
+    const MutexLock lock(guest_.tenancy.mutex);
     const auto found = guest_.files.find(request_.file);
     if (found != guest_.files.end()) scratch_.files.push_back(found->second);
   }
@@ -107,7 +107,7 @@ Exchange::Whose Exchange::Reaches() const {
 
 Verdict Exchange::Translate() {
   {
-    const std::lock_guard lock(guest_.mutex);
+    const MutexLock lock(guest_.tenancy.mutex);
     const auto first = std::ranges::find_if(walk().slots, [](const rm::Walk::Slot& slot) {
       return slot.buffer == 0 && slot.field->role == Role::kClient;
     });
@@ -279,7 +279,7 @@ void Exchange::CallDriver() {
 }
 
 void Exchange::TranslateReply() {
-  const std::lock_guard lock(guest_.mutex);
+  const MutexLock lock(guest_.tenancy.mutex);
   for (const Slot& slot : scratch_.slots) TranslateOut(slot);
 }
 

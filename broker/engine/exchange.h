@@ -51,6 +51,7 @@ class Exchange {
   Refusal Describe(const Denial& denial) const;
 
   Guest& guest() const { return guest_; }
+  Mutex& mutex() const ABSL_LOCK_RETURNED(guest_.tenancy.mutex) { return guest_.tenancy.mutex; }
   const Request& request() const { return request_; }
   uint32_t pid() const { return request_.pid; }
   const std::shared_ptr<File>& file() const { return scratch_.files.front(); }
@@ -96,9 +97,9 @@ class Exchange {
   // The file that the call's last descriptor field names.
   std::shared_ptr<File> NamedFile() const;
 
-  // Under the lock: these keep what they return or are given until the call ends.
+  // These keep what they return or are given until the call ends.
   enum class Whose : uint8_t { kGuests, kTenants };
-  Client* HoldClient(uint64_t handle, Whose whose = Whose::kGuests);
+  Client* HoldClient(uint64_t handle, Whose whose = Whose::kGuests) REQUIRES(guest_.tenancy.mutex);
   void HoldPinned(Object& object) { scratch_.pinned.push_back(&object); }
 
   // Asks the driver. Empty unless the GPU is the guest's.
@@ -137,10 +138,11 @@ class Exchange {
   void TranslateReply();
   Verdict Copy();
   Whose Reaches() const;
-  Verdict TranslateIn(const rm::Walk::Slot& found, Slot& slot);
-  Verdict TranslateClient(Slot& slot, uint64_t handle);
-  void TranslateObject(const rm::Walk::Slot& found, Slot& slot, uint64_t handle);
-  void TranslateOut(const Slot& slot);
+  Verdict TranslateIn(const rm::Walk::Slot& found, Slot& slot) REQUIRES(guest_.tenancy.mutex);
+  Verdict TranslateClient(Slot& slot, uint64_t handle) REQUIRES(guest_.tenancy.mutex);
+  void TranslateObject(const rm::Walk::Slot& found, Slot& slot, uint64_t handle)
+      REQUIRES(guest_.tenancy.mutex);
+  void TranslateOut(const Slot& slot) REQUIRES(guest_.tenancy.mutex);
 
   Guest& guest_;
   const Request& request_;

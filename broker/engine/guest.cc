@@ -12,7 +12,7 @@ namespace {
 constexpr uint32_t kGuestClients = 0xc1a00000;
 
 uint64_t NextGuest(Tenancy& tenancy) {
-  const std::lock_guard lock(tenancy.mutex);
+  const MutexLock lock(tenancy.mutex);
   return ++tenancy.guests_made;
 }
 
@@ -20,7 +20,7 @@ uint64_t NextGuest(Tenancy& tenancy) {
 
 void Tenancy::Watch(std::function<bool()> in_use, std::shared_ptr<const void> kept) {
   constexpr size_t kFew = 64;
-  std::unique_lock lock(watched_mutex_);
+  MutexLock lock(watched_mutex_);
   watched_.push_back({std::move(in_use), std::move(kept)});
   const bool due = watched_.size() > kFew + 2 * left_by_sweep_;
   lock.unlock();
@@ -28,20 +28,20 @@ void Tenancy::Watch(std::function<bool()> in_use, std::shared_ptr<const void> ke
 }
 
 bool Tenancy::Sweep() {
-  const std::lock_guard lock(watched_mutex_);
+  const MutexLock lock(watched_mutex_);
   std::erase_if(watched_, [](const Watched& watched) { return !watched.in_use(); });
   left_by_sweep_ = watched_.size();
   return !watched_.empty();
 }
 
 void Tenancy::Track(const std::shared_ptr<Readings>& readings) {
-  const std::lock_guard lock(readings_mutex_);
+  const MutexLock lock(readings_mutex_);
   std::erase_if(readings_, [](const auto& weak) { return weak.expired(); });
   readings_.push_back(readings);
 }
 
 bool Tenancy::CopyReadings() {
-  const std::lock_guard lock(readings_mutex_);
+  const MutexLock lock(readings_mutex_);
   std::erase_if(readings_, [](const auto& weak) {
     const std::shared_ptr<Readings> readings = weak.lock();
     if (readings != nullptr) readings->Copy();
@@ -61,14 +61,13 @@ uint32_t Tenancy::NextClient() {
 Guest::Guest(Tenancy& its_tenancy, const Narrowing& granted, Reach its_reach, uint32_t job)
     : tenancy(its_tenancy),
       host(tenancy.host),
-      mutex(tenancy.mutex),
       id(NextGuest(tenancy)),
       gpus(granted.gpus),
       reach(its_reach),
       account(std::make_shared<Account>(tenancy.account, granted, job)) {}
 
 Guest::~Guest() {
-  std::unique_lock lock(mutex);
+  MutexLock lock(tenancy.mutex);
   std::vector<std::shared_ptr<Client>> clients = RemoveClients(nullptr);
   lock.unlock();
   clients.clear();

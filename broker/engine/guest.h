@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -17,6 +16,7 @@
 #include "broker/engine/objects.h"
 #include "broker/engine/readings.h"
 #include "hal/rm/node.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -33,18 +33,21 @@ class Tenancy {
   bool CopyReadings();
 
   // An unused handle.
-  uint32_t NextClient();
+  uint32_t NextClient() REQUIRES(mutex);
 
   const Host host;
   TenantAccount account;  // Has a lock of its own.
 
   // Guards the rest, and the sessions and all that they hold.
-  std::mutex mutex;
-  absl::flat_hash_map<uint32_t, std::shared_ptr<Client>> clients;  // Of all its guests.
-  absl::flat_hash_map<uint64_t, std::weak_ptr<File>> shared_files;
-  absl::flat_hash_map<uint32_t, uint64_t> heap_bytes;     // By GPU, once it was asked for.
-  absl::flat_hash_map<uint32_t, uint64_t> context_bytes;  // By class, once one was measured.
-  uint64_t guests_made = 0;
+  Mutex mutex;
+  absl::flat_hash_map<uint32_t, std::shared_ptr<Client>> clients
+      GUARDED_BY(mutex);  // Of all its guests.
+  absl::flat_hash_map<uint64_t, std::weak_ptr<File>> shared_files GUARDED_BY(mutex);
+  absl::flat_hash_map<uint32_t, uint64_t> heap_bytes
+      GUARDED_BY(mutex);  // By GPU, once it was asked for.
+  absl::flat_hash_map<uint32_t, uint64_t> context_bytes
+      GUARDED_BY(mutex);  // By class, once one was measured.
+  uint64_t guests_made GUARDED_BY(mutex) = 0;
 
  private:
   struct Watched {
@@ -52,12 +55,12 @@ class Tenancy {
     std::shared_ptr<const void> kept;
   };
 
-  uint32_t last_client_ = 0;
-  std::mutex watched_mutex_;
-  std::vector<Watched> watched_;
-  size_t left_by_sweep_ = 0;
-  std::mutex readings_mutex_;
-  std::vector<std::weak_ptr<Readings>> readings_;
+  uint32_t last_client_ GUARDED_BY(mutex) = 0;
+  Mutex watched_mutex_;
+  std::vector<Watched> watched_ GUARDED_BY(watched_mutex_);
+  size_t left_by_sweep_ GUARDED_BY(watched_mutex_) = 0;
+  Mutex readings_mutex_;
+  std::vector<std::weak_ptr<Readings>> readings_ GUARDED_BY(readings_mutex_);
 };
 
 struct Guest {
@@ -73,25 +76,26 @@ struct Guest {
   bool HasGpuUuid(const uint8_t* uuid) const;
 
   // Returns its number.
-  int AddFile(std::shared_ptr<File> file);
+  int AddFile(std::shared_ptr<File> file) REQUIRES(tenancy.mutex);
 
   // Takes those that were made on `file`, or with null all, out of the tenancy.
-  std::vector<std::shared_ptr<Client>> RemoveClients(const File* file) const;
+  std::vector<std::shared_ptr<Client>> RemoveClients(const File* file) const
+      REQUIRES(tenancy.mutex);
 
   Tenancy& tenancy;
   const Host& host;
-  std::mutex& mutex;
   const uint64_t id;
   const std::vector<rm::GpuInfo> gpus;
   const Reach reach;
   const std::shared_ptr<Account> account;
 
-  absl::flat_hash_map<int, std::shared_ptr<File>> files;
-  absl::flat_hash_map<int, Charge> adopted;  // Another guest's file counts as one more descriptor.
-  uint64_t cpu_mappings_made = 0;
+  absl::flat_hash_map<int, std::shared_ptr<File>> files GUARDED_BY(tenancy.mutex);
+  // Another guest's file counts as one more descriptor.
+  absl::flat_hash_map<int, Charge> adopted GUARDED_BY(tenancy.mutex);
+  uint64_t cpu_mappings_made GUARDED_BY(tenancy.mutex) = 0;
 
  private:
-  int last_file_ = 0;
+  int last_file_ GUARDED_BY(tenancy.mutex) = 0;
 };
 
 }  // namespace gpukit::broker

@@ -1,7 +1,6 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -9,6 +8,7 @@
 
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -49,7 +49,7 @@ Verdict Arming::Begin() {
   }
   slot_ = exchange_.guest().Take({Resource::Kind::kObjects});
   if (slot_ == nullptr) return TooManyObjects();
-  const std::lock_guard lock(exchange_.guest().mutex);
+  const MutexLock lock(exchange_.guest().tenancy.mutex);
   if (file->use != File::Use::kNone) {
     return Denial{"fd has a mapping or events already", rm::NV_ERR_STATE_IN_USE};
   }
@@ -66,7 +66,7 @@ void Arming::End(Object& object, std::string_view field, uint64_t host_address, 
     readings = std::make_shared<Readings>(row.page);
     guest.tenancy.Track(readings);
   }
-  const std::lock_guard lock(guest.mutex);
+  const MutexLock lock(guest.tenancy.mutex);
   file_->armed = {object.is.memory, caching, readings};
   // Callers add the offset within the page to what mmap returns.
   const uint64_t address =
@@ -77,7 +77,7 @@ void Arming::End(Object& object, std::string_view field, uint64_t host_address, 
 
 Arming::~Arming() {
   if (file_ == nullptr) return;
-  const std::lock_guard lock(exchange_.guest().mutex);
+  const MutexLock lock(exchange_.guest().tenancy.mutex);
   if (!file_->armed) file_->use = File::Use::kNone;
 }
 
@@ -104,7 +104,7 @@ Verdict MapMemory(Exchange& exchange) {
 Verdict UnmapMemory(Exchange& exchange) {
   Object* const object = exchange.ObjectIn("hMemory");
   if (object == nullptr) return NoMemoryObject();
-  std::unique_lock lock(exchange.guest().mutex);
+  MutexLock lock(exchange.mutex());
   auto mapping = object->cpu_mappings.extract(exchange.Sent(kArgument).Get64("pLinearAddress"));
   lock.unlock();
   if (!mapping) return NoMapping();
@@ -120,7 +120,7 @@ Verdict MoveMapping(Exchange& exchange) {
   Object* const object = exchange.ObjectIn("hMemory");
   if (object == nullptr) return NoMemoryObject();
   const Params argument = exchange.Sent(kArgument);
-  const std::lock_guard lock(exchange.guest().mutex);
+  const MutexLock lock(exchange.mutex());
   auto mapping = object->cpu_mappings.extract(argument.Get64("pOldCpuAddress"));
   if (!mapping) return NoMapping();
   mapping.key() = argument.Get64("pNewCpuAddress");
@@ -138,7 +138,7 @@ Verdict MapForGpu(Exchange& exchange) {
   exchange.Forward();
   if (!exchange.succeeded()) return {};
   const Params argument = exchange.Working(kArgument);
-  const std::lock_guard lock(exchange.guest().mutex);
+  const MutexLock lock(exchange.mutex());
   object->gpu_mappings.insert({{argument.Get("hDma"), argument.Get64("dmaOffset")},
                                {argument.Get64("length"), std::move(slot)}});
   return {};
@@ -151,7 +151,7 @@ Verdict UnmapForGpu(Exchange& exchange) {
   if (object == nullptr || !exchange.succeeded()) return {};
   const Params argument = exchange.Sent(kArgument);
   const uint64_t size = argument.Has("size") ? argument.Get64("size") : 0;
-  const std::lock_guard lock(exchange.guest().mutex);
+  const MutexLock lock(exchange.mutex());
   const auto found = object->gpu_mappings.find({argument.Get("hDma"), argument.Get64("dmaOffset")});
   if (found != object->gpu_mappings.end() && (size == 0 || size >= found->second.length)) {
     object->gpu_mappings.erase(found);
@@ -167,7 +167,7 @@ Verdict PollSharedData(Exchange& exchange) {
 }
 
 Verdict MapArmedFile(Guest& guest, File& file, uint64_t offset, uint64_t length, Mapping& mapping) {
-  std::unique_lock lock(guest.mutex);
+  MutexLock lock(guest.tenancy.mutex);
   const std::optional<File::Armed> armed = file.armed;
   lock.unlock();
   if (!armed) return Denial{"no call has given the file a mapping"};

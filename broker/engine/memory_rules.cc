@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +9,7 @@
 #include "broker/engine/create.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -194,6 +194,7 @@ Verdict AllocFabricMemory(Exchange& exchange) {
   ObjectPlan plan = PlanObject(exchange);
   plan.is.attachments = std::make_shared<Attachments>();
   if (const Object* mapped = exchange.ObjectIn("map.hVidMem", kParams)) {
+    const MutexLock lock(plan.is.attachments->mutex);
     plan.is.attachments->pieces[UINT64_MAX].first = mapped->is.memory;
   }
   const uint64_t size =
@@ -220,7 +221,7 @@ Verdict AttachToFabric(Exchange& exchange) {
     pieces.emplace_back(memory->is.memory, exchange.guest().Take({Resource::Kind::kObjects}));
     if (pieces.back().second == nullptr) return TooManyObjects();
   }
-  const std::lock_guard lock(attachments->mutex);
+  const MutexLock lock(attachments->mutex);
   exchange.Working(kParams).Set("numAttached", 0);
   exchange.Forward();
   const uint32_t done = exchange.Working(kParams).Get("numAttached");
@@ -233,7 +234,7 @@ Verdict AttachToFabric(Exchange& exchange) {
 Verdict DetachFromFabric(Exchange& exchange) {
   const std::shared_ptr<Attachments> attachments = exchange.ObjectIn("hObject")->is.attachments;
   if (attachments == nullptr) return NotFabric();
-  const std::lock_guard lock(attachments->mutex);
+  const MutexLock lock(attachments->mutex);
   exchange.Working(kParams).Set("numDetached", 0);
   exchange.Forward();
   const uint32_t done = exchange.Working(kParams).Get("numDetached");

@@ -1,12 +1,12 @@
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "broker/engine/create.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -22,7 +22,7 @@ Verdict AllocClient(Exchange& exchange) {
   if (!exchange.succeeded()) return {};
 
   std::shared_ptr<Client> client;
-  const std::lock_guard lock(guest.mutex);
+  const MutexLock lock(guest.tenancy.mutex);
   uint32_t handle = exchange.Sent(kArgument).Get("hObjectNew");
   if (handle == 0 || handle == kSentinelHandle || guest.tenancy.clients.contains(handle)) {
     handle = guest.tenancy.NextClient();
@@ -99,7 +99,7 @@ Verdict FreeObject(Exchange& exchange, Object* object) {
   Client& client = *object->client;
   std::vector<Object*> dependants;
   {
-    const std::lock_guard lock(exchange.guest().mutex);
+    const MutexLock lock(exchange.mutex());
     dependants = client.Remove(*object);
     for (Object* dependant : dependants) exchange.HoldPinned(*dependant);
   }
@@ -118,7 +118,7 @@ Verdict Free(Exchange& exchange) {
   // Before that, it could give the handle to another tenant.
   exchange.Answer();
   Guest& guest = exchange.guest();
-  const std::lock_guard lock(guest.mutex);
+  const MutexLock lock(guest.tenancy.mutex);
   auto& clients = guest.tenancy.clients;
   const auto found = clients.find(object->guest);
   if (found != clients.end() && found->second.get() == client) clients.erase(found);
@@ -129,7 +129,7 @@ Verdict Free(Exchange& exchange) {
 Verdict RegisterAddressSpace(Exchange& exchange) {
   Object& target = *exchange.ObjectIn("hObject");
   exchange.Forward();
-  const std::lock_guard lock(exchange.guest().mutex);
+  const MutexLock lock(exchange.mutex());
   if (!exchange.succeeded() || target.state != Object::State::kLive) return {};
   for (const Exchange::Named& named : exchange.named()) {
     Object& space = *named.object;

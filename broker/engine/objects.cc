@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -53,7 +52,7 @@ Client::Client(uint64_t its_owner, std::shared_ptr<File> its_file, uint32_t its_
 
 Client::~Client() {
   if (file->host.Free(InDriver(*root))) return;
-  const std::lock_guard lock(file->unfreed_mutex);
+  const MutexLock lock(file->unfreed_mutex);
   for (auto& [host, object] : by_host) file->unfreed.emplace_back(std::move(object));
 }
 

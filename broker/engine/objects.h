@@ -11,7 +11,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -24,6 +23,7 @@
 #include "broker/engine/readings.h"
 #include "broker/engine/uvm_space.h"
 #include "hal/rm/node.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -35,8 +35,9 @@ inline constexpr uint32_t kSentinelHandle = 0xffffffff;
 
 // The memory that is attached to fabric memory, by its offset there.
 struct Attachments {
-  std::mutex mutex;  // Held across the calls that change them. Taken before the tenancy's.
-  std::map<uint64_t, std::pair<Charge, Charge>> pieces;  // The memory, and a slot.
+  Mutex mutex;  // Held across the calls that change them.
+  std::map<uint64_t, std::pair<Charge, Charge>> pieces
+      GUARDED_BY(mutex);  // The memory, and a slot.
 };
 
 // What an object has in common with its duplicates and exports.
@@ -86,14 +87,14 @@ struct File {
   std::optional<Armed> armed;
   std::multimap<std::pair<uint32_t, int>, Charge> events;  // By the guest's client and file.
 
-  // Held across the calls that read or change `exports`. Taken before the tenancy's.
-  std::mutex exports_mutex;
-  std::map<uint32_t, Exported> exports;  // By their place in the file.
-  bool shared = false;                   // By Session::Share.
+  // Held across the calls that read or change `exports`.
+  Mutex exports_mutex;
+  std::map<uint32_t, Exported> exports GUARDED_BY(exports_mutex);  // By their place in the file.
+  bool shared = false;                                             // By Session::Share.
 
   // The charges of clients that the driver would not free. Closing the file does it.
-  std::mutex unfreed_mutex;
-  std::vector<std::shared_ptr<const void>> unfreed;
+  Mutex unfreed_mutex;
+  std::vector<std::shared_ptr<const void>> unfreed GUARDED_BY(unfreed_mutex);
 };
 
 struct Client;

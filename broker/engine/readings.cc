@@ -56,6 +56,7 @@ int Readings::Open(rm::Driver& driver, int file, uint64_t length) {
       fcntl(made.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
     return -errno;
   }
+  const MutexLock lock(mutex_);
   copy_ = View(made.get(), 0, length, PROT_READ | PROT_WRITE);
   if (copy_.empty()) return -errno;
   // Without it the copy stays blank, and callers ask with controls.
@@ -68,7 +69,7 @@ int Readings::Map(rm::Driver& driver, int file, uint64_t offset, uint64_t length
                   rm::Pages& pages) {
   if (offset != 0 || length > kMostBytes) return -EINVAL;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (const int error = copy_.empty() ? Open(driver, file, length) : 0) return error;
     if (length > copy_.size_bytes()) return -EINVAL;
     pages = {Descriptor(fcntl(file_.get(), F_DUPFD_CLOEXEC, 0)), 0, [] { return false; }};
@@ -78,7 +79,7 @@ int Readings::Map(rm::Driver& driver, int file, uint64_t offset, uint64_t length
 }
 
 void Readings::Copy() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (page_ == nullptr) return;
   for (const rm::Field& section : page_->data) {
     for (size_t i = 0; i < section.count; ++i) {

@@ -6,12 +6,12 @@
 #define GPUKIT_BROKER_ENGINE_READINGS_H_
 
 #include <cstdint>
-#include <mutex>
 #include <span>
 
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -33,10 +33,10 @@ class Readings {
   int Open(rm::Driver& driver, int file, uint64_t length);
 
   const rm::Layout* const page_;
-  std::mutex mutex_;
-  Descriptor file_{-1};
-  std::span<uint64_t> original_;
-  std::span<uint64_t> copy_;
+  Mutex mutex_;
+  Descriptor file_ GUARDED_BY(mutex_){-1};
+  std::span<uint64_t> original_ GUARDED_BY(mutex_);
+  std::span<uint64_t> copy_ GUARDED_BY(mutex_);
 };
 
 }  // namespace gpukit::broker

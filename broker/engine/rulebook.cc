@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <mutex>
 #include <string>
 #include <string_view>
 
 #include "broker/engine/rules.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -133,8 +133,8 @@ Verdict Rulebook::Screen(const rm::Walk& walk, Reach reach) const {
 
 Verdict Rulebook::Serve(Exchange& exchange) const {
   const Rule& rule = *RuleOf(&exchange.call());
-  std::unique_lock<std::mutex> lock;
-  if ((rule.traits & kChangesUvm) != 0) lock = std::unique_lock(exchange.file()->uvm->mutex);
+  std::optional<MutexLock> lock;
+  if ((rule.traits & kChangesUvm) != 0) lock.emplace(exchange.file()->uvm->mutex);
   const Verdict verdict = rule.serve(exchange);
   if (verdict || exchange.selected() == nullptr) return verdict;
   return RuleOf(exchange.selected())->serve(exchange);

@@ -4,12 +4,12 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -90,7 +90,7 @@ Verdict RegisterFile(Exchange& exchange) {
   const std::shared_ptr<File> control = exchange.NamedFile();
   const auto may_link = [&] { return !file.is_control && !file.control && !control->control; };
   {
-    const std::lock_guard lock(exchange.guest().mutex);
+    const MutexLock lock(exchange.mutex());
     if (control == nullptr || control.get() == &file ||
         control->node.kind != rm::Node::Kind::kControl || control->use == File::Use::kExport ||
         !may_link()) {
@@ -99,7 +99,7 @@ Verdict RegisterFile(Exchange& exchange) {
     control->is_control = true;
   }
   exchange.Forward();
-  const std::lock_guard lock(exchange.guest().mutex);
+  const MutexLock lock(exchange.mutex());
   if (exchange.succeeded() && may_link()) file.control = control;
   return {};
 }

@@ -1,6 +1,5 @@
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -8,6 +7,7 @@
 #include "broker/engine/create.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -39,7 +39,7 @@ Denial NotExported() { return {"fd holds no exported object", rm::NV_ERR_INVALID
 
 std::shared_ptr<File> ExportedFile(Exchange& exchange) {
   const std::shared_ptr<File> file = exchange.NamedFile();
-  const std::lock_guard lock(exchange.guest().mutex);
+  const MutexLock lock(exchange.mutex());
   return file != nullptr && file->use == File::Use::kExport ? file : nullptr;
 }
 
@@ -56,7 +56,7 @@ Verdict Share(Exchange& exchange) {
   bool past_guest = type != rm::RS_SHARE_TYPE_NONE && type != rm::RS_SHARE_TYPE_PID;
   uint32_t target = 0;
   if (type == rm::RS_SHARE_TYPE_CLIENT) {
-    const std::lock_guard lock(exchange.guest().mutex);
+    const MutexLock lock(exchange.mutex());
     const Client* client =
         exchange.HoldClient(policy.Get("sharePolicy.target"), Exchange::Whose::kTenants);
     if (client == nullptr) {
@@ -78,7 +78,7 @@ Verdict Share(Exchange& exchange) {
   if (object == nullptr || !exchange.succeeded()) return {};
   const bool copies =
       (policy.Get("sharePolicy.accessMask.limbs") & 1 << rm::RS_ACCESS_DUP_OBJECT) != 0;
-  const std::lock_guard lock(exchange.guest().mutex);
+  const MutexLock lock(exchange.mutex());
   if ((action & rm::RS_SHARE_ACTION_FLAG_COMPOSE) == 0) object->shared = false;
   if (past_guest && copies) object->shared = !narrows;
   return {};
@@ -89,7 +89,7 @@ Verdict DupObject(Exchange& exchange) {
   if (original == nullptr) {
     return Denial{"hObjectSrc is not an object", rm::NV_ERR_OBJECT_NOT_FOUND};
   }
-  if (const std::lock_guard lock(exchange.guest().mutex);
+  if (const MutexLock lock(exchange.mutex());
       original->client->owner != exchange.guest().id && !IsShared(*original)) {
     return Denial{"another guest has not shared hObjectSrc", rm::NV_ERR_INSUFFICIENT_PERMISSIONS};
   }
@@ -110,8 +110,8 @@ Verdict Export(Exchange& exchange) {
   const std::shared_ptr<File> file = exchange.NamedFile();
   if (file == nullptr) return Denial{"it names no file", rm::NV_ERR_INVALID_PARAMETER};
 
-  const std::lock_guard exporting(file->exports_mutex);
-  std::unique_lock lock(guest.mutex);
+  const MutexLock exporting(file->exports_mutex);
+  MutexLock lock(guest.tenancy.mutex);
   const File::Use before = file->use;
   if (file->is_control || (before != File::Use::kNone && before != File::Use::kExport)) {
     return Denial{"fd has a mapping, events or linked files", rm::NV_ERR_STATE_IN_USE};
@@ -141,7 +141,7 @@ Verdict Import(Exchange& exchange) {
   if (file == nullptr) return NotExported();
   const Params sent = exchange.Sent(kParams);
   const Run run(sent);
-  const std::lock_guard importing(file->exports_mutex);
+  const MutexLock importing(file->exports_mutex);
   std::vector<Object*> objects(run.count);
   for (uint32_t i = 0; i < run.count; ++i) {
     if (const auto found = file->exports.find(run.first + i); found != file->exports.end()) {

@@ -2,7 +2,6 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +9,7 @@
 
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -100,7 +100,7 @@ struct UvmHold {
 
   ~UvmHold() {
     if (!by_uvm && !by_stand_in) return;
-    const std::lock_guard lock(file->uvm->mutex);
+    const MutexLock lock(file->uvm->mutex);
     if (by_uvm) {
       file->host.driver().Unmapped(file->number, base, length);
     } else if (file->host.FreeRange(file->number, base, length)) {
@@ -254,7 +254,7 @@ Verdict DestroyRangeGroup(Exchange& exchange) {
 Verdict Advise(Exchange& exchange) {
   UvmSpace& space = SpaceOf(exchange);
   const Params argument = exchange.Sent(kArgument);
-  std::unique_lock lock(space.mutex);
+  MutexLock lock(space.mutex);
   const UvmRange* const range = space.Find(
       argument.Get64(argument.Has("base") ? "base" : "requestedBase"), argument.Get64("length"));
   const bool stand_in = range != nullptr && range->kind == Kind::kManaged;
@@ -274,7 +274,7 @@ Verdict MapUvmFile(Guest& guest, const std::shared_ptr<File>& file, uint32_t pid
                    uint64_t length, Mapping& mapping) {
   const auto hold = std::make_shared<UvmHold>(file, offset, length);  // Ends after the lock.
   UvmSpace& space = *file->uvm;
-  const std::lock_guard lock(space.mutex);
+  const MutexLock lock(space.mutex);
   const auto found = space.ranges.find(offset);
   const bool pool = found != space.ranges.end() && found->second.kind == Kind::kPool &&
                     found->second.length == length;

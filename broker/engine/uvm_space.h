@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <set>
 #include <utility>
 #include <vector>
@@ -14,6 +13,7 @@
 #include "broker/engine/account.h"
 #include "broker/engine/stand_in.h"
 #include "hal/rm/abi/params.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -48,8 +48,8 @@ struct UvmSpace {
   UvmRange* Find(uint64_t base, uint64_t length);
 
   // Held across the calls that change any of this, so that it changes in the driver's order. UVM
-  // takes a lock of the whole file for them too. Taken before the guest's.
-  std::mutex mutex;
+  // takes a lock of the whole file for them too.
+  Mutex mutex;
 
   bool handed_out = false;  // Closing it then does not end it.
   std::set<Uuid> gpus;

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 namespace {
@@ -46,12 +46,12 @@ uint32_t KeepOwn(Exchange& exchange, std::string_view ids, uint64_t count,
 
 std::optional<uint64_t> HeapBytes(Guest& guest, const Object& subdevice) {
   {
-    const std::lock_guard lock(guest.mutex);
+    const MutexLock lock(guest.tenancy.mutex);
     const auto found = guest.tenancy.heap_bytes.find(*subdevice.is.gpu);
     if (found != guest.tenancy.heap_bytes.end()) return found->second;
   }
   const std::optional<uint64_t> bytes = guest.host.HeapBytes(subdevice.client->InDriver(subdevice));
-  const std::lock_guard lock(guest.mutex);
+  const MutexLock lock(guest.tenancy.mutex);
   if (bytes) guest.tenancy.heap_bytes[*subdevice.is.gpu] = *bytes;
   return bytes;
 }
@@ -270,7 +270,7 @@ Verdict ListProcesses(Exchange& exchange) {
   // As the driver's gpuGetProcWithObject.
   std::vector<uint32_t> pids;
   if (id_type == kByClass) {
-    const std::lock_guard lock(exchange.guest().mutex);
+    const MutexLock lock(exchange.mutex());
     for (const auto& [client_handle, client] : exchange.guest().tenancy.clients) {
       if (client->owner != exchange.guest().id) continue;
       bool uses_gpu = false;

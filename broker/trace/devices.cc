@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <span>
@@ -20,6 +19,7 @@
 #include "broker/worker/guest_pages.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/constants/constants.h"
+#include "platform/mutex.h"
 
 namespace gpukit::trace {
 namespace {
@@ -96,7 +96,7 @@ class EventDevice : public broker::Device {
   int Ioctl(int file, uint32_t request, uint64_t argument, broker::Caller& caller) final {
     Event event = {.fd = file, .request = request};
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       const auto found = nodes_.find(file);
       if (found == nodes_.end()) return -EBADF;
       event.node = found->second;
@@ -125,20 +125,20 @@ class EventDevice : public broker::Device {
   virtual void Serve(Event& event, broker::Caller& caller) = 0;
 
   void Remember(int file, rm::Node node) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     nodes_[file] = node;
   }
 
   bool Forget(int file) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return nodes_.erase(file) != 0;
   }
 
  private:
   const rm::Abi& abi_;
   const broker::Rules rules_;
-  std::mutex mutex_;
-  std::map<int, rm::Node> nodes_;
+  Mutex mutex_;
+  std::map<int, rm::Node> nodes_ GUARDED_BY(mutex_);
 };
 
 class Recorder : public EventDevice {
@@ -248,14 +248,14 @@ class Direct : public EventDevice {
     const int result = driver_->Map(file, offset, length, pages);
     mapped = {std::move(pages.descriptor), pages.offset};
     if (result != 0 || pages.in_use) return result;
-    const std::lock_guard lock(own_mutex_);
+    const MutexLock lock(own_mutex_);
     mapped.id = ++last_mapping_;
     mappings_[mapped.id] = [=, this] { driver_->Unmapped(file, offset, length); };
     return 0;
   }
 
   void Unmap(uint64_t id) override {
-    const std::lock_guard lock(own_mutex_);
+    const MutexLock lock(own_mutex_);
     if (const auto entry = mappings_.extract(id)) entry.mapped()();
   }
 
@@ -287,7 +287,7 @@ class Direct : public EventDevice {
         walk.number == rm::NV_ESC_ALLOC_OS_EVENT && driver_->Events(event.fd, events) == 0) {
       caller.TakeEvents(std::move(events));
     }
-    const std::lock_guard lock(own_mutex_);
+    const MutexLock lock(own_mutex_);
     if (pin && argument.Get(walk.status->name) == rm::NV_OK) {
       pinned_.push_back(std::move(pages));
     }
@@ -301,7 +301,7 @@ class Direct : public EventDevice {
     }
     const std::string message =
         NameOf(Decode(abi(), event), event) + " did not reach the driver: " + denial.why;
-    const std::lock_guard lock(own_mutex_);
+    const MutexLock lock(own_mutex_);
     if (reported_.size() < kMaxReported && reported_.insert(message).second) on_refusal_(message);
   }
 
@@ -310,10 +310,10 @@ class Direct : public EventDevice {
   const std::unique_ptr<rm::Driver> driver_;
   const std::function<void(std::string_view)> on_refusal_;
   const broker::Welcome welcome_;
-  std::mutex own_mutex_;
-  std::map<uint64_t, std::function<void()>> mappings_;
-  uint64_t last_mapping_ = 0;
-  std::set<std::string> reported_;
+  Mutex own_mutex_;
+  std::map<uint64_t, std::function<void()>> mappings_ GUARDED_BY(own_mutex_);
+  uint64_t last_mapping_ GUARDED_BY(own_mutex_) = 0;
+  std::set<std::string> reported_ GUARDED_BY(own_mutex_);
 };
 
 }  // namespace

@@ -71,7 +71,7 @@ absl::StatusOr<std::shared_ptr<Writer>> Writer::Create(const std::string& path, 
 
 void Writer::Write(const Event& event) {
   const std::string line = FormatLine(event);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (std::string_view rest = line; !rest.empty() && error_ == 0;) {
     const ssize_t written = write(file_.get(), rest.data(), rest.size());
     if (written >= 0) {
@@ -83,7 +83,7 @@ void Writer::Write(const Event& event) {
 }
 
 absl::Status Writer::status() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (error_ == 0) return absl::OkStatus();
   return absl::DataLossError(absl::StrCat("cannot write ", name_, ": ", ErrorText(error_)));
 }

@@ -4,7 +4,6 @@
 #define GPUKIT_BROKER_TRACE_WRITER_H_
 
 #include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 
@@ -12,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "broker/trace/event.h"  // IWYU pragma: export
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::trace {
 
@@ -33,8 +33,8 @@ class Writer {
  private:
   const Descriptor file_;
   const std::string name_;
-  mutable std::mutex mutex_;
-  int error_ = 0;
+  mutable Mutex mutex_;
+  int error_ GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace gpukit::trace

@@ -10,7 +10,6 @@
 #include <array>
 #include <cerrno>
 #include <memory>
-#include <mutex>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -20,6 +19,7 @@
 #include "broker/worker/confine.h"
 #include "platform/linux/lossy_log.h"
 #include "platform/linux/privileges.h"
+#include "platform/mutex.h"
 #include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::broker {
@@ -122,8 +122,8 @@ absl::StatusOr<Descriptor> StartOpener(rm::Driver& driver, const rm::Abi& abi,
 
 std::function<int()> OpenerAt(Descriptor socket) {
   return [opener = std::make_shared<Descriptor>(std::move(socket)),
-          mutex = std::make_shared<std::mutex>()] {
-    const std::lock_guard lock(*mutex);
+          mutex = std::make_shared<Mutex>()] {
+    const MutexLock lock(*mutex);
     uint8_t byte = 0;
     std::vector<Descriptor> file;
     if (SendAll(opener->get(), {&byte, 1}) != 0 ||

@@ -22,7 +22,7 @@ bool Add(const Descriptor& set, const Descriptor& source, int file) {
 }  // namespace
 
 bool EventPusher::Start() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (running_ || stopped_) return running_;
   set_ = Descriptor(epoll_create1(EPOLL_CLOEXEC));
   wake_ = Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
@@ -31,24 +31,24 @@ bool EventPusher::Start() {
 }
 
 void EventPusher::Stop() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   stopped_ = true;
   if (running_) Wake();
-  ended_.wait(lock, [&] { return !running_; });
+  ended_.wait(lock, [&]() REQUIRES(mutex_) { return !running_; });
   watched_.clear();
 }
 
 void EventPusher::Wake() const { eventfd_write(wake_.get(), 1); }
 
 void EventPusher::Push(Bytes frame) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (stopped_) return;
   frames_.push_back(std::move(frame));
   Wake();
 }
 
 bool EventPusher::Watch(int file, Descriptor events) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (watched_.contains(file)) return true;
   if (!Add(set_, events, file)) return false;
   watched_.emplace(file, std::move(events));
@@ -56,14 +56,14 @@ bool EventPusher::Watch(int file, Descriptor events) {
 }
 
 void EventPusher::Forget(int file) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (const auto entry = watched_.extract(file)) {
     epoll_ctl(set_.get(), EPOLL_CTL_DEL, entry.mapped().get(), nullptr);
   }
 }
 
 void EventPusher::Run() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   while (!stopped_) {
     const std::vector<Bytes> frames = std::exchange(frames_, {});
     lock.unlock();

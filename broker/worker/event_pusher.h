@@ -8,11 +8,11 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <vector>
 
 #include "broker/wire/frame.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -36,18 +36,18 @@ class EventPusher {
 
  private:
   void Run();
-  void Wake() const;
+  void Wake() const REQUIRES(mutex_);
 
   const std::function<void(const Bytes&)> send_;
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable ended_;
-  bool running_ = false;
-  bool stopped_ = false;
-  Descriptor set_{-1};
-  Descriptor wake_{-1};
-  std::vector<Bytes> frames_;
-  std::map<int, Descriptor> watched_;
+  bool running_ GUARDED_BY(mutex_) = false;
+  bool stopped_ GUARDED_BY(mutex_) = false;
+  Descriptor set_{-1};  // Constant while the thread runs.
+  Descriptor wake_ GUARDED_BY(mutex_){-1};
+  std::vector<Bytes> frames_ GUARDED_BY(mutex_);
+  std::map<int, Descriptor> watched_ GUARDED_BY(mutex_);
 };
 
 }  // namespace gpukit::broker

@@ -207,7 +207,7 @@ class Guest : public std::enable_shared_from_this<Guest> {
   const Origin origin_;
   const uint32_t job_;
   RequestBuffer buffer_;  // From the first request on: what follows ATTACH is the window's to read.
-  std::timed_mutex send_mutex_;
+  std::timed_mutex send_mutex_;  // Keeps frames whole. Guards no data.
   std::optional<Requests> requests_;
   std::shared_ptr<Window> window_;
   ReaderHandoff readers_;

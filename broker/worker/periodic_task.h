@@ -6,10 +6,10 @@
 #include <chrono>
 #include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <utility>
 
 #include "platform/linux/thread.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -23,23 +23,24 @@ class PeriodicTask {
   PeriodicTask& operator=(const PeriodicTask&) = delete;
 
   ~PeriodicTask() {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     stopped_ = true;
     changed_.notify_all();
-    changed_.wait(lock, [&] { return !running_; });
+    changed_.wait(lock, [&]() REQUIRES(mutex_) { return !running_; });
   }
 
   // The work is done at least once more, if the system has a thread to give.
   void Want() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     wanted_ = true;
     if (!running_) running_ = StartThread([this] { Run(); });
   }
 
  private:
   void Run() {
-    std::unique_lock lock(mutex_);
-    while (wanted_ && !changed_.wait_for(lock, period_, [&] { return stopped_; })) {
+    MutexLock lock(mutex_);
+    while (wanted_ &&
+           !changed_.wait_for(lock, period_, [&]() REQUIRES(mutex_) { return stopped_; })) {
       wanted_ = false;
       lock.unlock();
       const bool again = work_();
@@ -52,11 +53,11 @@ class PeriodicTask {
 
   const std::chrono::milliseconds period_;
   const std::function<bool()> work_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable changed_;
-  bool wanted_ = false;
-  bool running_ = false;
-  bool stopped_ = false;
+  bool wanted_ GUARDED_BY(mutex_) = false;
+  bool running_ GUARDED_BY(mutex_) = false;
+  bool stopped_ GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace gpukit::broker

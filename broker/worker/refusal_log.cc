@@ -1,6 +1,5 @@
 #include "broker/worker/refusal_log.h"
 
-#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -8,22 +7,23 @@
 #include "absl/strings/str_cat.h"
 #include "platform/console.h"
 #include "platform/linux/thread.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
 struct RefusalLog::State {
-  void LogCount() {
+  void LogCount() REQUIRES(mutex) {
     if (unlogged == 0) return;
     Log(absl::StrCat("tenant ", tenant, ": ", std::exchange(unlogged, 0),
                      " more refusals were not logged"));
   }
 
   std::string tenant;
-  std::mutex mutex;
-  std::chrono::steady_clock::time_point period_end;
-  int logged = 0;
-  uint64_t unlogged = 0;
-  absl::flat_hash_set<std::string> seen;
+  Mutex mutex;
+  std::chrono::steady_clock::time_point period_end GUARDED_BY(mutex);
+  int logged GUARDED_BY(mutex) = 0;
+  uint64_t unlogged GUARDED_BY(mutex) = 0;
+  absl::flat_hash_set<std::string> seen GUARDED_BY(mutex);
 };
 
 RefusalLog::RefusalLog(std::string tenant) : state_(std::make_shared<State>()) {
@@ -31,7 +31,7 @@ RefusalLog::RefusalLog(std::string tenant) : state_(std::make_shared<State>()) {
 }
 
 void RefusalLog::Add(std::string_view what, std::string_view why) {
-  const std::lock_guard lock(state_->mutex);
+  const MutexLock lock(state_->mutex);
   const auto now = std::chrono::steady_clock::now();
   if (now >= state_->period_end) {
     state_->LogCount();
@@ -45,14 +45,14 @@ void RefusalLog::Add(std::string_view what, std::string_view why) {
   } else if (++state_->unlogged == 1) {
     StartThread([state = state_, end = state_->period_end] {
       std::this_thread::sleep_until(end);
-      const std::lock_guard later(state->mutex);
+      const MutexLock later(state->mutex);
       if (state->period_end == end) state->LogCount();
     });
   }
 }
 
 void RefusalLog::Flush() {
-  const std::lock_guard lock(state_->mutex);
+  const MutexLock lock(state_->mutex);
   state_->LogCount();
 }
 

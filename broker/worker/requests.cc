@@ -82,7 +82,7 @@ std::optional<Requests::Answer> Requests::Dispatch(Frame& request, Bytes spare) 
     case GPUKIT_CLOSE:
       if (const std::optional<int> file = DecodeClose(request.payload)) {
         const int result = service_.Run([&] { return session_->Close(*file); });
-        const std::lock_guard lock(polling_);
+        const MutexLock lock(polling_);
         pusher_->Forget(*file);
         return Result(id, result);
       }
@@ -184,7 +184,7 @@ Requests::Answer Requests::Pin(Frame& request, PinnedMessage pinned) {
       answer.frame.insert(answer.frame.end(), unpin.begin(), unpin.end());
       return answer;
     }
-  } else if (const std::lock_guard lock(mutex_); slots_ != nullptr && pinned.cookie != 0) {
+  } else if (const MutexLock lock(mutex_); slots_ != nullptr && pinned.cookie != 0) {
     on_end = [slots = slots_, cookie = pinned.cookie] { slots->NoteUnpinned(cookie); };
   }
   auto pages = MapRuns(pinned.runs, files, std::move(on_end));
@@ -213,7 +213,7 @@ Requests::Answer Requests::Map(uint32_t id, const gpukit_map& map) {
   }
   service_.StartPeriodicTasks();
   if (mapping.hold != nullptr) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     reply.id = ++last_mapping_;
     mappings_[reply.id] = std::move(mapping.hold);
   }
@@ -221,7 +221,7 @@ Requests::Answer Requests::Map(uint32_t id, const gpukit_map& map) {
 }
 
 int Requests::Unmap(uint64_t mapping) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto entry = mappings_.extract(mapping);
   lock.unlock();
   return entry ? 0 : -EINVAL;
@@ -248,14 +248,14 @@ int Requests::ServeSlots(const Descriptor& memory, Descriptor closes) {
     service_.CountCopied(payload.size());
     return Ioctl(0, *std::move(ioctl), nullptr, std::move(spare)).frame;
   };
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (slots_ != nullptr) return -EBUSY;
   slots_ = SlotServer::Start(memory, std::move(closes), answer);
   return slots_ != nullptr ? 0 : -EINVAL;
 }
 
 Requests::Answer Requests::Poll(uint32_t id, int file) {
-  const std::lock_guard lock(polling_);
+  const MutexLock lock(polling_);
   Descriptor events(-1);
   const int result = service_.Run([&] { return session_->Events(file, events); });
   if (result != 0) return Result(id, result);

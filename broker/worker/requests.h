@@ -5,7 +5,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string_view>
 
@@ -17,6 +16,7 @@
 #include "broker/worker/slot_server.h"
 #include "broker/worker/window.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -59,11 +59,11 @@ class Requests {
   const std::shared_ptr<EventPusher> pusher_;
   const std::unique_ptr<Session> session_;
 
-  std::mutex mutex_;
-  std::map<uint64_t, std::shared_ptr<void>> mappings_;
-  uint64_t last_mapping_ = 0;
-  std::shared_ptr<SlotServer> slots_;
-  std::mutex polling_;  // So that a file that is closed is not watched.
+  Mutex mutex_;
+  std::map<uint64_t, std::shared_ptr<void>> mappings_ GUARDED_BY(mutex_);
+  uint64_t last_mapping_ GUARDED_BY(mutex_) = 0;
+  std::shared_ptr<SlotServer> slots_ GUARDED_BY(mutex_);
+  Mutex polling_;  // So that a file that is closed is not watched.
 };
 
 }  // namespace gpukit::broker

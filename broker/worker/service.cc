@@ -36,7 +36,7 @@ Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan,
       sweeping_(std::chrono::milliseconds(500),
                 [this] {
                   const bool again = engine_->Sweep();
-                  const std::lock_guard lock(mutex_);
+                  const MutexLock lock(mutex_);
                   PostLocked();
                   return again;
                 }),
@@ -49,19 +49,19 @@ void Service::StartPeriodicTasks() {
 }
 
 TenantSettings Service::settings() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return settings_;
 }
 
 void Service::SetSettings(const TenantSettings& settings) {
   engine_->SetLimits(settings.limits);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   settings_ = settings;
   call_ended_.notify_all();
 }
 
 bool Service::Admit(const Arrival& arrival) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (guests_ >= settings_.guests) return false;
   ++guests_;
   jobs_.Add(arrival);
@@ -70,7 +70,7 @@ bool Service::Admit(const Arrival& arrival) {
 }
 
 void Service::Release(uint32_t job) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   --guests_;
   jobs_.Disconnect(job);
   PostLocked();
@@ -78,8 +78,8 @@ void Service::Release(uint32_t job) {
 }
 
 void Service::WaitUntilNoGuests() {
-  std::unique_lock lock(mutex_);
-  guest_left_.wait(lock, [&] { return guests_ == 0; });
+  MutexLock lock(mutex_);
+  guest_left_.wait(lock, [&]() REQUIRES(mutex_) { return guests_ == 0; });
 }
 
 void Service::WaitUntilAllIsFree() {
@@ -87,24 +87,24 @@ void Service::WaitUntilAllIsFree() {
 }
 
 void Service::AddGpu(const rm::GpuInfo& gpu, size_t place) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   gpus_.insert(gpus_.begin() + static_cast<ptrdiff_t>(std::min(place, gpus_.size())), gpu);
   shared_gpus_.push_back(gpu);
   engine_->SetGpus(gpus_);
 }
 
 void Service::SetEvictor(uint32_t job, Jobs::Evictor evict) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   jobs_.SetEvictor(job, std::move(evict));
 }
 
 void Service::NameProcess(uint32_t job, const gpukit_process& process) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   jobs_.Name(job, process);
 }
 
 void Service::Evict(uint32_t job, std::string_view why) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const std::vector<Jobs::Evictor> evictors = jobs_.Evictors(job);
   lock.unlock();
   for (const Jobs::Evictor& evict : evictors) evict(why);
@@ -112,7 +112,7 @@ void Service::Evict(uint32_t job, std::string_view why) {
 
 absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hello, Reach reach,
                                                         uint32_t job, WelcomeMessage& welcome) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const TenantLimits limits = settings_.limits;
   auto gpus = ChooseGpus(gpus_, hello.gpus);
   jobs_.Name(job, hello.program);
@@ -146,32 +146,33 @@ absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hell
 }
 
 bool Service::BorrowThread() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (borrowed_threads_ >= settings_.limits.calls_in_flight) return false;
   ++borrowed_threads_;
   return true;
 }
 
 void Service::ReturnThread() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   --borrowed_threads_;
 }
 
 void Service::Refuse(std::string_view what, std::string_view why) {
   log_.Add(what, why);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   ++own_refusals_;
   PostLocked();
 }
 
 void Service::BeginCall() {
-  std::unique_lock lock(mutex_);
-  call_ended_.wait(lock, [&] { return calls_ < settings_.limits.calls_in_flight; });
+  MutexLock lock(mutex_);
+  call_ended_.wait(lock,
+                   [&]() REQUIRES(mutex_) { return calls_ < settings_.limits.calls_in_flight; });
   ++calls_;
 }
 
 void Service::EndCall() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   --calls_;
   PostLocked();
   call_ended_.notify_one();

@@ -5,7 +5,6 @@
 #include <condition_variable>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -20,6 +19,7 @@
 #include "broker/worker/window.h"
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -81,7 +81,7 @@ class Service {
  private:
   void BeginCall();
   void EndCall();
-  void PostLocked();
+  void PostLocked() REQUIRES(mutex_);
 
   const std::string name_;
   const std::string driver_version_;
@@ -92,17 +92,17 @@ class Service {
   Windows windows_;
   std::atomic<uint64_t> copied_bytes_ = 0;
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable call_ended_;
   std::condition_variable guest_left_;
-  TenantSettings settings_;
-  std::vector<rm::GpuInfo> gpus_;         // In the order of the grant,
-  std::vector<rm::GpuInfo> shared_gpus_;  // and in that of their coming.
-  Jobs jobs_;
-  uint32_t guests_ = 0;
-  uint32_t calls_ = 0;
-  uint32_t borrowed_threads_ = 0;
-  uint64_t own_refusals_ = 0;
+  TenantSettings settings_ GUARDED_BY(mutex_);
+  std::vector<rm::GpuInfo> gpus_ GUARDED_BY(mutex_);         // In the order of the grant,
+  std::vector<rm::GpuInfo> shared_gpus_ GUARDED_BY(mutex_);  // and in that of their coming.
+  Jobs jobs_ GUARDED_BY(mutex_);
+  uint32_t guests_ GUARDED_BY(mutex_) = 0;
+  uint32_t calls_ GUARDED_BY(mutex_) = 0;
+  uint32_t borrowed_threads_ GUARDED_BY(mutex_) = 0;
+  uint64_t own_refusals_ GUARDED_BY(mutex_) = 0;
 
   PeriodicTask sweeping_;
   PeriodicTask copying_;

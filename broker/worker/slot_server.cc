@@ -43,7 +43,7 @@ SlotServer::~SlotServer() {
 
 // A thread may be about to sleep when it is woken, and the guest can undo any change of its word.
 void SlotServer::Stop() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   stopped_ = true;
   while (running_ > 0) {
     for (uint32_t i = 0; i < started_; ++i) slots_.slots[i].asked.Wake();
@@ -52,7 +52,7 @@ void SlotServer::Stop() {
 }
 
 void SlotServer::NoteUnpinned(uint64_t cookie) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (stopped_) return;
   const uint64_t count = slots_.unpin_count;
   slots_.unpins[count % Slots::kUnpinsKept] = cookie;
@@ -60,7 +60,7 @@ void SlotServer::NoteUnpinned(uint64_t cookie) {
 }
 
 void SlotServer::AddThread() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (stopped_ || started_ == Slots::kCount ||
       !StartThread([this, index = started_] { Serve(index); })) {
     return;
@@ -87,7 +87,7 @@ void SlotServer::Serve(uint32_t index) {
     spin = slot.caller_core.load(std::memory_order_relaxed) != core;
     if (slots_.generation == generation_) slot.answered.Set(asked);
   }
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   --running_;
   thread_ended_.notify_all();
 }

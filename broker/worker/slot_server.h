@@ -8,11 +8,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 
 #include "broker/wire/frame.h"
 #include "broker/wire/slots.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -49,10 +49,10 @@ class SlotServer {
   const Descriptor closes_;
   const Handler handler_;
   std::atomic<bool> stopped_ = false;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable thread_ended_;
-  uint32_t started_ = 0;
-  uint32_t running_ = 0;
+  uint32_t started_ GUARDED_BY(mutex_) = 0;
+  uint32_t running_ GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace gpukit::broker

@@ -36,8 +36,8 @@ Window::Window(Descriptor vmm, Descriptor ram, const gpukit_attach& attach)
 }
 
 absl::StatusOr<uint64_t> Window::Place(const Descriptor& pages, uint64_t offset, uint64_t length) {
-  std::unique_lock lock(mutex_);
-  attended_changed_.wait(lock, [&] { return attended_; });
+  MutexLock lock(mutex_);
+  attended_changed_.wait(lock, [&]() REQUIRES(mutex_) { return attended_; });
   const auto gap =
       std::ranges::find_if(free_, [&](const auto& entry) { return entry.second >= length; });
   if (gap == free_.end()) return absl::ResourceExhaustedError("the VM's window is full");
@@ -52,7 +52,7 @@ absl::StatusOr<uint64_t> Window::Place(const Descriptor& pages, uint64_t offset,
 }
 
 void Window::Revoke(uint64_t window_offset, uint64_t length) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   // A VMM that loses its connection empties the whole window.
   if (Ask({window_offset, length}, {}) != 0) shutdown(vmm_.get(), SHUT_RDWR);
   FreeLocked(window_offset, length);
@@ -92,7 +92,7 @@ bool Window::Locate(std::span<gpukit_run> runs) const {
 
 void Window::Attend(uint32_t id) {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     SendAll(vmm_.get(), EncodeReply(id, {}));
     attended_ = true;
     attended_changed_.notify_all();
@@ -100,26 +100,26 @@ void Window::Attend(uint32_t id) {
   pollfd hangup = {vmm_.get(), POLLRDHUP};
   while (poll(&hangup, 1, -1) < 0) {
   }
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   gone_ = true;
   for (const int guest : guests_) shutdown(guest, SHUT_RDWR);
 }
 
 void Window::Tie(int guest) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   guests_.insert(guest);
   if (gone_) shutdown(guest, SHUT_RDWR);
 }
 
 void Window::Untie(int guest) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   guests_.erase(guest);
 }
 
 void Windows::Serve(Descriptor vmm, uint32_t id, Descriptor ram, const gpukit_attach& attach) {
   const auto window = std::make_shared<Window>(std::move(vmm), std::move(ram), attach);
   const std::string key = KeyOf(attach.token);
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   by_token_[key] = window;
   attached_.notify_all();
   lock.unlock();
@@ -132,8 +132,9 @@ void Windows::Serve(Descriptor vmm, uint32_t id, Descriptor ram, const gpukit_at
 
 std::shared_ptr<Window> Windows::Find(const gpukit_token& token) {
   const std::string key = KeyOf(token);
-  std::unique_lock lock(mutex_);
-  if (!attached_.wait_for(lock, kAttachTime, [&] { return by_token_.contains(key); }))
+  MutexLock lock(mutex_);
+  if (!attached_.wait_for(lock, kAttachTime,
+                          [&]() REQUIRES(mutex_) { return by_token_.contains(key); }))
     return nullptr;
   return by_token_[key];
 }

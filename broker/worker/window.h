@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <span>
@@ -16,6 +15,7 @@
 #include "absl/status/statusor.h"
 #include "broker/wire/protocol.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::broker {
 
@@ -44,18 +44,18 @@ class Window {
 
  private:
   int Ask(const gpukit_place& place, std::span<const int> pages);
-  void FreeLocked(uint64_t start, uint64_t length);
+  void FreeLocked(uint64_t start, uint64_t length) REQUIRES(mutex_);
 
   const Descriptor vmm_;
   const Descriptor ram_;
   const uint64_t low_bytes_;
 
-  std::mutex mutex_;  // Held while the VMM is asked.
+  Mutex mutex_;  // Held while the VMM is asked.
   std::condition_variable attended_changed_;
-  bool attended_ = false;
-  bool gone_ = false;
-  std::set<int> guests_;
-  std::map<uint64_t, uint64_t> free_;  // Lengths, by start.
+  bool attended_ GUARDED_BY(mutex_) = false;
+  bool gone_ GUARDED_BY(mutex_) = false;
+  std::set<int> guests_ GUARDED_BY(mutex_);
+  std::map<uint64_t, uint64_t> free_ GUARDED_BY(mutex_);  // Lengths, by start.
 };
 
 // The windows of one tenant. A VM proves which is its own by the token that it reads there.
@@ -68,9 +68,9 @@ class Windows {
   std::shared_ptr<Window> Find(const gpukit_token& token);
 
  private:
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable attached_;
-  std::map<std::string, std::shared_ptr<Window>> by_token_;
+  std::map<std::string, std::shared_ptr<Window>> by_token_ GUARDED_BY(mutex_);
 };
 
 }  // namespace gpukit::broker

@@ -43,12 +43,12 @@ absl::Status BrokerLink::RejoinLocked() {
 }
 
 bool BrokerLink::Rejoin() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return RejoinLocked().ok();
 }
 
 std::shared_ptr<broker::Device> BrokerLink::Connect() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   CheckLocked();
   if (const absl::Status status = RejoinLocked();
       !status.ok() && last_failure_ != status.message()) {
@@ -78,7 +78,7 @@ void BrokerLink::ServeSlotsLocked() {
 }
 
 void BrokerLink::Check() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   CheckLocked();
 }
 
@@ -107,7 +107,7 @@ void BrokerLink::CheckLocked() {
 }
 
 void BrokerLink::Publish(uint64_t inode, const OpenFile& file) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (shared_ == nullptr || state_ != State::kServing || file.device != device_) return;
   shared_->files[inode % std::size(shared_->files)] = {
       static_cast<uint32_t>(inode), static_cast<uint32_t>(file.number), file.is_uvm() ? 1U : 0U};

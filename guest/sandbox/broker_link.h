@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -16,6 +15,7 @@
 #include "guest/sandbox/open_file.h"
 #include "guest/sandbox/preload/interface.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
@@ -54,19 +54,24 @@ class BrokerLink {
   std::vector<Miss> Misses() const;
 
  private:
-  void CheckLocked();
-  absl::Status RejoinLocked();
-  void ServeSlotsLocked();
+  void CheckLocked() REQUIRES(mutex_);
+  absl::Status RejoinLocked() REQUIRES(mutex_);
+  void ServeSlotsLocked() REQUIRES(mutex_);
 
   const Descriptor& closes_;
   const Events events_;
   const Descriptor memory_;
   Shared* shared_ = nullptr;  // Any process of the guest's can write it.
 
-  std::mutex mutex_;
-  std::shared_ptr<broker::Device> device_;
-  enum class State : uint8_t { kFresh, kServing, kLost, kEvicted } state_ = State::kFresh;
-  std::string last_failure_;
+  Mutex mutex_;
+  std::shared_ptr<broker::Device> device_ GUARDED_BY(mutex_);
+  enum class State : uint8_t {
+    kFresh,
+    kServing,
+    kLost,
+    kEvicted
+  } state_ GUARDED_BY(mutex_) = State::kFresh;
+  std::string last_failure_ GUARDED_BY(mutex_);
 };
 
 }  // namespace gpukit::sandbox

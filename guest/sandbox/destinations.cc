@@ -141,7 +141,7 @@ int Destinations::FindFile(const Trap& trap, std::string path, Destination& dest
 }
 
 bool Destinations::GuestHas(uint16_t type, std::string_view value) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   std::vector<uint32_t> inodes = SocketsWith(sandbox_.diagnostics, type, value);
   lock.unlock();
   if (inodes.empty() || !sandbox_.host_network) return !inodes.empty();

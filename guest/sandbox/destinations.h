@@ -7,7 +7,6 @@
 #include <sys/types.h>
 
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +14,7 @@
 
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
@@ -48,7 +48,7 @@ class Destinations {
   bool GuestHas(uint16_t type, std::string_view value);
 
   const Sandbox sandbox_;
-  std::mutex mutex_;  // For the diagnostics.
+  Mutex mutex_;  // For the diagnostics.
 };
 
 }  // namespace gpukit::sandbox

@@ -104,7 +104,7 @@ DeviceFiles::Found DeviceFiles::Identify(const Trap& trap, int fd) {
   const auto look = [&](const Thread& thread) {
     return fstatat(thread.descriptors.fd(), name.c_str(), &found.status, 0) == 0;
   };
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto known = threads_.find(trap.thread());
   std::shared_ptr<const Thread> thread = known == threads_.end() ? nullptr : known->second;
   lock.unlock();
@@ -136,7 +136,7 @@ void DeviceFiles::Open(const Trap& trap, const DeviceNode& node) {
   Descriptor guest_end(-1);
   if (const int error = OpenInBroker(trap, node, guest_end)) return trap.Return(error);
   // Or the guest's close might not be the last.
-  const std::lock_guard lock(stand_ins_.closing());
+  const MutexLock lock(stand_ins_.closing());
   trap.ReturnDescriptor(Descriptor(std::move(guest_end)), (flags & O_CLOEXEC) != 0);
 }
 
@@ -144,7 +144,7 @@ int DeviceFiles::OpenInBroker(const Trap& trap, const DeviceNode& node, Descript
   const std::shared_ptr<broker::Device> device = link_.Connect();
   if (device == nullptr) return -ENODEV;
   const std::pair<pid_t, const broker::Device*> caller(trap.thread(), device.get());
-  if (std::unique_lock lock(mutex_); std::exchange(last_named_, caller) != caller) {
+  if (MutexLock lock(mutex_); std::exchange(last_named_, caller) != caller) {
     lock.unlock();
     const Pids pids = trap.ProcessIds();
     gpukit_process process = {pids.inner, pids.outer};
@@ -165,7 +165,7 @@ int DeviceFiles::OpenInBroker(const Trap& trap, const DeviceNode& node, Descript
 
 DeviceFiles::Found DeviceFiles::FindOrOpen(const Trap& trap, int fd) {
   if (Found found = Identify(trap, fd); !found.may_be_node()) return found;
-  const std::lock_guard one_at_a_time(opening_late_);
+  const MutexLock one_at_a_time(opening_late_);
   const DeviceNode* const node = paths_.WithStatus(trap, Identify(trap, fd).status);
   if (Descriptor guest_end(-1); node != nullptr && OpenInBroker(trap, *node, guest_end) == 0) {
     trap.Replace(fd, guest_end);
@@ -231,7 +231,7 @@ void DeviceFiles::OpenMapping(const Trap& trap) {
   if (error != 0) return trap.Return(error);
   driver_mappings_.Note(mapped.descriptor);
   // Or our copy might keep the pages charged past the guest's close.
-  const std::lock_guard lock(stand_ins_.closing());
+  const MutexLock lock(stand_ins_.closing());
   trap.ReturnDescriptor(Descriptor(std::move(mapped.descriptor)), true);
 }
 

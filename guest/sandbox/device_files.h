@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <utility>
 
 #include "broker/client/client.h"
@@ -23,6 +22,7 @@
 #include "guest/sandbox/trap.h"
 #include "guest/sandbox/uvm_mappings.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
@@ -89,10 +89,10 @@ class DeviceFiles {
   UvmMappings uvm_mappings_;
   PageFiles page_files_;
   std::atomic<bool> handed_out_uvm_ = false;
-  std::mutex opening_late_;
-  std::mutex mutex_;
-  std::map<pid_t, std::shared_ptr<const Thread>> threads_;
-  std::pair<pid_t, const broker::Device*> last_named_;
+  Mutex opening_late_;
+  Mutex mutex_;
+  std::map<pid_t, std::shared_ptr<const Thread>> threads_ GUARDED_BY(mutex_);
+  std::pair<pid_t, const broker::Device*> last_named_ GUARDED_BY(mutex_);
 };
 
 // Of an mmap. UVM takes no other, so any other is harmless even if a racing thread puts a UVM file

@@ -56,7 +56,7 @@ Dispatcher::Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> devi
           {[this](const broker::Device& to) { Watch(to.connection(), EPOLLRDHUP | EPOLLONESHOT); },
            [this] {
              DriverMappings::Areas areas = files_.driver_mappings().All();
-             const std::lock_guard lock(mutex_);
+             const MutexLock lock(mutex_);
              lost_.emplace_back(std::move(areas), DeadlineIn(kTimeToLetGo));
              WantSweep();
            },
@@ -89,19 +89,19 @@ void Dispatcher::Step(const std::array<pollfd, 2>& polled) {
 }
 
 void Dispatcher::Finish() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   finished_ = true;
-  quiet_.wait_for(lock, std::chrono::seconds(1), [&] { return busy_ == 0; });
+  quiet_.wait_for(lock, std::chrono::seconds(1), [&]() REQUIRES(mutex_) { return busy_ == 0; });
 }
 
 bool Dispatcher::Begin() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   busy_ += finished_ ? 0 : 1;
   return !finished_;
 }
 
 void Dispatcher::End() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (--busy_ == 0 && finished_) quiet_.notify_all();
 }
 
@@ -204,7 +204,7 @@ bool Dispatcher::Tidy() {
 }
 
 void Dispatcher::EndUsersOfLostBrokers() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (lost_.empty()) return;
   WantSweep();
   if (std::chrono::steady_clock::now() < lost_.front().second) return;

@@ -11,7 +11,6 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -24,6 +23,7 @@
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
 #include "platform/linux/reader_handoff.h"
+#include "platform/mutex.h"
 #include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::sandbox {
@@ -74,11 +74,11 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   std::atomic<size_t> extra_threads_ = 0;
   std::atomic<bool> sweep_wanted_ = false;
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable quiet_;
-  size_t busy_ = 0;
-  bool finished_ = false;
-  std::vector<std::pair<DriverMappings::Areas, Deadline>> lost_;
+  size_t busy_ GUARDED_BY(mutex_) = 0;
+  bool finished_ GUARDED_BY(mutex_) = false;
+  std::vector<std::pair<DriverMappings::Areas, Deadline>> lost_ GUARDED_BY(mutex_);
 };
 
 }  // namespace gpukit::sandbox

@@ -20,7 +20,7 @@ namespace gpukit::sandbox {
 void DriverMappings::Note(const Descriptor& file) {
   struct stat status = {};
   if (fstat(file.get(), &status) != 0) return;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   files_.insert(
       absl::StrFormat("%02x:%02x %d", major(status.st_dev), minor(status.st_dev), status.st_ino));
 }
@@ -28,7 +28,7 @@ void DriverMappings::Note(const Descriptor& file) {
 DriverMappings::Areas DriverMappings::Of(const Directory& process) const {
   const std::string maps = process.Read("maps", size_t{256} << 20).text;
   Areas areas;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (const std::string_view line : absl::StrSplit(maps, '\n')) {
     const std::vector<std::string_view> words = absl::StrSplit(line, absl::MaxSplits(' ', 5));
     if (words.size() < 5) continue;

@@ -5,11 +5,11 @@
 
 #include <sys/types.h>
 
-#include <mutex>
 #include <set>
 #include <string>
 
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
@@ -34,8 +34,8 @@ class DriverMappings {
   Areas Of(const Directory& process) const;
 
   const pid_t init_;
-  mutable std::mutex mutex_;
-  std::set<std::string> files_;  // As /proc/PID/maps spells them.
+  mutable Mutex mutex_;
+  std::set<std::string> files_ GUARDED_BY(mutex_);  // As /proc/PID/maps spells them.
 };
 
 }  // namespace gpukit::sandbox

@@ -22,7 +22,7 @@ bool Handovers::Add(const Trap& trap, int fd, std::shared_ptr<const OpenFile> fi
   struct stat status = {};
   fstat(real.get(), &status);
   const auto process = static_cast<pid_t>(trap.ProcessIds().outer);
-  const std::lock_guard lock(mutex_);  // Another thread's call on `fd` must find one or the other.
+  const MutexLock lock(mutex_);  // Another thread's call on `fd` must find one or the other.
   if (!trap.Replace(fd, real)) return false;
   handed_.push_back(
       {std::move(file), std::move(real), status.st_dev, status.st_ino, lasting, process, fd});
@@ -31,7 +31,7 @@ bool Handovers::Add(const Trap& trap, int fd, std::shared_ptr<const OpenFile> fi
 
 std::shared_ptr<const OpenFile> Handovers::Find(const Trap& trap, int fd,
                                                 const struct stat& status) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = std::ranges::find_if(handed_, [&](const Handed& handed) {
     return handed.disk == status.st_dev && handed.inode == status.st_ino &&
            IsSameFile(self_, handed.real, trap.thread(), fd);
@@ -52,7 +52,7 @@ bool Handovers::StillOpen(Handed& handed) const {
 
 bool Handovers::Sweep(size_t latest) {
   std::vector<std::shared_ptr<const OpenFile>> closed;  // They end after the lock.
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (size_t i = handed_.size(); i-- > 0 && latest-- > 0;) {
     if (StillOpen(handed_[i])) continue;
     closed.push_back(std::move(handed_[i].file));

@@ -10,12 +10,12 @@
 
 #include <cstddef>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "guest/sandbox/open_file.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
@@ -51,8 +51,8 @@ class Handovers {
 
   const pid_t init_;
   const pid_t self_ = getpid();
-  mutable std::mutex mutex_;
-  std::vector<Handed> handed_;
+  mutable Mutex mutex_;
+  std::vector<Handed> handed_ GUARDED_BY(mutex_);
 };
 
 }  // namespace gpukit::sandbox

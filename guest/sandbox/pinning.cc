@@ -69,7 +69,7 @@ void PageFiles::Reclaim(File& file, uint64_t ranges) {
 void PageFiles::Give(const Trap& trap) {
   if (trap.argument(4) > kRangeBytes) return trap.Return(-ENOMEM);
   const bool is_private = static_cast<uint32_t>(trap.argument(1)) == kNewPrivatePages;
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   // A program that maps and unmaps in a loop is not to pile up memory until the next sweep.
   if (last_file_ < files_.size()) Reclaim(files_[last_file_], last_range_);
   auto file = std::ranges::find_if(files_, [&](const File& each) {
@@ -118,7 +118,7 @@ int PageFiles::Borrow(const Trap& trap, const gpukit_range& range, broker::LentP
     if (run.fd >= 0) {
       pages.descriptors.push_back(trap.Borrow(static_cast<int>(run.fd)));
     } else {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       const auto file = std::ranges::find(files_, run.inode, &File::inode);
       if (file == files_.end()) return -EFAULT;
       pages.descriptors.push_back(OpenRange(*file, run.offset));
@@ -129,7 +129,7 @@ int PageFiles::Borrow(const Trap& trap, const gpukit_range& range, broker::LentP
 }
 
 bool PageFiles::Sweep() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (File& file : files_) Reclaim(file, UINT64_MAX);
   std::erase_if(files_, [](const File& file) { return file.used == 0; });
   return !files_.empty();

@@ -4,13 +4,13 @@
 #define GPUKIT_GUEST_SANDBOX_PINNING_H_
 
 #include <cstdint>
-#include <mutex>
 #include <string_view>
 #include <vector>
 
 #include "broker/client/client.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
@@ -47,10 +47,10 @@ class PageFiles {
   static Descriptor OpenRange(const File& file, uint64_t offset);
   static void Reclaim(File& file, uint64_t ranges);
 
-  std::mutex mutex_;
-  std::vector<File> files_;
-  size_t last_file_ = 0;  // Of the range that was given last.
-  uint64_t last_range_ = 0;
+  Mutex mutex_;
+  std::vector<File> files_ GUARDED_BY(mutex_);
+  size_t last_file_ GUARDED_BY(mutex_) = 0;  // Of the range that was given last.
+  uint64_t last_range_ GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace gpukit::sandbox

@@ -12,7 +12,6 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,6 +29,7 @@
 #include "platform/kernel.h"
 #include "platform/linux/lossy_log.h"
 #include "platform/linux/privileges.h"
+#include "platform/mutex.h"
 #include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::sandbox {
@@ -76,20 +76,20 @@ class Verdict {
   explicit Verdict(pid_t init) : init_(static_cast<int>(syscall(__NR_pidfd_open, init, 0))) {}
 
   void End(const std::string& why) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (why_.empty()) why_ = why;
     syscall(__NR_pidfd_send_signal, init_.get(), SIGKILL, nullptr, 0);
   }
 
   std::string why() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return why_;
   }
 
  private:
   const Descriptor init_;
-  std::mutex mutex_;
-  std::string why_;
+  Mutex mutex_;
+  std::string why_ GUARDED_BY(mutex_);
 };
 
 absl::StatusOr<int> Attend(pid_t init, const Descriptor& socket, const InitPlan& plan,

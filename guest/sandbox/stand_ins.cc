@@ -26,13 +26,13 @@ Descriptor StandIns::Add(std::shared_ptr<const OpenFile> file, uint64_t& inode) 
   inode = status.st_ino;
   epoll_event hangup = {.data = {.u64 = inode}};
   if (epoll_ctl(hangups_.get(), EPOLL_CTL_ADD, our_end.get(), &hangup) != 0) return Descriptor(-1);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   files_.emplace(inode, StandIn{std::move(file), std::move(our_end)});
   return guest_end;
 }
 
 std::shared_ptr<const OpenFile> StandIns::Find(uint64_t inode) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = files_.find(inode);
   return found == files_.end() ? nullptr : found->second.file;
 }
@@ -40,7 +40,7 @@ std::shared_ptr<const OpenFile> StandIns::Find(uint64_t inode) const {
 void StandIns::Share(const Descriptor& token) const {
   struct stat status = {};
   if (fstat(token.get(), &status) != 0 || !S_ISSOCK(status.st_mode)) return;
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto found = files_.find(status.st_ino);
   if (found == files_.end()) return;
   const std::shared_ptr<const OpenFile> file = found->second.file;
@@ -51,7 +51,7 @@ void StandIns::Share(const Descriptor& token) const {
 
 void StandIns::CloseAbandoned(const std::function<void(uint64_t)>& before,
                               const std::function<void()>& after) {
-  const std::lock_guard one_at_a_time(closing_);
+  const MutexLock one_at_a_time(closing_);
   std::array<epoll_event, 64> events;
   for (int count = events.size(); count == events.size();) {
     count = epoll_wait(hangups_.get(), events.data(), events.size(), 0);
@@ -60,7 +60,7 @@ void StandIns::CloseAbandoned(const std::function<void(uint64_t)>& before,
     for (const epoll_event& event : std::span(events).first(count)) {
       const uint64_t inode = event.data.u64;
       before(inode);
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       if (auto entry = files_.extract(inode)) abandoned.push_back(std::move(entry.mapped()));
     }
     for (StandIn& stand_in : abandoned) stand_in.file.reset();

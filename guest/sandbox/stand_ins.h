@@ -9,10 +9,10 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 
 #include "guest/sandbox/open_file.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
@@ -39,7 +39,7 @@ class StandIns {
                       const std::function<void()>& after);
 
   // While it is held, a file that the guest has closed is not closed in the broker.
-  std::mutex& closing() { return closing_; }
+  Mutex& closing() { return closing_; }
 
  private:
   struct StandIn {
@@ -48,9 +48,9 @@ class StandIns {
   };
 
   const Descriptor hangups_;
-  std::mutex closing_;
-  mutable std::mutex mutex_;
-  std::map<uint64_t, StandIn> files_;  // By the inode of the guest's end.
+  Mutex closing_;
+  mutable Mutex mutex_;
+  std::map<uint64_t, StandIn> files_ GUARDED_BY(mutex_);  // By the inode of the guest's end.
 };
 
 }  // namespace gpukit::sandbox

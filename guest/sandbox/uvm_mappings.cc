@@ -64,7 +64,7 @@ UvmMappings::Space* UvmMappings::SpaceOf(const Trap& trap, pid_t process) {
 
 bool UvmMappings::Add(const Trap& trap, pid_t process, const std::shared_ptr<const OpenFile>& file,
                       uint64_t id, uint64_t start, uint64_t length) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   Space* const space = SpaceOf(trap, process);
   if (space == nullptr) return false;
   space->longest = std::max(space->longest, length);
@@ -78,7 +78,7 @@ bool UvmMappings::Add(const Trap& trap, pid_t process, const std::shared_ptr<con
 
 void UvmMappings::Settle(pid_t thread) {
   if (!any_) return;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (const auto entry = unsettled_.extract(thread)) entry.mapped()->maker = 0;
 }
 
@@ -87,7 +87,7 @@ void UvmMappings::CheckLocked(Space& space, uint64_t start, uint64_t end, Gone& 
   const bool alive = IsAlive(space.memory);
   Areas::Room room;
   Areas areas(space.areas.get(), room);
-  const auto remains = [&](uint64_t from, Mapping& mapping) {
+  const auto remains = [&](uint64_t from, Mapping& mapping) REQUIRES(mutex_) {
     if (mapping.maker != 0) {
       if (alive && access(absl::StrCat("/proc/", mapping.maker).c_str(), F_OK) == 0) return true;
       unsettled_.erase(std::exchange(mapping.maker, 0));
@@ -111,7 +111,7 @@ void UvmMappings::CheckEach(const auto& check) {
   if (!any_) return;
   Gone gone;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     for (Space& space : spaces_) check(space, gone);
     spaces_.remove_if([](const Space& space) { return space.mappings.empty(); });
     any_ = !spaces_.empty();
@@ -120,13 +120,13 @@ void UvmMappings::CheckEach(const auto& check) {
 }
 
 void UvmMappings::Check(pid_t process, uint64_t start, uint64_t length) {
-  CheckEach([&](Space& space, Gone& gone) {
+  CheckEach([&](Space& space, Gone& gone) REQUIRES(mutex_) {
     if (space.process == process) CheckLocked(space, start, start + length, gone);
   });
 }
 
 void UvmMappings::CheckIfShrunk(pid_t process) {
-  CheckEach([&](Space& space, Gone& gone) {
+  CheckEach([&](Space& space, Gone& gone) REQUIRES(mutex_) {
     if (space.process != process) return;
     const uint64_t pages = PagesIn(space.size);
     if (pages < std::exchange(space.expected_pages, pages)) CheckLocked(space, 0, UINT64_MAX, gone);
@@ -134,13 +134,14 @@ void UvmMappings::CheckIfShrunk(pid_t process) {
 }
 
 void UvmMappings::CheckEnded() {
-  CheckEach([&](Space& space, Gone& gone) {
+  CheckEach([&](Space& space, Gone& gone) REQUIRES(mutex_) {
     if (!IsAlive(space.memory)) CheckLocked(space, 0, UINT64_MAX, gone);
   });
 }
 
 bool UvmMappings::CheckAll() {
-  CheckEach([&](Space& space, Gone& gone) { CheckLocked(space, 0, UINT64_MAX, gone); });
+  CheckEach([&](Space& space, Gone& gone)
+                REQUIRES(mutex_) { CheckLocked(space, 0, UINT64_MAX, gone); });
   return any_;
 }
 

@@ -11,7 +11,6 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -19,6 +18,7 @@
 #include "guest/sandbox/open_file.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
@@ -64,13 +64,13 @@ class UvmMappings {
 
   using Gone = std::vector<Mapping>;
 
-  Space* SpaceOf(const Trap& trap, pid_t process);
-  void CheckLocked(Space& space, uint64_t start, uint64_t end, Gone& gone);
+  Space* SpaceOf(const Trap& trap, pid_t process) REQUIRES(mutex_);
+  void CheckLocked(Space& space, uint64_t start, uint64_t end, Gone& gone) REQUIRES(mutex_);
   void CheckEach(const auto& check);
 
-  std::mutex mutex_;
-  std::list<Space> spaces_;
-  std::map<pid_t, Mapping*> unsettled_;  // By their maker.
+  Mutex mutex_;
+  std::list<Space> spaces_ GUARDED_BY(mutex_);
+  std::map<pid_t, Mapping*> unsettled_ GUARDED_BY(mutex_);  // By their maker.
   std::atomic<bool> any_ = false;
 };
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +16,7 @@
 #include "hal/linux/attribute.h"
 #include "platform/file.h"
 #include "platform/kernel.h"
+#include "platform/mutex.h"
 
 namespace gpukit {
 namespace {
@@ -64,7 +64,7 @@ class Users {
   explicit Users(std::string root) : root_(std::move(root)) {}
 
   std::string Name(uint32_t uid) {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     if (const auto known = names_.find(uid); known != names_.end()) return known->second;
     lock.unlock();
     const std::string name = Find(uid);
@@ -85,8 +85,8 @@ class Users {
   }
 
   const std::string root_;
-  std::mutex mutex_;
-  std::map<uint32_t, std::string> names_;
+  Mutex mutex_;
+  std::map<uint32_t, std::string> names_ GUARDED_BY(mutex_);
 };
 
 ProcessInfo Describe(const std::string& root, int64_t pid, Users& users) {

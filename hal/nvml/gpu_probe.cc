@@ -187,12 +187,12 @@ void GpuProbe::NoteFailure(DeviceReport& report) {
 }
 
 std::string GpuProbe::address() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return address_;
 }
 
 bool GpuProbe::redundant() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return redundant_;
 }
 
@@ -227,7 +227,7 @@ void GpuProbe::Adopt(Opened opened) {
   opened_ = std::move(opened);
   known_ = {};
   if (opened_.result != NVML_SUCCESS) retry_.Postpone();
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   redundant_ = IsCovered(opened_);
   if (!redundant_) address_ = opened_.address;
 }

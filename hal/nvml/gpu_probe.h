@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <future>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +19,7 @@
 #include "hal/nvml/xid_watch.h"
 #include "hal/report.h"
 #include "hal/vendor_library/retry.h"
+#include "platform/mutex.h"
 
 namespace gpukit::nvml {
 
@@ -82,9 +82,9 @@ class GpuProbe : public Probe {
   Gpm gpm_;
   IdlePause pause_;
 
-  mutable std::mutex mutex_;  // Never held during a call of NVML.
-  std::string address_;
-  bool redundant_ = false;
+  mutable Mutex mutex_;  // Never held during a call of NVML.
+  std::string address_ GUARDED_BY(mutex_);
+  bool redundant_ GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace gpukit::nvml

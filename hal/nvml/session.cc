@@ -26,7 +26,7 @@ Session::~Session() {
 }
 
 Session::Use::Use(Session& session) : session_(session) {
-  const std::lock_guard lock(session.mutex_);
+  const MutexLock lock(session.mutex_);
   if (!session.running_ && session.start_retry_.Due()) session.StartLocked();
   ++session.users_;
   result = session.failure_;
@@ -35,7 +35,7 @@ Session::Use::Use(Session& session) : session_(session) {
 }
 
 Session::Use::~Use() {
-  const std::lock_guard lock(session_.mutex_);
+  const MutexLock lock(session_.mutex_);
   session_.last_used_ = Clock::now();
   if (--session_.users_ > 0 || !session_.stale_ || !session_.restart_retry_.Due()) return;
   session_.restart_retry_.Postpone();
@@ -66,7 +66,7 @@ void Session::ShutDownLocked() {
 }
 
 void Session::ShutDownWhenIdle() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   while (running_) {
     const auto idle_time = sick_ ? kIdleTimeIfSick : kIdleTime;
     const Clock::time_point due = (users_ > 0 ? Clock::now() : last_used_) + idle_time;
@@ -80,23 +80,23 @@ void Session::ShutDownWhenIdle() {
 }
 
 void Session::FreeAtShutdown(const void* resource, std::function<void()> free) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   resources_[resource] = std::move(free);
 }
 
 void Session::Forget(const void* resource) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   resources_.erase(resource);
 }
 
 void Session::NoteSickGpu() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!std::exchange(sick_, true)) sick_gpu_noted_.notify_one();
 }
 
 void Session::NoteStale() {
   NoteSickGpu();
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   stale_ = true;
 }
 

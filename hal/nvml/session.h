@@ -8,7 +8,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 
@@ -16,6 +15,7 @@
 #include "hal/nvml/nvml_backend.h"
 #include "hal/vendor_library/retry.h"
 #include "hal/wishes.h"
+#include "platform/mutex.h"
 
 namespace gpukit::nvml {
 
@@ -64,24 +64,24 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void StartLocked();
-  void ShutDownLocked();
+  void StartLocked() REQUIRES(mutex_);
+  void ShutDownLocked() REQUIRES(mutex_);
   void ShutDownWhenIdle();
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable sick_gpu_noted_;
   std::atomic<bool> running_ = false;
-  bool sick_ = false;
-  bool stale_ = false;
-  bool watched_ = false;
-  int users_ = 0;
-  uint64_t starts_ = 0;
-  nvmlReturn_t failure_ = NVML_SUCCESS;
-  std::string driver_version_;
-  Retry start_retry_;
-  Retry restart_retry_;
-  Clock::time_point last_used_;
-  std::map<const void*, std::function<void()>> resources_;
+  bool sick_ GUARDED_BY(mutex_) = false;
+  bool stale_ GUARDED_BY(mutex_) = false;
+  bool watched_ GUARDED_BY(mutex_) = false;
+  int users_ GUARDED_BY(mutex_) = 0;
+  uint64_t starts_ GUARDED_BY(mutex_) = 0;
+  nvmlReturn_t failure_ GUARDED_BY(mutex_) = NVML_SUCCESS;
+  std::string driver_version_ GUARDED_BY(mutex_);
+  Retry start_retry_ GUARDED_BY(mutex_);
+  Retry restart_retry_ GUARDED_BY(mutex_);
+  Clock::time_point last_used_ GUARDED_BY(mutex_);
+  std::map<const void*, std::function<void()>> resources_ GUARDED_BY(mutex_);
 };
 
 }  // namespace gpukit::nvml

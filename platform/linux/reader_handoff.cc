@@ -16,8 +16,10 @@ constexpr std::chrono::milliseconds kPatience{1};
 }  // namespace
 
 bool ReaderHandoff::Take() {
-  std::unique_lock lock(mutex_);
-  const auto is_wanted = [&] { return ended_ || summoned_ || (!reading_ && !standing_by_); };
+  MutexLock lock(mutex_);
+  const auto is_wanted = [&]() REQUIRES(mutex_) {
+    return ended_ || summoned_ || (!reading_ && !standing_by_);
+  };
   while (!ended_) {
     if (threads_ <= kOwnThreads) {
       wanted_.wait(lock, is_wanted);
@@ -25,7 +27,7 @@ bool ReaderHandoff::Take() {
       if (threads_ > kOwnThreads) break;
       continue;
     }
-    if (!ended_ && (requests_ == 0 || StandBy(lock))) {
+    if (!ended_ && (requests_ == 0 || StandBy())) {
       --idle_threads_;
       reading_ = true;
       return true;
@@ -37,21 +39,21 @@ bool ReaderHandoff::Take() {
 }
 
 // Until no request has been read for a while. Returns whether that is for want of a reader.
-bool ReaderHandoff::StandBy(std::unique_lock<std::mutex>& lock) {
+bool ReaderHandoff::StandBy() {
   summoned_ = false;
   standing_by_ = true;
   for (uint64_t seen = 0; seen != requests_;) {
     seen = requests_;
-    lock.unlock();
+    mutex_.unlock();
     std::this_thread::sleep_for(kPatience);
-    lock.lock();
+    mutex_.lock();
   }
   standing_by_ = false;
   return !reading_ && !ended_;
 }
 
 void ReaderHandoff::Leave() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   reading_ = false;
   ++requests_;
   if (standing_by_ || summoned_) return;
@@ -60,14 +62,14 @@ void ReaderHandoff::Leave() {
 }
 
 bool ReaderHandoff::Resume() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!reading_ && !ended_) return reading_ = true;
   ++idle_threads_;
   return false;
 }
 
 void ReaderHandoff::End() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   ended_ = true;
   ++idle_threads_;
   wanted_.notify_all();

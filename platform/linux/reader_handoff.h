@@ -4,8 +4,9 @@
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <utility>
+
+#include "platform/mutex.h"
 
 namespace gpukit {
 
@@ -37,19 +38,19 @@ class ReaderHandoff {
   void End();
 
  private:
-  bool StandBy(std::unique_lock<std::mutex>& lock);
-  void AddThreadLocked();
+  bool StandBy() REQUIRES(mutex_);
+  void AddThreadLocked() REQUIRES(mutex_);
 
   const Threads source_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable wanted_;
-  uint64_t requests_ = 0;
-  int threads_ = 1;
-  int idle_threads_ = 1;
-  bool reading_ = false;
-  bool summoned_ = false;  // An idle thread is on its way to stand by.
-  bool standing_by_ = false;
-  bool ended_ = false;
+  uint64_t requests_ GUARDED_BY(mutex_) = 0;
+  int threads_ GUARDED_BY(mutex_) = 1;
+  int idle_threads_ GUARDED_BY(mutex_) = 1;
+  bool reading_ GUARDED_BY(mutex_) = false;
+  bool summoned_ GUARDED_BY(mutex_) = false;  // An idle thread is on its way to stand by.
+  bool standing_by_ GUARDED_BY(mutex_) = false;
+  bool ended_ GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace gpukit

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "hal/linux/cards.h"
 #include "platform/clock.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 #include "sampler/backends/cards.h"
 
 namespace gpukit {
@@ -46,7 +46,7 @@ class SysfsCards {
   };
 
   std::shared_ptr<const Scan> Last() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return scan_;
   }
 
@@ -57,14 +57,14 @@ class SysfsCards {
       return last;
     }
     next.cards = ScanCards(root, vendor_);
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return scan_ = std::make_shared<const Scan>(std::move(next));
   }
 
   const std::string root_;
   const uint16_t vendor_;
-  std::mutex mutex_;
-  std::shared_ptr<const Scan> scan_;
+  Mutex mutex_;
+  std::shared_ptr<const Scan> scan_ GUARDED_BY(mutex_);
 };
 
 }  // namespace

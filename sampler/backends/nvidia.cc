@@ -1,6 +1,5 @@
 #include "sampler/backends/nvidia.h"
 
-#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "hal/rm/real/real_driver.h"
 #include "hal/rm/telemetry/rm_backend.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit {
 namespace {
@@ -26,18 +26,18 @@ class SharedBackend : public Backend {
   Progress progress() const override { return inner_->progress(); }
 
   absl::StatusOr<std::vector<std::shared_ptr<Probe>>> Discover() override {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     return inner_->Discover();
   }
 
   std::vector<Finding> Diagnose() override {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     return inner_->Diagnose();
   }
 
  private:
   const std::shared_ptr<Backend> inner_;
-  std::mutex mutex_;
+  Mutex mutex_;
 };
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <set>
 #include <string>
 #include <utility>
@@ -20,6 +19,7 @@
 #include "hal/rm/abi/built_in.h"
 #include "hal/rm/abi/unpack.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::rm {
 namespace {
@@ -29,9 +29,9 @@ constexpr uint32_t kFirstSteadyBranch = 570;
 constexpr size_t kMostFileBytes = 8 << 20;
 
 struct Shelf {
-  std::mutex mutex;
+  Mutex mutex;
   const std::unique_ptr<Tables> built_in = *Tables::Parse(BuiltInTables());
-  std::map<std::string, std::unique_ptr<Tables>> files;
+  std::map<std::string, std::unique_ptr<Tables>> files GUARDED_BY(mutex);
 };
 
 Shelf& TheShelf() {
@@ -63,8 +63,8 @@ absl::StatusOr<const Abi*> Exact(Tables& tables, std::string_view version) {
 }
 
 // Null if there is no such file.
-absl::StatusOr<const Abi*> FromFile(Shelf& shelf, const std::string& path,
-                                    std::string_view version) {
+absl::StatusOr<const Abi*> FromFile(Shelf& shelf, const std::string& path, std::string_view version)
+    REQUIRES(shelf.mutex) {
   if (const auto& loaded = shelf.files[path]) return Exact(*loaded, version);
   const FileText file = Directory(path.starts_with('/') ? "/" : ".").Read(path, kMostFileBytes);
   if (file.error == ENOENT || file.error == ENOTDIR) return nullptr;
@@ -86,7 +86,7 @@ absl::StatusOr<const Abi*> Abi::ForVersion(std::string_view version) {
         "'", absl::CHexEscape(version), "' is not a version of NVIDIA's driver, such as 580.142"));
   }
   Shelf& shelf = TheShelf();
-  const std::lock_guard lock(shelf.mutex);
+  const MutexLock lock(shelf.mutex);
   absl::StatusOr<const Abi*> abi = Exact(*shelf.built_in, version);
   if (!abi.ok() || *abi != nullptr) return abi;
 

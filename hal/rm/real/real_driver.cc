@@ -14,7 +14,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,6 +31,7 @@
 #include "hal/rm/driver.h"
 #include "hal/rm/real/information.h"
 #include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::rm {
 namespace {
@@ -99,7 +99,7 @@ class RealDriver final : public Driver {
   std::vector<GpuInfo> Gpus() const override { return gpus_; }
 
   int Open(Node node) override {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     if (node.kind == Node::Kind::kGpu && openers_.contains(node.minor)) {
       const std::function<int()> open = openers_[node.minor];
       lock.unlock();
@@ -117,7 +117,7 @@ class RealDriver final : public Driver {
   bool FilesAreDescriptors() const override { return true; }
 
   void OpenThrough(uint32_t minor, const std::function<int()>& open) override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     openers_[minor] = open;
   }
 
@@ -143,8 +143,8 @@ class RealDriver final : public Driver {
   const std::string root_;
   const std::string version_;
   std::vector<GpuInfo> gpus_;
-  std::mutex mutex_;
-  std::map<uint32_t, std::function<int()>> openers_;
+  Mutex mutex_;
+  std::map<uint32_t, std::function<int()>> openers_ GUARDED_BY(mutex_);
 };
 
 absl::Status OpenError(const std::string& root, int error) {

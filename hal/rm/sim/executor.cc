@@ -20,18 +20,11 @@ constexpr Clock::duration kLongestSleep = std::chrono::milliseconds(50);
 Executor::~Executor() {
   if (!thread_) return;
   {
-    const std::unique_lock lock = Lock();
+    const Lock lock(*this);
     stopping_ = true;
     wake_.notify_one();
   }
   pthread_join(*thread_, nullptr);
-}
-
-std::unique_lock<std::mutex> Executor::Lock() {
-  ++callers_;
-  std::unique_lock lock(mutex_);
-  --callers_;
-  return lock;
 }
 
 void Executor::Expect() {
@@ -52,7 +45,7 @@ void Executor::Expect() {
 }
 
 void Executor::Loop() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex);
   while (!stopping_) {
     if (!HasChannels(machine_)) {
       wake_.wait(lock);

@@ -9,10 +9,10 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <mutex>
 #include <optional>
 
 #include "hal/rm/sim/machine.h"
+#include "platform/mutex.h"
 
 namespace gpukit::rm::simulated {
 
@@ -24,21 +24,29 @@ class Executor {
   ~Executor();
 
   // The machine's lock. The thread touches memory only while it has it, and gives way to callers.
-  std::unique_lock<std::mutex> Lock();
+  class ABSL_SCOPED_LOCKABLE Lock : public MutexLock {
+   public:
+    explicit Lock(Executor& executor) ABSL_EXCLUSIVE_LOCK_FUNCTION(executor.mutex)
+        : MutexLock((++executor.callers_, executor.mutex)) {
+      --executor.callers_;
+    }
+    ~Lock() ABSL_UNLOCK_FUNCTION() = default;
+  };
 
-  // With the lock, after a call: work may follow soon. The first channel starts the thread.
-  void Expect();
+  // After a call: work may follow soon. The first channel starts the thread.
+  void Expect() REQUIRES(mutex);
+
+  Mutex mutex;
 
  private:
   void Loop();
 
   Machine& machine_;
-  std::mutex mutex_;
   std::atomic<int> callers_ = 0;
   std::condition_variable wake_;
-  std::chrono::steady_clock::time_point last_work_;
-  std::optional<pthread_t> thread_;
-  bool stopping_ = false;
+  std::chrono::steady_clock::time_point last_work_ GUARDED_BY(mutex);
+  std::optional<pthread_t> thread_ GUARDED_BY(mutex);
+  bool stopping_ GUARDED_BY(mutex) = false;
 };
 
 }  // namespace gpukit::rm::simulated

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdlib>
-#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -18,6 +17,7 @@
 #include "hal/rm/sim/machine.h"
 #include "hal/rm/sim/mappings.h"
 #include "hal/rm/sim/uvm.h"
+#include "platform/mutex.h"
 
 namespace gpukit::rm {
 namespace simulated {
@@ -41,7 +41,7 @@ class LockedSimulator : public Simulator {
   }
 
   int Open(Node node) override {
-    std::unique_lock lock = executor_.Lock();
+    Executor::Lock lock(executor_);
     Target target;
     if (node.kind == Node::Kind::kGpu) target.gpu = machine_.GpuWith(&SimGpu::minor, node.minor);
     if (const std::optional<SimFault> fault = Suffer(target, lock)) {
@@ -51,12 +51,12 @@ class LockedSimulator : public Simulator {
   }
 
   void Close(int file) override {
-    const std::unique_lock lock = executor_.Lock();
+    const Executor::Lock lock(executor_);
     machine_.Close(file);
   }
 
   int Ioctl(int file, uint32_t number, void* argument) override {
-    std::unique_lock lock = executor_.Lock();
+    Executor::Lock lock(executor_);
     Request request;
     if (const int error = Decode(machine_, file, number, argument, request); error != 0) {
       return error;
@@ -73,7 +73,7 @@ class LockedSimulator : public Simulator {
   }
 
   int Map(int file, uint64_t offset, uint64_t length, Pages& pages) override {
-    const std::unique_lock lock = executor_.Lock();
+    const Executor::Lock lock(executor_);
     File* open = machine_.FindFile(file);
     if (open == nullptr) return -EBADF;
     if (open->node.kind != Node::Kind::kUvm) return MapArmed(*open, offset, length, pages);
@@ -81,47 +81,47 @@ class LockedSimulator : public Simulator {
   }
 
   void Unmapped(int file, uint64_t offset, uint64_t length) override {
-    const std::unique_lock lock = executor_.Lock();
+    const Executor::Lock lock(executor_);
     const File* open = machine_.FindFile(file);
     if (open != nullptr && open->uvm) open->uvm->Unmapped(offset, length);
   }
 
   int Events(int file, Descriptor& events) override {
-    const std::unique_lock lock = executor_.Lock();
+    const Executor::Lock lock(executor_);
     File* open = machine_.FindFile(file);
     return open == nullptr ? -EBADF : LendEvents(*open, events);
   }
 
   SimUsage Usage() const override {
-    const std::unique_lock lock = executor_.Lock();
+    const Executor::Lock lock(executor_);
     return machine_.Usage();
   }
 
   SimHandles AddProcess(uint32_t gpu, const SimProcess& process) override {
-    const std::unique_lock lock = executor_.Lock();
+    const Executor::Lock lock(executor_);
     return machine_.AddProcess(gpu, process);
   }
 
   void AddFault(const SimFault& fault) override {
-    const std::unique_lock lock = executor_.Lock();
+    const Executor::Lock lock(executor_);
     faults_.push_back(fault);
   }
 
   void ClearFaults() override {
-    const std::unique_lock lock = executor_.Lock();
+    const Executor::Lock lock(executor_);
     faults_.clear();
     ++clearings_;
     changed_.notify_all();
   }
 
   void AwaitStalls(size_t count) override {
-    std::unique_lock lock = executor_.Lock();
-    changed_.wait(lock, [&] { return stalled_ >= count; });
+    Executor::Lock lock(executor_);
+    changed_.wait(lock, [&]() REQUIRES(executor_.mutex) { return stalled_ >= count; });
   }
 
  private:
   // Crashes or stalls if it is due. Returns the fault that the call must fail with, if any.
-  std::optional<SimFault> Suffer(const Target& target, std::unique_lock<std::mutex>& lock) {
+  std::optional<SimFault> Suffer(const Target& target, MutexLock& lock) REQUIRES(executor_.mutex) {
     const std::optional<SimFault> fault = Strike(faults_, target);
     if (!fault) return std::nullopt;
     if (fault->effect == SimFault::Effect::kCrash) std::abort();
@@ -129,15 +129,16 @@ class LockedSimulator : public Simulator {
     ++stalled_;
     changed_.notify_all();
     changed_.wait_for(lock, std::chrono::milliseconds(fault->value),
-                      [this, before = clearings_] { return clearings_ != before; });
+                      [this, before = clearings_]()
+                          REQUIRES(executor_.mutex) { return clearings_ != before; });
     --stalled_;
     return std::nullopt;
   }
 
   std::condition_variable changed_;
-  std::vector<SimFault> faults_;
-  size_t stalled_ = 0;
-  uint64_t clearings_ = 0;
+  std::vector<SimFault> faults_ GUARDED_BY(executor_.mutex);
+  size_t stalled_ GUARDED_BY(executor_.mutex) = 0;
+  uint64_t clearings_ GUARDED_BY(executor_.mutex) = 0;
   Machine machine_;                      // Its profile is constant, and needs no lock.
   mutable Executor executor_{machine_};  // Its lock guards all of the above.
 };

@@ -25,7 +25,7 @@ std::map<uint32_t, std::string> ListProcesses() {
 }  // namespace
 
 std::string ProcessNames::Find(uint32_t pid) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (std::chrono::steady_clock::now() >= expiry_) {
     names_ = ListProcesses();
     expiry_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(250);

@@ -4,8 +4,9 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <string>
+
+#include "platform/mutex.h"
 
 namespace gpukit::windows::native {
 
@@ -16,9 +17,10 @@ class ProcessNames {
   std::string Find(uint32_t pid);
 
  private:
-  std::mutex mutex_;
-  std::map<uint32_t, std::string> names_;
-  std::chrono::steady_clock::time_point expiry_ = std::chrono::steady_clock::time_point::min();
+  Mutex mutex_;
+  std::map<uint32_t, std::string> names_ GUARDED_BY(mutex_);
+  std::chrono::steady_clock::time_point expiry_ GUARDED_BY(mutex_) =
+      std::chrono::steady_clock::time_point::min();
 };
 
 }  // namespace gpukit::windows::native
