@@ -35,6 +35,17 @@ UsableMemory UsableMemoryOf(const Gpu& gpu) {
   return {*own.used + *shared.used, *own.total + *shared.total, true};
 }
 
+Value OwnOrUnified(const Gpu& gpu, Metric metric) {
+  if (gpu[metric].fresh() || !gpu.identity.unified_memory) return gpu[metric];
+  const Value& used = gpu[Metric::kSharedMemoryUsed];
+  Value total = gpu[Metric::kSharedMemoryTotal];
+  if (metric == Metric::kMemoryUsed) return used;
+  if (metric == Metric::kMemoryTotal) return total;
+  total.number -= used.number;
+  const bool has_free = used.fresh() && total.fresh() && total.number >= 0;
+  return metric == Metric::kMemoryFree && has_free ? total : gpu[metric];
+}
+
 std::string_view Name(Freshness freshness) {
   constexpr std::string_view kNames[] = {"unavailable", "seeded", "fresh"};
   return kNames[static_cast<size_t>(freshness)];

@@ -101,6 +101,9 @@ struct UsableMemory {
 };
 UsableMemory UsableMemoryOf(const Gpu& gpu);
 
+// gpu[metric], but where a GPU has only unified memory, that stands in for its own.
+Value OwnOrUnified(const Gpu& gpu, Metric metric);
+
 // The public spellings.
 std::string_view Name(Freshness freshness);
 std::string_view Name(DeviceState state);

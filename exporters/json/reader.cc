@@ -15,8 +15,8 @@
 #include "absl/time/time.h"
 #include "exporters/common/tenants.h"
 #include "exporters/json/writer.h"
-#include "exporters/restore/restore.h"
 #include "policy/catalog.h"
+#include "policy/restore.h"
 #include "yyjson.h"
 
 namespace gpukit {

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "exporters/json/writer.h"
-#include "exporters/restore/full_snapshot.h"
 #include "gtest/gtest.h"
+#include "policy/full_snapshot.h"
 
 namespace gpukit {
 namespace {

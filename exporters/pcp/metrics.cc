@@ -91,16 +91,7 @@ Answer ReadCatalogMetric(const Snapshot& snapshot, const Gpu& gpu, Metric metric
            0)) {
     return Lack::kNotYet;
   }
-  if (gpu[metric].fresh() || !gpu.identity.unified_memory) return Of(gpu[metric]);
-  const Value& used = gpu[Metric::kSharedMemoryUsed];
-  const Value& total = gpu[Metric::kSharedMemoryTotal];
-  if (metric == Metric::kMemoryUsed) return Of(used);
-  if (metric == Metric::kMemoryTotal) return Of(total);
-  if (metric == Metric::kMemoryFree && used.fresh() && total.fresh() &&
-      used.number <= total.number) {
-    return total.number - used.number;
-  }
-  return Of(gpu[metric]);
+  return Of(OwnOrUnified(gpu, metric));
 }
 
 AgentMetric FromCatalog(const MetricInfo& info) {

@@ -8,10 +8,10 @@
 
 #include "exporters/common/tenants.h"
 #include "exporters/recording/snapshot.pb.h"
-#include "exporters/restore/restore.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/wire_format_lite.h"
 #include "policy/catalog.h"
+#include "policy/restore.h"
 
 namespace gpukit::recording {
 namespace {

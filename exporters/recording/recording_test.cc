@@ -7,8 +7,8 @@
 #include "exporters/recording/frame.h"
 #include "exporters/recording/reader.h"
 #include "exporters/recording/writer.h"
-#include "exporters/restore/full_snapshot.h"
 #include "gtest/gtest.h"
+#include "policy/full_snapshot.h"
 
 namespace gpukit::recording {
 namespace {

@@ -5,13 +5,13 @@
 #include <string>
 #include <utility>
 
-#include "exporters/restore/full_snapshot.h"
 #include "exporters/top/canvas.h"
 #include "exporters/top/history.h"
 #include "exporters/top/scene.h"
 #include "ftxui/screen/screen.hpp"
 #include "ftxui/screen/string.hpp"
 #include "gtest/gtest.h"
+#include "policy/full_snapshot.h"
 
 namespace gpukit::top {
 namespace {

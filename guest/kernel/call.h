@@ -58,7 +58,7 @@ void shim_tell(struct shim_link *link, enum gpukit_type type, const void *payloa
 void shim_tell_and_wait(struct shim_link *link, enum gpukit_type type, const void *payload,
 			size_t size);
 
-/* For the link: its sender, its handler of REPLY, and the end of all its calls. */
+/* For the session: its sender, its handler of REPLY, and the end of all its calls. */
 void shim_calls_send(struct work_struct *sender);
 int shim_calls_receive(struct shim_link *link, u32 id, u32 size);
 void shim_calls_fail(struct shim_link *link);

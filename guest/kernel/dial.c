@@ -4,9 +4,11 @@
 #include <linux/string.h>
 #include <linux/wait.h>
 
+#include "call.h"
 #include "dial.h"
-#include "link.h"
 #include "nodes.h"
+#include "session.h"
+#include "window.h"
 
 /* Between attempts that no open has asked for. */
 #define SHORTEST_PAUSE (HZ / 4)
@@ -71,7 +73,7 @@ static bool run_link(struct shim_link *link)
 	const struct shim_welcome *welcome = &link->welcome;
 
 	if (shim_link_connect(link, broker_cid, broker_port) || !set_connected(link) ||
-	    shim_link_greet(link))
+	    shim_session_greet(link))
 		return false;
 	if (shim_nodes_show(welcome)) {
 		shim_link_fail(link, "the GPUs' files cannot be made");
@@ -84,7 +86,7 @@ static bool run_link(struct shim_link *link)
 	if (shim_window_lack(link))
 		pr_info("control calls only: %s\n", shim_window_lack(link));
 	end_attempt(true);
-	shim_link_serve(link);
+	shim_session_serve(link);
 	return true;
 }
 
@@ -93,7 +95,7 @@ static int keep_dialing(void *unused)
 	long pause = SHORTEST_PAUSE;
 
 	while (!kthread_should_stop()) {
-		struct shim_link *link = shim_link_new();
+		struct shim_link *link = shim_link_new(shim_calls_send);
 		bool worked = false;
 
 		begin_attempt();
@@ -101,7 +103,7 @@ static int keep_dialing(void *unused)
 			worked = run_link(link);
 			set_connected(NULL);
 			report(link->why);
-			shim_link_end(link);
+			shim_session_end(link);
 			shim_link_put(link);
 		}
 		if (!worked)

@@ -11,7 +11,7 @@
 /* Asks the broker for the file's events. Returns as shim_call_run. */
 int shim_events_watch(struct shim_file *file);
 
-/* For the link: its handler of EVENT, and waking all who poll once it has ended. */
+/* For the session: its handler of EVENT, and waking all who poll once it has ended. */
 int shim_events_receive(struct shim_link *link, u32 size);
 void shim_events_end(struct shim_link *link);
 

@@ -4,7 +4,6 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "file.h"
 #include "gather.h"
 
 #define MAX_SWAPS 4096
@@ -106,9 +105,8 @@ static int add_copy(struct shim_gather *gather, struct shim_copy *copy, u32 pare
 
 static int swap_descriptor(struct shim_gather *gather, u32 at, u32 size)
 {
-	__le64 number = cpu_to_le64(-1);
 	struct shim_swap *swap;
-	struct shim_file *file;
+	__le64 number;
 
 	if (gather->swap_count == MAX_SWAPS)
 		return -E2BIG;
@@ -121,13 +119,7 @@ static int swap_descriptor(struct shim_gather *gather, u32 at, u32 size)
 	swap->size = size;
 	memcpy(swap->original, gather->frame->bytes + at, size);
 
-	file = shim_file_of((s32)load(gather, at, size));
-	if (file) {
-		/* The number of a file from an earlier broker would name another's. */
-		if (file->link == gather->link)
-			number = cpu_to_le64(file->number);
-		shim_file_put(file);
-	}
+	number = cpu_to_le64(gather->number_of(gather->link, load(gather, at, size)));
 	memcpy(gather->frame->bytes + at, &number, size);
 	return 0;
 }

@@ -13,9 +13,14 @@
 
 #include "frame.h"
 #include "welcome.h"
-#include "window.h"
 
 #define SHIM_WHY_SIZE 256
+
+struct shim_window {
+	u64 start; /* Guest-physical. */
+	u64 size;  /* 0 if there is no window. */
+	struct gpukit_token token;
+};
 
 /*
  * The thread that connects a link is its receiver: it alone reads, and ends the link. Calls are
@@ -46,17 +51,13 @@ struct shim_link {
 	struct work_struct sender;
 };
 
-struct shim_link *shim_link_new(void);
+/* @send is the work of @sender. */
+struct shim_link *shim_link_new(work_func_t send);
 struct shim_link *shim_link_get(struct shim_link *link);
 void shim_link_put(struct shim_link *link);
 
-/* For the receiver, in this order. If one fails, @link->why says why. */
+/* For the receiver. If it fails, @link->why says why. */
 int shim_link_connect(struct shim_link *link, u32 cid, u32 port);
-int shim_link_greet(struct shim_link *link);
-void shim_link_serve(struct shim_link *link);
-
-/* For the receiver, last of all: ends the calls, mappings and pins, and closes the socket. */
-void shim_link_end(struct shim_link *link);
 
 /* For the receiver: reads exactly @size bytes of the current frame. */
 int shim_link_read(struct shim_link *link, void *data, size_t size);

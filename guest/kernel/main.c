@@ -6,6 +6,7 @@
 #include <linux/vm_sockets.h>
 
 #include "dial.h"
+#include "fops.h"
 #include "nodes.h"
 #include "window.h"
 
@@ -29,7 +30,7 @@ static int __init shim_init(void)
 		pr_err("mode=%#o is not a mode such as 0660\n", mode);
 		return -EINVAL;
 	}
-	err = shim_nodes_init(mode);
+	err = shim_nodes_init(&shim_fops, mode);
 	if (err)
 		return err;
 	err = shim_window_init();

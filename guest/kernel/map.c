@@ -10,6 +10,7 @@
 #include "call.h"
 #include "file.h"
 #include "map.h"
+#include "window.h"
 
 static_assert(PAGE_SIZE == GPUKIT_PAGE_SIZE);
 

@@ -5,7 +5,6 @@
 #include <linux/module.h>
 #include <linux/version.h>
 
-#include "file.h"
 #include "nodes.h"
 #include "proc.h"
 
@@ -78,18 +77,18 @@ int shim_nodes_show(const struct shim_welcome *welcome)
 	return shim_proc_show(welcome) ?: show_minors(granted);
 }
 
-int shim_nodes_init(umode_t mode)
+int shim_nodes_init(const struct file_operations *fops, umode_t mode)
 {
 	int err;
 
 	node_mode = mode;
-	err = __register_chrdev(NVIDIA_MAJOR, 0, SHIM_GPU_MINORS, "nvidia", &shim_fops);
+	err = __register_chrdev(NVIDIA_MAJOR, 0, SHIM_GPU_MINORS, "nvidia", fops);
 	if (err)
 		goto fail;
-	err = __register_chrdev(NVIDIA_MAJOR, CONTROL_MINOR, 1, "nvidiactl", &shim_fops);
+	err = __register_chrdev(NVIDIA_MAJOR, CONTROL_MINOR, 1, "nvidiactl", fops);
 	if (err)
 		goto drop_gpus;
-	err = __register_chrdev(0, 0, 1, "nvidia-uvm", &shim_fops);
+	err = __register_chrdev(0, 0, 1, "nvidia-uvm", fops);
 	if (err < 0)
 		goto drop_control;
 	uvm_major = err;

@@ -4,12 +4,12 @@
 #ifndef SHIM_NODES_H
 #define SHIM_NODES_H
 
-#include <linux/types.h>
+#include <linux/fs.h>
 
 #include "welcome.h"
 
 /* Makes all that does not depend on a grant. */
-int shim_nodes_init(umode_t mode);
+int shim_nodes_init(const struct file_operations *fops, umode_t mode);
 void shim_nodes_exit(void);
 
 /* Makes the GPUs' files, in /dev and in /proc, those of this grant. One caller at a time. */

@@ -13,7 +13,7 @@
 int shim_pin_and_repeat(struct shim_link *link, const struct shim_call *first,
 			struct shim_call **second);
 
-/* For the link: its handler of UNPIN, and the end of all its pins. */
+/* For the session: its handler of UNPIN, and the end of all its pins. */
 int shim_pins_receive(struct shim_link *link, u32 size);
 void shim_pins_end(struct shim_link *link);
 

@@ -4,7 +4,6 @@
 #include <linux/pci.h>
 #include <linux/wait.h>
 
-#include "link.h"
 #include "window.h"
 
 #define IVSHMEM_DEVICE 0x1110

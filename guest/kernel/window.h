@@ -4,17 +4,7 @@
 #ifndef SHIM_WINDOW_H
 #define SHIM_WINDOW_H
 
-#include <linux/types.h>
-
-#include "protocol.h"
-
-struct shim_link;
-
-struct shim_window {
-	u64 start; /* Guest-physical. */
-	u64 size;  /* 0 if there is no window. */
-	struct gpukit_token token;
-};
+#include "link.h"
 
 /* Succeeds without such a device too. */
 int shim_window_init(void);

@@ -22,7 +22,6 @@ struct bytes {
 static struct module_input input;
 static struct bytes memory, damage, unread;
 static struct shim_link the_link;
-static struct shim_file the_file = {.link = &the_link, .number = 5};
 static int steps;
 
 static bool is_mapped(u64 address, size_t size) {
@@ -41,8 +40,7 @@ bool copy_to_user(u64 address, const void* from, size_t size) {
 
 bool fatal_signal_pending(const struct task_struct* task) { return ++steps > kStepsBeforeKill; }
 
-struct shim_file* shim_file_of(int fd) { return fd == 3 ? &the_file : NULL; }
-void shim_file_put(struct shim_file* file) {}
+static int number_of(const struct shim_link* link, int fd) { return fd == 3 ? 5 : -1; }
 void shim_link_hang_up(struct shim_link* link) { abort(); }
 int shim_link_fail(struct shim_link* link, const char* format, ...) { return -EPROTO; }
 
@@ -85,7 +83,7 @@ static int make_call(void) {
   const struct gpukit_ioctl ioctl = {.request = input.request};
   const enum gpukit_type type = types[input.call % 3];
   struct shim_call* call = shim_call_new(type, &ioctl, sizeof(ioctl));
-  struct shim_gather gather = {.link = &the_link, .frame = &call->request};
+  struct shim_gather gather = {.link = &the_link, .number_of = number_of, .frame = &call->request};
   int result = 0;
 
   if (type == GPUKIT_IOCTL) {

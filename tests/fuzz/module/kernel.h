@@ -51,10 +51,10 @@ typedef int atomic_t, wait_queue_head_t;
 #define kfree free
 
 struct address_space {};
-struct file_operations {};
 struct mutex {};
 struct rw_semaphore {};
 struct work_struct {};
+typedef void (*work_func_t)(struct work_struct* work);
 #define mutex_lock(mutex) ((void)0)
 #define mutex_unlock(mutex) ((void)0)
 #define cond_resched() ((void)0)

@@ -1,5 +1,6 @@
 """What visibility cannot promise: it would take only a wider `visibility` to undo."""
 
+import graphlib
 import re
 from pathlib import Path
 
@@ -45,3 +46,11 @@ def test_policy_includes_no_io_clock_or_thread():
     for source in sources:
         includes = re.findall(r"#include (.*)", source.read_text())
         assert not [name for name in includes if re.search(impure, name)], source
+
+
+def test_the_guest_modules_files_form_no_ring():
+    uses = {}
+    for source in Path("guest/kernel").glob("*.[ch]"):
+        included = set(re.findall(r'#include "(\w+)\.h"', source.read_text()))
+        uses.setdefault(source.stem, set()).update(included - {source.stem})
+    assert list(graphlib.TopologicalSorter(uses).static_order())[-1] == "main"

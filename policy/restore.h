@@ -1,8 +1,8 @@
 // What the readers of recordings and of JSON share: a snapshot that another process wrote, maybe
 // of a later release, is brought back to what exporters may rely on. Thread-safe.
 
-#ifndef GPUKIT_EXPORTERS_RESTORE_RESTORE_H_
-#define GPUKIT_EXPORTERS_RESTORE_RESTORE_H_
+#ifndef GPUKIT_POLICY_RESTORE_H_
+#define GPUKIT_POLICY_RESTORE_H_
 
 #include <cstddef>
 #include <optional>
@@ -30,4 +30,4 @@ bool HasSoundIndexes(const Snapshot& snapshot);
 
 }  // namespace gpukit
 
-#endif  // GPUKIT_EXPORTERS_RESTORE_RESTORE_H_
+#endif  // GPUKIT_POLICY_RESTORE_H_

@@ -9,43 +9,25 @@
 #include "dial.h"
 #include "event.h"
 #include "file.h"
+#include "fops.h"
 #include "gather.h"
 #include "map.h"
 #include "nodes.h"
 #include "pin.h"
 
-static void release_file(struct kref *ref)
-{
-	struct shim_file *file = container_of(ref, struct shim_file, ref);
-	const struct gpukit_close close = { .file = cpu_to_le32(file->number) };
-
-	mutex_lock(&file->link->files_lock);
-	xa_cmpxchg(&file->link->files, file->number, file, NULL, 0);
-	mutex_unlock(&file->link->files_lock);
-	/* Whoever goes on expects the file's memory to be free. */
-	shim_tell_and_wait(file->link, GPUKIT_CLOSE, &close, sizeof(close));
-	shim_link_put(file->link);
-	kfree(file);
-}
-
-void shim_file_put(struct shim_file *file)
-{
-	kref_put(&file->ref, release_file);
-}
-
-struct shim_file *shim_file_of(int fd)
+/* The number of a file from an earlier broker would name another's. */
+static int number_of(const struct shim_link *link, int fd)
 {
 	struct file *filp = fd < 0 ? NULL : fget(fd);
-	struct shim_file *file = NULL;
+	const struct shim_file *file;
+	int number;
 
 	if (!filp)
-		return NULL;
-	if (filp->f_op == &shim_fops) {
-		file = filp->private_data;
-		kref_get(&file->ref);
-	}
+		return -1;
+	file = filp->private_data;
+	number = filp->f_op == &shim_fops && file->link == link ? file->number : -1;
 	fput(filp);
-	return file;
+	return number;
 }
 
 static void undo_open(struct shim_link *link, struct shim_call *open)
@@ -73,6 +55,19 @@ static int open_on_host(struct shim_link *link, enum gpukit_node node, u32 minor
 	return result;
 }
 
+static void close_file(struct shim_file *file)
+{
+	const struct gpukit_close close = { .file = cpu_to_le32(file->number) };
+
+	mutex_lock(&file->link->files_lock);
+	xa_cmpxchg(&file->link->files, file->number, file, NULL, 0);
+	mutex_unlock(&file->link->files_lock);
+	/* Whoever goes on expects the file's memory to be free. */
+	shim_tell_and_wait(file->link, GPUKIT_CLOSE, &close, sizeof(close));
+	shim_link_put(file->link);
+	kfree(file);
+}
+
 /* @file is open on the host. It is closed again if this fails. */
 static int install(struct shim_file *file, struct inode *inode, struct file *filp)
 {
@@ -83,7 +78,7 @@ static int install(struct shim_file *file, struct inode *inode, struct file *fil
 	err = xa_insert(&file->link->files, file->number, file, GFP_KERNEL);
 	mutex_unlock(&file->link->files_lock);
 	if (err) {
-		shim_file_put(file);
+		close_file(file);
 		return err;
 	}
 	filp->private_data = file;
@@ -98,7 +93,6 @@ static int shim_open(struct inode *inode, struct file *filp)
 
 	if (!file)
 		return -ENOMEM;
-	kref_init(&file->ref);
 	file->node = shim_node_of(inode->i_rdev);
 
 	/* The first try may be how the module learns that the broker was restarted. */
@@ -122,7 +116,7 @@ static int shim_open(struct inode *inode, struct file *filp)
 
 static int shim_release(struct inode *inode, struct file *filp)
 {
-	shim_file_put(filp->private_data);
+	close_file(filp->private_data);
 	return 0;
 }
 
@@ -153,7 +147,7 @@ static long shim_ioctl(struct file *filp, unsigned int request, unsigned long ar
 	const struct gpukit_ioctl ioctl = { .file = cpu_to_le32(file->number),
 					    .request = cpu_to_le32(request),
 					    .pid = cpu_to_le32(task_tgid_nr(current)) };
-	struct shim_gather gather = { .link = file->link };
+	struct shim_gather gather = { .link = file->link, .number_of = number_of };
 	struct shim_call *call;
 	int result;
 

@@ -1,5 +1,5 @@
-#ifndef GPUKIT_EXPORTERS_RESTORE_FULL_SNAPSHOT_H_
-#define GPUKIT_EXPORTERS_RESTORE_FULL_SNAPSHOT_H_
+#ifndef GPUKIT_POLICY_FULL_SNAPSHOT_H_
+#define GPUKIT_POLICY_FULL_SNAPSHOT_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -58,4 +58,4 @@ inline Snapshot FullSnapshot(const std::string& tail) {
 
 }  // namespace gpukit
 
-#endif  // GPUKIT_EXPORTERS_RESTORE_FULL_SNAPSHOT_H_
+#endif  // GPUKIT_POLICY_FULL_SNAPSHOT_H_

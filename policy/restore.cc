@@ -1,4 +1,4 @@
-#include "exporters/restore/restore.h"
+#include "policy/restore.h"
 
 #include <cmath>
 #include <string>
