@@ -37,6 +37,6 @@ def package_dependency_list(name, **kwargs):
     rules = native.existing_rules().values()
     dependency_list(
         name = name,
-        targets = [":" + rule["name"] for rule in rules if rule["kind"] == "cc_library" and not rule["testonly"]],
+        targets = [":" + rule["name"] for rule in rules if rule["kind"] == "cc_library" and not rule.get("testonly")],
         **kwargs
     )
