@@ -270,7 +270,7 @@ Verdict ListProcesses(Exchange& exchange) {
   // As the driver's gpuGetProcWithObject.
   std::vector<uint32_t> pids;
   if (id_type == kByClass) {
-    const MutexLock lock(exchange.mutex());
+    const MutexLock lock(exchange.guest().tenancy.mutex);
     for (const auto& [client_handle, client] : exchange.guest().tenancy.clients) {
       if (client->owner != exchange.guest().id) continue;
       bool uses_gpu = false;
