@@ -8,7 +8,7 @@ load("//third_party/toolchain:toolchains.bzl", "gpukit_toolchains")
 
 gpukit_toolchains()
 
-load("//third_party/test_tools:all.bzl", "gpukit_test_tools")
+load("//third_party:test_tools.bzl", "gpukit_test_tools")
 
 gpukit_test_tools()
 

@@ -5,7 +5,9 @@ load("//third_party:archive.bzl", "pinned_archive")
 load("//third_party:python.bzl", "build_python")
 
 def _rules_python_stub_impl(ctx):
-    ctx.symlink(ctx.path(Label("//:WORKSPACE")).dirname.get_child("third_party/rules_python_stub/python"), "python")
+    """Bazel's own JDK package loads these names. Nothing here builds Python with them."""
+    ctx.file("python/BUILD.bazel")
+    ctx.file("python/defs.bzl", "".join(["def py_%s(**kwargs): pass\n" % kind for kind in ["binary", "library", "test"]]))
 
 _rules_python_stub = repository_rule(implementation = _rules_python_stub_impl)
 
@@ -22,12 +24,8 @@ def gpukit_dependencies(offline = False):
         debian_file = "abseil_20240722.0.orig.tar.gz",
         debian_prefix = "abseil-20240722.0",
         debian_sha256 = "df6d1f5ef540725f3851201176a60486aab332410788465c9877910bb471c34a",
+        patches = [Label("//third_party:abseil.patch")],
         prefix = "abseil-cpp-20240722.0",
-        # The cross compiler has no Apple frameworks, and only the local time zone's name needs one.
-        replace = {
-            "absl/time/internal/cctz/BUILD.bazel": ['"-Wl,-framework,CoreFoundation"', ""],
-            "absl/time/internal/cctz/src/time_zone_lookup.cc": ["defined(__APPLE__)", "0"],
-        },
         sha256 = "f50e5ac311a81382da7fa75b97310e4b9006474f9560ac46f54a9967f07d4ae3",
         url = "https://github.com/abseil/abseil-cpp/releases/download/20240722.0/abseil-cpp-20240722.0.tar.gz",
     )

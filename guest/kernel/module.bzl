@@ -8,6 +8,9 @@ cp -L --parents $(execpaths :source) "$$work"
 cp "$$work/guest/kernel/nvidia-shim.ko" $@
 """
 
+# Without a Debian mirror the file is empty, and the tests that would load it are skipped.
+_UNLESS_MISSING = "[ -s $(execpath %s) ] && [ -s $(execpath %s) ] || exec touch $@"
+
 def kernel_module(name, out, debian = None, tags = []):
     """The module for one kernel.
 
@@ -20,9 +23,9 @@ def kernel_module(name, out, debian = None, tags = []):
     """
     tools = "@kernel_tools//:ROOT"
     if debian:
-        command = _BUILD.format(
+        command = _UNLESS_MISSING % (debian, tools) + _BUILD.format(
             make = "$(execpath with_tools) $(execpath %s) make KCFLAGS=-Werror" % tools,
-            kdir = '$$(echo "$$(head -n 1 $(execpath %s))"/usr/src/*-cloud-amd64)' % debian,
+            kdir = '$$(echo "$$(cat $(execpath %s))"/usr/src/*-cloud-amd64)' % debian,
         )
     else:
         command = _BUILD.format(make = "make", kdir = "$(kdir)")

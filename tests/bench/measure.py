@@ -87,7 +87,7 @@ def running(command, **options):
 
 def peer(repository):
     """The tree of a peer's Debian packages, and the environment that finds its libraries."""
-    root = Path(Path("..", repository, "ROOT").read_text().splitlines()[0])
+    root = Path(Path("..", repository, "ROOT").read_text())
     folders = (root / "usr/lib/x86_64-linux-gnu", root / "lib/x86_64-linux-gnu")
     return root, {"LD_LIBRARY_PATH": ":".join(map(str, folders))}
 

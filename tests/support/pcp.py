@@ -1,4 +1,4 @@
-"""Runs Debian's pmcd and PCP's tools without root. The test needs `@pcp//:files` as data."""
+"""Runs Debian's pmcd and PCP's tools without root. The test needs `@pcp//:ROOT` as data."""
 
 import contextlib
 import os

@@ -41,7 +41,7 @@ def value(families, family, /, **labels):
 
 
 def promtool(*arguments, stdin=""):
-    """Fails the test if promtool does. The test needs `@promtool//:files` as data."""
+    """Fails the test if promtool does. The test needs `@promtool//:ROOT` as data."""
     command = [unpacked("promtool") / "usr/bin/promtool", *arguments]
     subprocess.run(command, input=stdin, text=True, check=True)
 

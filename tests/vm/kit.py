@@ -12,8 +12,10 @@ MULTIARCH = "x86_64-linux-gnu"
 
 
 def root(repository: str) -> Path:
-    """The tree in which a `debian_system` is unpacked."""
-    return Path((FILES.parent / repository / "ROOT").read_text().splitlines()[0])
+    """The tree in which a `debian_packages` is unpacked."""
+    if not (tree := (FILES.parent / repository / "ROOT").read_text()):
+        raise FileNotFoundError(f"Debian's packages for {repository} could not be downloaded")
+    return Path(tree)
 
 
 def program(repository: str, path: str) -> list[str]:

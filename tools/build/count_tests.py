@@ -1,7 +1,7 @@
-"""Counts the results of .ci/run.
+"""Counts the results of .ci/run and tools/test.
 
 Usage: count_tests.py DIR
-DIR holds Bazel's build event files, *.json, and `checks`, with lines such as "passed lint".
+DIR holds Bazel's build event files, *.json, and perhaps *.checks, with lines such as "passed lint".
 Prints "N passed, N failed", and fails unless every case ran and passed. Without the captures, which
 are not distributed, the cases that need them may be skipped.
 """
@@ -20,12 +20,15 @@ NO_CAPTURES = "GPUKIT_CAPTURES is not set"
 def case_outcomes(report: Path) -> Iterator[tuple[str, str]]:
     for case in ElementTree.parse(report).iter("testcase"):
         name = case.get("name", "")
+        why = " ".join(
+            word for skip in case.iter("skipped") for word in skip.get("message", "").split()
+        )
         if case.find("failure") is not None or case.find("error") is not None:
             yield name, "failed"
-        elif any(NO_CAPTURES in skip.get("message", "") for skip in case.iter("skipped")):
+        elif NO_CAPTURES in why:
             yield name, "without captures"
         elif case.find("skipped") is not None or case.get("status") == "notrun":
-            yield name, "skipped"
+            yield f"{name} ({why})", "skipped"
         else:
             yield name, "passed"
 
@@ -54,9 +57,10 @@ def outcomes(events: Path) -> Iterator[tuple[str, str]]:
 def all_outcomes(results: Path) -> Iterator[tuple[str, str]]:
     for events in sorted(results.glob("*.json")):
         yield from outcomes(events)
-    for line in (results / "checks").read_text().splitlines():
-        outcome, name = line.split()
-        yield name, outcome
+    for checks in results.glob("*.checks"):
+        for line in checks.read_text().splitlines():
+            outcome, name = line.split()
+            yield name, outcome
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """Others' files that go into a release: licences, and what the image holds beside gpukit."""
 
 load("//third_party:archive.bzl", "pinned_archive")
+load("//third_party/conda:env.bzl", "conda_prefix")
 
 _LIBRARIES = ["cli11", "com_google_absl", "com_google_protobuf", "ftxui", "httplib", "yyjson"]
 
@@ -25,7 +26,7 @@ def _offer(ctx, files):
     ctx.file("BUILD.bazel", 'filegroup(name = "all_files", srcs = glob(["files/**"]), visibility = ["//visibility:public"])\n')
 
 def _licenses_impl(ctx):
-    tools = ctx.getenv("GPUKIT_TOOLS")
+    tools = conda_prefix(ctx, "build")
     files = {name: ctx.path(Label("@%s//:LICENSE" % name)) for name in _LIBRARIES}
     files |= {name: "%s/lib/zig/%s" % (tools, path) for name, path in _RUNTIMES.items()}
 
@@ -37,7 +38,7 @@ def _licenses_impl(ctx):
 _licenses = repository_rule(implementation = _licenses_impl)
 
 def _image_base_impl(ctx):
-    sysroot = ctx.getenv("GPUKIT_TOOLS") + "/x86_64-conda-linux-gnu/sysroot/"
+    sysroot = conda_prefix(ctx, "build") + "/x86_64-conda-linux-gnu/sysroot/"
     paths = ["lib64/" + name for name in _GLIBC]
     paths += ["usr/share/licenses/glibc/" + name for name in ["COPYING", "COPYING.LIB", "LICENSES"]]
 

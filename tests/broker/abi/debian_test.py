@@ -8,7 +8,7 @@ import pytest
 
 from tools.abi.main import Library
 
-CLANG = Path("../clang_tools/bin/clang").resolve()
+CLANG = Path(Path("../build_tools/ROOT").read_text(), "bin/clang")
 SDK = "src/common/sdk/nvidia/inc"
 UNIX = "src/nvidia/arch/nvalloc/unix/include"
 INCLUDE = (SDK, UNIX, "src/common/inc", "kernel-open/nvidia-uvm", "kernel-open/common/inc")

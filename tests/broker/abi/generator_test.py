@@ -15,7 +15,7 @@ from tools.abi import emit
 from tools.abi.main import Library
 from tools.abi.tree import PATHS
 
-TOOLS = Path("../clang_tools/bin/clang").resolve().parents[1]
+TOOLS = Path(Path("../build_tools/ROOT").read_text())
 SDK = "src/common/sdk/nvidia/inc"
 HEADER = f"{SDK}/ctrl/toy.h"
 EXPORTS = "src/nvidia/generated/g_toy_nvoc.c"
