@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/base/config.h"
 #include "absl/strings/str_cat.h"
 #include "hal/rm/constants/constants.h"
 #include "platform/file.h"
@@ -65,7 +66,7 @@ seccomp::Policy WorkerPolicy(const rm::Abi& abi) {
       {SYS_clone, kAllow, {HasAll(0, CLONE_THREAD)}},
       {SYS_tgkill, kAllow, {Is(0, self)}},
       {SYS_ioctl, Fail(EPERM), {Is(0, STDERR_FILENO)}},  // It may be a terminal.
-#if __has_feature(address_sanitizer)
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
       {SYS_fcntl},  // The runtime probes memory through a pipe that it makes non-blocking.
 #endif
   };

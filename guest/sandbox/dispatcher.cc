@@ -15,6 +15,7 @@
 #include "guest/sandbox/tracing.h"
 #include "platform/console.h"
 #include "platform/linux/thread.h"
+#include "platform/linux/uapi.h"
 
 namespace gpukit::sandbox {
 namespace {

@@ -5,7 +5,6 @@
 #include <asm/termbits.h>
 #include <fcntl.h>
 #include <linux/fiemap.h>
-#include <linux/fs.h>
 #include <linux/sockios.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -19,6 +18,7 @@
 #include "absl/status/status.h"
 #include "guest/sandbox/preload/interface.h"
 #include "platform/linux/seccomp.h"
+#include "platform/linux/uapi.h"
 
 namespace gpukit::sandbox {
 namespace {

@@ -3,10 +3,10 @@
 #ifndef GPUKIT_PLATFORM_LINUX_LANDLOCK_H_
 #define GPUKIT_PLATFORM_LINUX_LANDLOCK_H_
 
-#include <linux/landlock.h>  // IWYU pragma: export
-
 #include <cstdint>
 #include <span>
+
+#include "platform/linux/uapi.h"  // IWYU pragma: export
 
 namespace gpukit::landlock {
 

@@ -3,7 +3,6 @@
 #ifndef GPUKIT_GUEST_SANDBOX_PRELOAD_AREAS_H_
 #define GPUKIT_GUEST_SANDBOX_PRELOAD_AREAS_H_
 
-#include <linux/fs.h>
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
 
@@ -12,6 +11,7 @@
 #include <cstring>
 
 #include "guest/sandbox/preload/system_call.h"
+#include "platform/linux/uapi.h"
 
 namespace gpukit::sandbox {
 

@@ -280,7 +280,7 @@ SimHandles Machine::AddProcess(uint32_t gpu, const SimProcess& process) {
   if (gpu >= profile_.gpus.size() || process.memory_bytes > FreeBytes(gpu)) return {};
   const SimHandles handles = {NewClient(0, process.pid), 0x5c000001, 0x5c000002, 0x5c000003};
   Client& client = clients_[handles.client];
-  if (process.shares_with_all) client.Find(client.handle)->shares = {{RS_SHARE_TYPE_ALL}};
+  if (process.shares_with_all) client.Find(client.handle)->shares = {Share{RS_SHARE_TYPE_ALL}};
   Insert(client, handles.device, {NV01_DEVICE_0, handles.client, gpu});
   Insert(client, handles.subdevice, {NV20_SUBDEVICE_0, handles.device, gpu});
   Insert(client, handles.memory,
