@@ -37,8 +37,7 @@ absl::Status Serve(const ServeOptions& options, const ReadOptions& read) {
   Routes routes(cache, **server, options.routes);
   CatchStopSignals();
   Log(absl::StrCat("listening on http://", (*server)->address()));
-  (*server)->Run([&](std::string_view path) { return routes.Answer(path); });
-  return absl::OkStatus();
+  return (*server)->Run([&](std::string_view path) { return routes.Answer(path); });
 }
 
 }  // namespace

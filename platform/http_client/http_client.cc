@@ -1,8 +1,6 @@
 #include "platform/http_client/http_client.h"
 
 #include <algorithm>
-#include <functional>
-#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
@@ -12,64 +10,6 @@
 #include "httplib.h"
 
 namespace gpukit {
-namespace {
-
-using Clock = std::chrono::steady_clock;
-
-constexpr size_t kMostHeadBytes = 16 << 10;
-
-struct Budget {
-  Clock::time_point deadline;
-  size_t bytes = 0;
-};
-
-// cpp-httplib 0.18.7 reads lines and headers of any length, and starts its timeout anew with
-// each byte. So the limits lie below it.
-class BoundedStream : public httplib::Stream {
- public:
-  BoundedStream(httplib::Stream& stream, Budget& budget) : stream_(stream), budget_(budget) {}
-
-  ssize_t read(char* data, size_t size) override {
-    if (budget_.bytes == 0 || Clock::now() >= budget_.deadline) return -1;
-    const ssize_t count = stream_.read(data, std::min(size, budget_.bytes));
-    if (count > 0) budget_.bytes -= count;
-    return count;
-  }
-
-  ssize_t write(const char* data, size_t size) override { return stream_.write(data, size); }
-  bool is_readable() const override { return stream_.is_readable(); }
-  bool is_writable() const override { return stream_.is_writable(); }
-  void get_remote_ip_and_port(std::string& ip, int& port) const override {
-    stream_.get_remote_ip_and_port(ip, port);
-  }
-  void get_local_ip_and_port(std::string& ip, int& port) const override {
-    stream_.get_local_ip_and_port(ip, port);
-  }
-  socket_t socket() const override { return stream_.socket(); }
-
- private:
-  httplib::Stream& stream_;
-  Budget& budget_;
-};
-
-class BoundedClient : public httplib::ClientImpl {
- public:
-  BoundedClient(const Url& url, Budget& budget) : ClientImpl(url.host, url.port), budget_(budget) {}
-
- private:
-  bool process_socket(const Socket& socket,
-                      std::function<bool(httplib::Stream&)> callback) override {
-    return httplib::detail::process_client_socket(socket.sock, read_timeout_sec_, 0,
-                                                  read_timeout_sec_, 0, [&](httplib::Stream& raw) {
-                                                    BoundedStream bounded(raw, budget_);
-                                                    return callback(bounded);
-                                                  });
-  }
-
-  Budget& budget_;
-};
-
-}  // namespace
 
 absl::StatusOr<Url> ParseUrl(std::string_view text, uint16_t default_port) {
   const auto wrong = [&](std::string_view why) {
@@ -102,32 +42,24 @@ absl::StatusOr<Url> ParseUrl(std::string_view text, uint16_t default_port) {
 }
 
 absl::StatusOr<std::string> HttpGet(const Url& url, const HttpLimits& limits) {
-  Budget budget = {Clock::now() + limits.time, kMostHeadBytes};
-  BoundedClient client(url, budget);
-  client.set_connection_timeout(limits.time.count());
-  client.set_read_timeout(limits.time.count());
-  client.set_url_encode(false);
+  const auto deadline = std::chrono::steady_clock::now() + limits.time;
+  httplib::Client client(url.host, url.port);
+  client.set_connection_timeout(limits.time);
+  client.set_max_timeout(limits.time);
+  client.set_payload_max_length(0);  // The receiver below applies the limit.
+  client.set_path_encode(false);
 
-  int status = 0;
+  int status = 200;
   std::string body;
   const httplib::Result result = client.Get(
-      url.path,
-      [&](const httplib::Response& response) {
-        status = response.status;
-        budget.bytes = limits.bytes + 1;
-        return status == 200;
-      },
-      [&](const char* data, size_t size) {
-        body.append(data, size);
-        return true;
-      });
-  if (result) status = result->status;
+      url.path, [&](const httplib::Response& response) { return (status = response.status) == 200; },
+      [&](const char* data, size_t size) { return body.append(data, size).size() <= limits.bytes; });
 
-  if (status != 0 && status != 200)
-    return absl::UnavailableError(absl::StrCat("HTTP status ", status));
-  if (budget.bytes == 0) return absl::ResourceExhaustedError("the reply is too large");
+  if (status != 200) return absl::UnavailableError(absl::StrCat("HTTP status ", status));
+  if (body.size() > limits.bytes) return absl::ResourceExhaustedError("the reply is too large");
   if (result) return body;
-  if (Clock::now() >= budget.deadline || result.error() == httplib::Error::ConnectionTimeout) {
+  // The library's timeouts count whole milliseconds, so they may end that much early.
+  if (std::chrono::steady_clock::now() + std::chrono::milliseconds(2) >= deadline) {
     return absl::DeadlineExceededError(absl::StrCat("no answer within ", limits.time.count(), "s"));
   }
   return absl::UnavailableError(result.error() == httplib::Error::Connection

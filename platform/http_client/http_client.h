@@ -23,8 +23,7 @@ struct Url {
 absl::StatusOr<Url> ParseUrl(std::string_view text, uint16_t default_port);
 
 struct HttpLimits {
-  // For connecting, and for each wait for data; no wait starts later than this after the call.
-  // Looking up a name takes what the system lets it take.
+  // For connecting and reading the reply. Looking up a name takes what the system lets it take.
   std::chrono::seconds time;
   size_t bytes;
 };

@@ -1,4 +1,4 @@
-// A small read-only HTTP server that no client can hold up.
+// A small read-only HTTP server that a few slow clients cannot hold up.
 
 #ifndef GPUKIT_PLATFORM_HTTP_SERVER_HTTP_SERVER_H_
 #define GPUKIT_PLATFORM_HTTP_SERVER_HTTP_SERVER_H_
@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
 namespace gpukit {
@@ -29,7 +30,7 @@ struct HttpReply {
 };
 
 struct HttpCounts {
-  uint64_t requests = 0;                          // That reached the handler.
+  uint64_t requests = 0;                          // Those that reached the handler.
   std::map<std::string_view, uint64_t> refusals;  // Has every reason, from the start.
 };
 
@@ -42,11 +43,11 @@ class HttpServer {
 
   virtual ~HttpServer() = default;
 
-  // In numbers, with the port that was chosen: "127.0.0.1:9835".
+  // The numeric address, with the port that was chosen: "127.0.0.1:9835".
   virtual std::string address() const = 0;
 
   // Serves until the process is asked to stop (see CatchStopSignals).
-  virtual void Run(Handler handler) = 0;
+  virtual absl::Status Run(Handler handler) = 0;
 
   // Thread-safe.
   virtual HttpCounts counts() const = 0;

@@ -51,7 +51,9 @@ class Scraper:
             self.connection.request("GET", "/metrics")
             page = self.connection.getresponse().read().decode()
             assert re.search(rf"\n{self.family}{{.*}} {degrees}\n", page), page
-        return (cpu_seconds(self.pid) - start) / scrapes
+        spent = cpu_seconds(self.pid) - start
+        self.connection.close()  # The server may drop it before the next turn.
+        return spent / scrapes
 
 
 @contextlib.contextmanager

@@ -172,7 +172,7 @@ uint16_t StartServer() {
   Require(server.ok(), "the server listens");
   const uint16_t port = ParseListenAddress((*server)->address())->port;
   std::thread([owned = *std::move(server)] {
-    owned->Run([](std::string_view) { return HttpReply{.body = "ok"}; });
+    owned->Run([](std::string_view) { return HttpReply{.body = "ok"}; }).IgnoreError();
   }).detach();
   return port;
 }
@@ -193,7 +193,8 @@ bool Http(std::string_view request) {
     if (size < 0 && errno != EINTR) break;
     if (size > 0) answer.append(piece.data(), static_cast<size_t>(size));
   }
-  Require(answer.empty() || answer.starts_with("HTTP/1.1 200") || answer.starts_with("HTTP/1.1 4"),
+  Require(answer.empty() || answer.starts_with("HTTP/1.1 200") || answer.starts_with("HTTP/1.1 4") ||
+ answer.starts_with("HTTP/1.1 501"),  // For an unknown Transfer-Encoding.
           "a request is served, or refused as the client's fault");
   return answer.starts_with("HTTP/1.1 200");
 }

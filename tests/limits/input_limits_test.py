@@ -195,18 +195,16 @@ def test_hosts_of_top():
 def test_http_request():
     with started("serve", "--demo", "--listen", "127.0.0.1:0", says="listening") as (_, line):
 
-        def status(line_bytes, head_bytes):
-            head = b"GET /healthz?".ljust(line_bytes - 11, b"a") + b" HTTP/1.1\r\n"
-            head += b"A: b\r\n" * ((head_bytes - len(head)) // 6 - 2)
-            head += b"A: ".ljust(head_bytes - len(head) - 4, b"b") + b"\r\n\r\n"
-            assert len(head) == head_bytes
+        def status(target_bytes, headers, header_bytes):
+            head = b"GET " + b"/healthz?".ljust(target_bytes, b"a") + b" HTTP/1.0\r\n"
+            head += (b"A: ".ljust(header_bytes - 2, b"b") + b"\r\n") * headers + b"\r\n"
             with socket.create_connection(
                 ("127.0.0.1", line.rsplit(":")[-1].strip()), 60
             ) as client:
                 client.sendall(head)
                 return int(client.makefile("rb").readline().split()[1])
 
-        assert status(8 * KIB, 16 * KIB) == 200
-        assert status(8 * KIB + 1, 16 * KIB) == 414
-        assert status(8 * KIB, 16 * KIB + 1) == 431
-        assert status(100, 200 * KIB) == 431
+        assert status(8 * KIB, 100, 8 * KIB) == 200
+        assert status(8 * KIB + 1, 1, 10) == 414
+        assert status(100, 101, 10) == 400
+        assert status(100, 1, 8 * KIB + 1) == 400

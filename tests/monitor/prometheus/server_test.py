@@ -18,8 +18,9 @@ from tests.support.peers import wait_for
 from tests.support.prometheus import serve, value
 from tests.support.tree import Tree
 
-CONNECTIONS = 64
-SCRAPE = b"GET /metrics HTTP/1.1\r\n\r\n"
+SERVED, WAITING = 64, 256
+GET = b"GET /metrics HTTP/1.1\r\nHost: x\r\n"
+SCRAPE = GET + b"\r\n"
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +70,7 @@ def test_routes(server):
 def test_connection_serves_many_requests(server):
     connection = http.client.HTTPConnection(*server.address, timeout=60)
     ports = set()
-    for _ in range(200):
+    for _ in range(99):
         connection.request("GET", "/healthz")
         assert connection.getresponse().read() == b"ok\n"
         ports.add(connection.sock.getsockname()[1])
@@ -79,19 +80,18 @@ def test_connection_serves_many_requests(server):
     assert both.count(b"HTTP/1.1 200") == 2
 
 
-# None of the oversized requests is ever finished, so waiting for the rest would give 408.
+# The endless requests are never finished, so waiting for the rest would count as slow.
 BAD_REQUESTS = {
-    "endless line": (b"GET /" + b"a" * 20000, 414, "too_large"),
-    "long line": (b"GET /" + b"a" * 9000 + b" HTTP/1.1\r\n\r\n", 414, "too_large"),
-    "endless header": (b"GET / HTTP/1.1\r\nA: " + b"a" * 20000, 431, "too_large"),
-    "endless headers": (b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 4000, 431, "too_large"),
-    "body": (b"GET / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n", 413, "too_large"),
-    "chunks": (b"GET / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", 413, "too_large"),
-    "request as body": (b"GET / HTTP/1.1\r\nContent-Length: 25\r\n\r\n" + SCRAPE, 413, "too_large"),
-    "upload": (b"PUT / HTTP/1.1\r\nExpect: 100-continue\r\n\r\n", 405, "invalid"),
-    "bare line feeds": (b"GET / HTTP/1.1\n\n", 400, "invalid"),
+    "long line": (b"GET /" + b"a" * 9000 + b" HTTP/1.0\r\n\r\n", 414, "too_large"),
+    "endless header": (GET + b"A: " + b"a" * 40000, 400, "invalid"),
+    "endless headers": (GET + b"A: b\r\n" * 4000, 400, "invalid"),
+    "body": (GET + b"Content-Length: 99999999999\r\n\r\n", 413, "too_large"),
+    "chunks": (GET + b"Transfer-Encoding: chunked\r\n\r\n", 413, "too_large"),
+    "request as body": (GET + b"Content-Length: 34\r\n\r\n" + SCRAPE, 413, "too_large"),
+    "upload": (b"PUT / HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\n\r\n", 405, "invalid"),
+    "no host": (b"GET / HTTP/1.1\r\n\r\n", 400, "invalid"),
     "noise": (bytes(range(256)) + b"\r\n\r\n", 400, "invalid"),
-    "silence": (b"", 408, "slow"),
+    "unfinished headers": (GET, 408, "slow"),
 }  # fmt: skip
 
 
@@ -103,8 +103,15 @@ def test_bad_request_is_refused_and_counted(server, name):
     assert refusals(server, reason) == before + 1
 
 
+@pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\n\n"])
+def test_client_without_a_request_line_is_dropped_and_counted(server, sent):
+    before = refusals(server, "slow")
+    assert read_to_end(connect(server, sent)) == b""
+    wait_for(lambda: refusals(server, "slow") == before + 1)
+
+
 def test_trickle_does_not_renew_the_deadline(server):
-    client = connect(server, b"GET /metrics HTTP/1.1\r\nA: ")
+    client = connect(server, GET + b"A: ")
     for _ in range(300):
         if select.select([client], [], [], 0.1)[0]:
             break
@@ -114,31 +121,24 @@ def test_trickle_does_not_renew_the_deadline(server):
     assert status(client) == 408
 
 
-def test_endless_upload_is_cut_off(server):
-    client = connect(server, b"POST /metrics HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n")
+@pytest.mark.parametrize("start", [b"GET /", GET + b"Content-Length: 99999999999\r\n\r\n"])
+def test_endless_request_is_cut_off(server, start):
+    client = connect(server, start)
     deadline = time.monotonic() + 30
     with client, pytest.raises(ConnectionError):
         while time.monotonic() < deadline:
-            client.sendall(bytes(65536))
+            client.sendall(b"a" * 65536)
 
 
-def test_idle_clients_make_room_for_a_scrape():
+@pytest.mark.parametrize("count", [SERVED - 1, 2 * SERVED])
+@pytest.mark.parametrize("sent", [b"", b"GET /met", SCRAPE], ids=["silent", "stalled", "idle"])
+def test_slow_clients_do_not_block_a_scrape(sent, count):
     with serve("--demo") as server, contextlib.ExitStack() as clients:
-        # After an answer, a connection may stay for 90 s: longer than the scrape would wait.
-        for _ in range(3 * CONNECTIONS):
-            client = clients.enter_context(connect(server, b"GET /healthz HTTP/1.1\r\n\r\n"))
-            assert client.recv(12) == b"HTTP/1.1 200"
-        assert refusals(server, "busy") > 2 * CONNECTIONS
-        assert len(os.listdir(f"/proc/{server.process.pid}/fd")) < CONNECTIONS + 16
-
-
-def test_stalled_clients_do_not_block_a_scrape():
-    with serve("--demo") as server:
-        stalled = [connect(server, b"GET /met") for _ in range(3 * CONNECTIONS)]
-        assert value(server.scrape(), "gpukit_gpus") == 4
-        statuses = [status(client) for client in stalled]
-    assert 503 in statuses
-    assert set(statuses) <= {408, 503}
+        for _ in range(count):
+            clients.enter_context(connect(server, sent))
+        page = server.scrape()
+    assert value(page, "gpukit_gpus") == 4
+    assert value(page, "gpukit_exporter_refusals_total", reason="busy") == 0
 
 
 def test_client_that_never_reads_blocks_neither_scrapes_nor_the_exit():
@@ -154,19 +154,21 @@ def test_client_that_never_reads_blocks_neither_scrapes_nor_the_exit():
         wait_for(stuck)
 
 
-def test_requests_past_the_limit_are_refused_while_a_driver_hangs(tmp_path):
+def test_connections_are_bounded_while_a_driver_hangs(tmp_path):
     tree = Tree(tmp_path / "root")
     busy = tree.add_amd() / "gpu_busy_percent"
     flags = ("--root", tree.root, "--max-age", "0", "--timeout", "5m")
     with serve(*flags, env=HUNG_DRIVER) as server:
         with hanging(busy):
             request = b"GET /metrics HTTP/1.0\r\n\r\n"
-            waiting = [connect(server, request) for _ in range(CONNECTIONS - 1)]
+            waiting = [connect(server, request) for _ in range(SERVED - 1)]
             assert server.get("/healthz").status == 200
-            waiting += [connect(server, request) for _ in range(9)]
+            waiting += [connect(server, request) for _ in range(WAITING + 9)]
             wait_for(lambda: len(select.select(waiting, [], [], 0)[0]) >= 8)
-        statuses = sorted(status(client) for client in waiting)
-    assert statuses == [200] * CONNECTIONS + [503] * 8
+            assert len(os.listdir(f"/proc/{server.process.pid}/task")) < SERVED + 8
+        answers = sorted(read_to_end(client)[:12] for client in waiting)
+        assert answers == [b""] * 8 + [b"HTTP/1.1 200"] * (SERVED + WAITING)
+        assert refusals(server, "busy") == 8
 
 
 def test_concurrent_scrapes_all_get_whole_pages():
