@@ -1,10 +1,10 @@
 #include "app/cli/parser.h"
 
 #include <algorithm>
-#include <cstddef>
+#include <iterator>
 #include <optional>
+#include <span>
 #include <string_view>
-#include <utility>
 
 #include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
@@ -22,14 +22,11 @@
 namespace gpukit {
 namespace {
 
-// Stands for the value of a flag that was given none. No argument can hold it.
-constexpr std::string_view kNoValue("\0", 1);
-
 std::string_view WithoutDashes(std::string_view word) {
   return word.substr(std::min(word.find_first_not_of('-'), word.size()));
 }
 
-// The end of a message, if one of the names is near enough.
+// A suggestion to append to a message, if one of the names is near enough.
 std::optional<std::string> Guess(std::string_view typed, const std::vector<std::string>& names) {
   const std::string_view nearest = NearestName(typed, names);
   if (!Resembles(WithoutDashes(typed), WithoutDashes(nearest))) return std::nullopt;
@@ -80,7 +77,7 @@ struct Store {
   }
 
   std::string operator()(std::optional<std::string>* target) const {
-    *target = text == kNoValue ? "" : text;
+    *target = text;
     return "";
   }
 
@@ -90,7 +87,7 @@ struct Store {
   }
 };
 
-// A command, and CLI11's view of it. CLI11 only splits the line; the values are judged here.
+// One command on the path from the root to the chosen one, with what CLI11 found for it.
 struct Level {
   const Command* command;
   CLI::App* app;
@@ -107,10 +104,10 @@ void Declare(const Command& command, CLI::App& app) {
   app.add_flag("-h,--help");
   for (const Flag& flag : command.flags) {
     if (flag.takes_the_rest()) continue;
-    if (std::holds_alternative<bool*>(flag.target)) {
+    if (flag.value_is_optional()) {
+      app.add_flag(flag.name + "{}");  // The bare flag gives an empty value.
+    } else if (std::holds_alternative<bool*>(flag.target)) {
       app.add_flag(flag.name);
-    } else if (flag.value_is_optional()) {
-      app.add_flag(absl::StrCat(flag.name, "{", kNoValue, "}"));
     } else {
       CLI::Option* option = app.add_option(flag.name)->type_name(flag.value_name);
       if (flag.name.starts_with('-')) option->take_all();
@@ -133,45 +130,12 @@ std::vector<Level> ChosenLevels(const Command& root, CLI::App& app) {
   return levels;
 }
 
-absl::Status Split(const Command& root, std::vector<std::string> arguments, CLI::App& app) {
-  Declare(root, app);
-  // CLI11 would take the argument after "--root=" as its value, and wants them last to first.
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].starts_with("--") && arguments[i].find('=') == arguments[i].size() - 1) {
-      arguments[i].pop_back();
-      arguments.emplace(arguments.begin() + static_cast<ptrdiff_t>(++i));
-    }
-  }
-  std::ranges::reverse(arguments);
-  try {
-    app.parse(std::move(arguments));
-  } catch (const CLI::ParseError& error) {
-    return absl::InvalidArgumentError(error.what());
-  }
-  return absl::OkStatus();
-}
-
-// Moves what follows "--" into the flag that takes it, if the chosen command has one.
-void TakeTheRest(const Command& root, std::vector<std::string>& arguments) {
-  const auto dashes = std::ranges::find(arguments, "--");
-  if (dashes == arguments.end()) return;
-  CLI::App app;
-  Split(root, {arguments.begin(), dashes}, app).IgnoreError();  // The caller meets it again.
-  const Command& chosen = *ChosenLevels(root, app).back().command;
-  for (const Flag& flag : chosen.flags) {
-    if (!flag.takes_the_rest()) continue;
-    std::get<std::vector<std::string>*>(flag.target)->assign(dashes + 1, arguments.end());
-    arguments.erase(dashes, arguments.end());
-    return;
-  }
-}
-
 absl::Status Unexpected(const Level& level, std::string_view word) {
   const std::vector<Flag>& flags = level.command->flags;
   std::string text = absl::StrCat("unexpected argument '", word, "'");
   for (const Flag& flag : flags) {
     if (!flag.value_is_optional()) continue;
-    if (std::ranges::count(level.app->get_option(flag.name)->results(), kNoValue) == 0) continue;
+    if (std::ranges::count(level.app->get_option(flag.name)->results(), "") == 0) continue;
     absl::StrAppend(&text, "; ", flag.name, " takes a value only as ", flag.name, "=",
                     flag.value_name);
   }
@@ -182,8 +146,7 @@ absl::Status Unexpected(const Level& level, std::string_view word) {
 }
 
 absl::Status RejectLeftovers(const Level& level) {
-  std::vector<std::string> leftovers = level.app->remaining();
-  std::erase(leftovers, "--");
+  const std::vector<std::string> leftovers = level.app->remaining();
   if (leftovers.empty()) return absl::OkStatus();
   const bool is_flag = leftovers.front().starts_with('-');
   const std::string typed = leftovers.front().substr(0, leftovers.front().find('='));
@@ -212,13 +175,26 @@ absl::Status RejectLeftovers(const Level& level) {
   return absl::InvalidArgumentError(unknown + Guess(probe, names).value_or(SeeHelp(level)));
 }
 
-absl::Status StoreFlags(const Level& level, const Level& last) {
+// Gives the words after "--" to the command's positional arguments. CLI11 does not see them: it
+// would read "[a,b]" as a list, and take a program's flags for the parent command's.
+absl::Status StoreTail(const Level& level, std::span<const std::string> tail) {
   for (const Flag& flag : level.command->flags) {
     if (flag.takes_the_rest()) {
-      if (!std::get<std::vector<std::string>*>(flag.target)->empty()) continue;
+      std::get<std::vector<std::string>*>(flag.target)->assign(tail.begin(), tail.end());
+      if (!tail.empty()) return absl::OkStatus();
       return absl::InvalidArgumentError(absl::StrCat(
           "missing ", flag.value_name, "; usage: ", Synopsis(*level.command, level.path)));
     }
+    if (tail.empty() || flag.name.starts_with('-') || level.app->count(flag.name) > 0) continue;
+    level.app->get_option(flag.name)->add_result(tail.front());
+    tail = tail.subspan(1);
+  }
+  return tail.empty() ? absl::OkStatus() : Unexpected(level, tail.front());
+}
+
+absl::Status StoreFlags(const Level& level, const Level& last) {
+  for (const Flag& flag : level.command->flags) {
+    if (flag.takes_the_rest()) continue;
     const std::vector<std::string>& values = level.app->get_option(flag.name)->results();
     if (values.empty() && !flag.name.starts_with('-')) {
       return absl::InvalidArgumentError(absl::StrCat("missing ", flag.value_name, SeeHelp(level)));
@@ -238,27 +214,39 @@ absl::Status StoreFlags(const Level& level, const Level& last) {
   return absl::OkStatus();
 }
 
-absl::Status Run(const std::vector<Level>& levels) {
+absl::Status Run(const std::vector<Level>& levels, std::span<const std::string> tail) {
   const Level& last = levels.back();
   for (const Level& level : levels) {
     if (level.app->count("--help") > 0) return WriteOutput(HelpText(*last.command, last.path));
   }
   if (last.command->unavailable) return last.command->run();
-  for (const Level& level : levels) {
-    if (absl::Status status = RejectLeftovers(level); !status.ok()) return status;
-    if (absl::Status status = StoreFlags(level, last); !status.ok()) return status;
-  }
-  return last.command->run();
+  absl::Status status;  // Keeps the first error.
+  for (const Level& level : levels) status.Update(RejectLeftovers(level));
+  status.Update(StoreTail(last, tail));
+  for (const Level& level : levels) status.Update(StoreFlags(level, last));
+  return status.ok() ? last.command->run() : status;
 }
 
 }  // namespace
 
-absl::Status ParseAndRun(const Command& root, std::vector<std::string> arguments) {
-  TakeTheRest(root, arguments);
+absl::Status ParseAndRun(const Command& root, const std::vector<std::string>& arguments) {
+  const auto dashes = std::ranges::find(arguments, "--");
+  absl::Status status;
+  for (const std::string_view word : std::span(arguments.begin(), dashes)) {
+    // CLI11 would take the word after "--root=" as the value.
+    if (!word.starts_with("--") || word.find('=') != word.size() - 1) continue;
+    status.Update(absl::InvalidArgumentError(
+        absl::StrCat(word.substr(0, word.size() - 1), ": '' is empty; give a value")));
+  }
   CLI::App app;
-  absl::Status status = Split(root, std::move(arguments), app);
+  Declare(root, app);
+  try {
+    app.parse(std::vector(std::reverse_iterator(dashes), arguments.rend()));
+  } catch (const CLI::ParseError& error) {
+    status.Update(absl::InvalidArgumentError(error.what()));
+  }
   const std::vector<Level> levels = ChosenLevels(root, app);
-  if (status.ok()) status = Run(levels);
+  if (status.ok()) status = Run(levels, {dashes + (dashes != arguments.end()), arguments.end()});
   const int chosen = levels.back().command->failure_status;
   return status.ok() || chosen == 0 || absl::IsAborted(status) ? status
                                                                : ExitWith(chosen, status.message());

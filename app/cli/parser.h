@@ -12,7 +12,7 @@ namespace gpukit {
 // Fills in the flags' targets and runs the command that `arguments` name, or prints its help.
 // A flag may stand before a subcommand if both commands have it, with the same target. Wrong usage
 // is an InvalidArgument of one line, with the nearest valid name.
-absl::Status ParseAndRun(const Command& root, std::vector<std::string> arguments);
+absl::Status ParseAndRun(const Command& root, const std::vector<std::string>& arguments);
 
 }  // namespace gpukit
 

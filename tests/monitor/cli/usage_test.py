@@ -31,6 +31,8 @@ def refusal(*arguments):
         ("--fields ,", "--fields"),
         ("--format", "--format"),
         ("--root=", "--root: '' is empty"),
+        ("--root= --demo", "--root: '' is empty"),
+        ("record -- --file other", "unexpected argument 'other'"),
         ("--interval soon", "not a duration"),
         ("--interval=-1s", "between 0 and 24h"),
         ("--window inf", "between 0 and 24h"),
