@@ -24,9 +24,9 @@ std::string Variable(const std::string& name, const std::string& otherwise) {
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
-// Derived metrics would show up among the names.
 absl::StatusOr<std::string> RunTool(const std::vector<std::string>& command) {
-  return installing::Run(command, {"PCP_DERIVED_CONFIG="});
+  setenv("PCP_DERIVED_CONFIG", "", 1);  // Derived metrics would show up among the names.
+  return installing::Run(command);
 }
 
 absl::StatusOr<pcp::Names> ListNames(const Installation& pcp, const std::string& file) {

@@ -41,9 +41,8 @@ absl::Status Remove(const std::string& path);
 absl::Status CreateExclusively(const std::string& path);
 
 // Runs a program by its path, with no shell, and returns its standard output. If it fails, the
-// error holds what it said. `settings` are "NAME=value", and override the environment.
-absl::StatusOr<std::string> Run(const std::vector<std::string>& command,
-                                const std::vector<std::string>& settings = {});
+// error holds what it said.
+absl::StatusOr<std::string> Run(const std::vector<std::string>& command);
 
 // Sends SIGHUP.
 absl::Status AskToReload(int64_t pid);

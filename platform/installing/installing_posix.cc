@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -123,30 +122,20 @@ absl::Status CreateExclusively(const std::string& path) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> Run(const std::vector<std::string>& command,
-                                const std::vector<std::string>& settings) {
+absl::StatusOr<std::string> Run(const std::vector<std::string>& command) {
   const std::string& program = command.front();
-  // Files, as a pipe that nobody reads would fill up.
+  // The output goes to files, because a pipe would fill up while we wait.
   const File output(std::tmpfile(), std::fclose);
   const File errors(std::tmpfile(), std::fclose);
   if (output == nullptr || errors == nullptr) return Failure("keep the output of", program);
-
-  std::vector<std::string> environment = settings;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const auto overrides = [&](const std::string& setting) {
-      return text.starts_with(setting.substr(0, setting.find('=') + 1));
-    };
-    if (std::ranges::none_of(settings, overrides)) environment.emplace_back(text);
-  }
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(errors.get()), STDERR_FILENO);
   pid_t pid = 0;
-  const int error = posix_spawn(&pid, program.c_str(), &actions, nullptr, Pointers(command).data(),
-                                Pointers(environment).data());
+  const int error =
+      posix_spawn(&pid, program.c_str(), &actions, nullptr, Pointers(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return Failure("run", program, error);
   int outcome = 0;
