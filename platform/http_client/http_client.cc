@@ -52,8 +52,11 @@ absl::StatusOr<std::string> HttpGet(const Url& url, const HttpLimits& limits) {
   int status = 200;
   std::string body;
   const httplib::Result result = client.Get(
-      url.path, [&](const httplib::Response& response) { return (status = response.status) == 200; },
-      [&](const char* data, size_t size) { return body.append(data, size).size() <= limits.bytes; });
+      url.path,
+      [&](const httplib::Response& response) { return (status = response.status) == 200; },
+      [&](const char* data, size_t size) {
+        return body.append(data, size).size() <= limits.bytes;
+      });
 
   if (status != 200) return absl::UnavailableError(absl::StrCat("HTTP status ", status));
   if (body.size() > limits.bytes) return absl::ResourceExhaustedError("the reply is too large");

@@ -64,8 +64,9 @@ class Server : public HttpServer {
   Server() {
     server_.new_task_queue = [this] { return new CountingPool(counters_); };
     // The library's default, SO_REUSEPORT, would let a second server share the port.
-    server_.set_socket_options(
-        [](socket_t socket) { httplib::set_socket_opt(socket, SOL_SOCKET, GPUKIT_BIND_OPTION, 1); });
+    server_.set_socket_options([](socket_t socket) {
+      httplib::set_socket_opt(socket, SOL_SOCKET, GPUKIT_BIND_OPTION, 1);
+    });
     server_.set_tcp_nodelay(true);
     server_.set_keep_alive_timeout(kRequestTime.count());
     server_.set_read_timeout(kRequestTime);

@@ -193,8 +193,9 @@ bool Http(std::string_view request) {
     if (size < 0 && errno != EINTR) break;
     if (size > 0) answer.append(piece.data(), static_cast<size_t>(size));
   }
-  Require(answer.empty() || answer.starts_with("HTTP/1.1 200") || answer.starts_with("HTTP/1.1 4") ||
- answer.starts_with("HTTP/1.1 501"),  // For an unknown Transfer-Encoding.
+  Require(answer.empty() || answer.starts_with("HTTP/1.1 200") ||
+              answer.starts_with("HTTP/1.1 4") ||
+              answer.starts_with("HTTP/1.1 501"),  // For an unknown Transfer-Encoding.
           "a request is served, or refused as the client's fault");
   return answer.starts_with("HTTP/1.1 200");
 }

@@ -3,12 +3,31 @@
 import functools
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tools.abi.facts import Field, Struct
-from tools.abi.libclang import CType
 
 _UUID_SIZE = 16
+
+
+@dataclass(frozen=True)
+class CType:
+    """A scalar, an array (`element` is set) or a record (it has `members`)."""
+
+    size: int
+    names: tuple[str, ...] = ()  # Its typedefs, outermost first.
+    pointer: bool = False
+    union: bool = False
+    element: "CType | None" = None
+    members: "tuple[Member, ...]" = ()
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str  # Empty for an anonymous record.
+    offset: int
+    type: CType
+
 
 # Matched against the last part of a name, split into lower-case words. NVIDIA passes many of these
 # as plain integers, so that the type alone says nothing.

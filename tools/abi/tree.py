@@ -3,12 +3,15 @@
 import re
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tools.abi.errors import AbiError
 from tools.abi.facts import VERSION, Call, Copy, Facts, Names
 from tools.abi.flatten import flatten, sections
-from tools.abi.libclang import Unit
 from tools.abi.rules import Rules
+
+if TYPE_CHECKING:
+    from tools.abi.libclang import Unit
 
 _SDK = "src/common/sdk/nvidia/inc"
 _UNIX = "src/nvidia/arch/nvalloc/unix/include"
@@ -101,7 +104,7 @@ class Tree:
         unit = self._parse(wanted, types, tools)
 
         def value(name: str) -> int | None:
-            return unit.value("value_" + name)
+            return unit.enumerators.get("value_" + name)
 
         numbers = {name: number for name in known if (number := value(name)) is not None}
         facts = Facts(self.version, constants={name: value(name) for name in rules.constants()})
@@ -160,12 +163,16 @@ class Tree:
         known |= {n: "uvm" for n, text in macros["uvm"].items() if "UVM_IOCTL_BASE(" in text}
         return known
 
-    def _parse(self, macros: set[str], types: set[str], tools: Path) -> Unit:
+    def _parse(self, macros: set[str], types: set[str], tools: Path) -> "Unit":
+        # Imported late, because the build runs the generator with a Python that may lack libclang.
+        from tools.abi.libclang import Unit
+
         headers = sorted({self._header_of[n] for n in macros | types if n in self._header_of})
         lines = ['#include "nvtypes.h"', '#include "nvos.h"']
         lines += [f'#include "{header}"' for header in headers]
         for name in sorted(macros):
-            lines += [f"#ifdef {name}", f"const unsigned value_{name} = {name};", "#endif"]
+            constant = f"enum : unsigned {{ value_{name} = (unsigned)({name}) }};"
+            lines += [f"#ifdef {name}", constant, "#endif"]
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "calls.c")
             source.write_text("\n".join(lines) + "\n")
@@ -194,7 +201,7 @@ class Tree:
         params = listed or ((found,) if found else ())
         return Call(kind, number, params, access, name in self._nested)
 
-    def _copies(self, name: str, unit: Unit) -> list[Copy]:
+    def _copies(self, name: str, unit: "Unit") -> list[Copy]:
         code = self._copy_code[name]
         squares = dict(_SQUARE.findall(code))
         copies = []

@@ -127,7 +127,10 @@ def test_replies_are_not_trusted(terminal):
         ),
         ([b"HTTP/1.1 200 " + b"x" * 100_000], "DOWN: the reply is cut"),
         ([b"HTTP/1.1 200 OK\r\n" + b"A: b\r\n" * 10_000], "DOWN: the reply is cut"),
-        ([b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n-2\r\n"], "DOWN: the reply is cut"),
+        (
+            [b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n-2\r\n"],
+            "DOWN: the reply is cut",
+        ),
         (itertools.repeat(OK * 10_000), "DOWN: the reply is too large"),
         ([OK, json.dumps(hostile).encode().ljust((4 << 20) + 1)], "DOWN: the reply is too large"),
         ([OK, json.dumps(hostile).encode().ljust(4 << 20)], re.escape(r"\x1b]2;pwned\x07")),
