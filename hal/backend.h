@@ -26,7 +26,7 @@ class Probe {
   // stand in while the first Read hangs. Called once, before that; never touches hardware.
   virtual std::vector<DeviceReport> Describe() const = 0;
 
-  // As Describe, but it may block, to learn the ids and with `uuids` those too.
+  // Like Describe, but may block to learn the GPUs' ids, and their UUIDs if `uuids` is set.
   virtual std::vector<DeviceReport> Identify(bool /*uuids*/) { return Describe(); }
 
   // Reads the hardware afresh. May block.

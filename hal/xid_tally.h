@@ -23,7 +23,7 @@ class XidTally {
     recent_[code].latest = time;
   }
 
-  // The GPU has been reset, so that they no longer say how it is.
+  // Forgets the recent errors, which no longer describe a GPU that has been reset.
   void Recover() { recent_.clear(); }
 
   std::optional<uint64_t> last() const { return last_; }

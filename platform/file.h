@@ -26,7 +26,7 @@ class Descriptor {
   int get() const { return fd_; }
   int error() const { return error_; }
 
-  // It is the caller's to close then.
+  // Gives up the descriptor, which the caller must then close.
   int Release() { return std::exchange(fd_, -1); }
 
  private:

@@ -23,7 +23,7 @@ constexpr char kWatch[] =
 constexpr char kReseatLink[] = "reset the GPUs; if it recurs, check the bridges or the baseboard";
 constexpr char kCheckPower[] = "check the power supply and the card's cables";
 
-// It holds if the metric is from `least` to `most`. In `text`, # stands for the value.
+// A threshold is met if the metric is from `least` to `most`. In `text`, # stands for the value.
 struct Threshold {
   Metric metric;
   double least;
@@ -71,7 +71,7 @@ struct Slowdown {
   const char* remedy;
 };
 
-// A power cap and a clock that somebody has set are as it should be.
+// A power cap or a clock limit that an operator has set is not a fault, so neither is listed.
 constexpr Slowdown kSlowdowns[] = {
     {"thermal", "thermal_slowdown", "it is slowed down by heat", "check the fans and the airflow"},
     {"power_supply", "power_brake", "its power supply slows it down", kCheckPower},

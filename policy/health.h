@@ -32,7 +32,7 @@ struct Health {
 inline constexpr Health::State kHealthStates[] = {Health::State::kOk, Health::State::kDegraded,
                                                   Health::State::kFailed, Health::State::kUnknown};
 
-// It follows from the GPU's values alone, so a recording or another machine gives the same.
+// The verdict depends only on the GPU's values, so a recording or another machine gives the same.
 Health HealthOf(const Gpu& gpu);
 
 // Of all GPUs together. The reasons are only those that belong to none of them.

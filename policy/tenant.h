@@ -40,8 +40,8 @@ struct TenantUsage {
 
 // Video memory that one process of a job has allocated on one GPU.
 struct TenantProcess {
-  uint32_t guest_pid = 0;       // As the job numbers it.
-  std::optional<uint32_t> pid;  // As the broker's machine does. A VM's process has none.
+  uint32_t guest_pid = 0;       // The pid inside the guest.
+  std::optional<uint32_t> pid;  // The pid on the host. A VM's process has none.
   std::string name;             // Empty if unknown.
   std::string gpu;              // A PCI address.
   uint64_t memory_bytes = 0;
@@ -52,7 +52,7 @@ struct TenantProcess {
 // One guest: a sandbox or a VM.
 struct TenantJob {
   uint32_t id = 0;
-  std::string name;             // Its program, by its own word. Empty if unknown.
+  std::string name;             // The program, as the guest reports it. Empty if unknown.
   std::optional<uint32_t> pid;  // Of the process that connected,
   std::optional<uint32_t> uid;  // and its user.
   std::string user;
@@ -72,7 +72,7 @@ struct Tenant {
   std::optional<uint64_t> quota_refusals;  // Those of its refusals that a limit caused.
   std::optional<uint64_t> restarts;        // Of its worker, after a crash.
   std::optional<uint64_t> degraded;        // 1 if it lacks something that it is configured to have.
-  std::string problem;                     // What that is.
+  std::string problem;                     // What a degraded tenant lacks.
   std::map<std::string, uint64_t> memory_by_gpu;  // By PCI address.
   std::vector<TenantJob> jobs;
 

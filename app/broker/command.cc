@@ -78,7 +78,7 @@ absl::StatusOr<broker::Plan> ReadPlan(const BrokerOptions& options,
   return plan;
 }
 
-// It wakes each GPU that it is asked about, once.
+// The returned function wakes each GPU that it is asked about, once.
 broker::Capacity CapacityOn(rm::Driver& driver, const rm::Abi& abi) {
   return
       [&, known = std::map<uint32_t, std::optional<uint64_t>>()](const rm::GpuInfo& gpu) mutable {

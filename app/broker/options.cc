@@ -70,7 +70,7 @@ absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
   if (!driver.ok()) return driver.status();
   const auto abi = rm::Abi::ForVersion((*driver)->Version());
   if (!abi.ok()) return abi.status();
-  // Its one guest may be a job of many ranks, and has no neighbour to leave room for.
+  // A private broker's only guest may be a job of many ranks, so its limits are generous.
   const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   TenantLimits limits = {.descriptors = 8192};
   limits.pinned_bytes = pinned_bytes.value_or(std::max(limits.pinned_bytes, memory / 2));

@@ -39,7 +39,7 @@ absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
                                               std::optional<uint64_t> pinned_bytes);
 
 struct GuestOptions {
-  std::string broker;  // Its socket; empty for a private one.
+  std::string broker;  // The broker's socket; empty for a private broker.
   DriverOptions driver;
   broker::Wish wish;
 };

@@ -58,7 +58,7 @@ struct Command {
   // any other error with 1; ExitWith chooses another status.
   std::function<absl::Status()> run;
   int failure_status = 0;    // If not 0, that of every error for which ExitWith has chosen none.
-  bool unavailable = false;  // Then `run` only says why, whatever the arguments are.
+  bool unavailable = false;  // If set, arguments are ignored and `run` only says why.
 };
 
 }  // namespace gpukit

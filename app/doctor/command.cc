@@ -79,7 +79,7 @@ void CheckSample(const Round& round, std::vector<Finding>& findings) {
   }
 }
 
-// It reads no GPU. As a back end, it holds up nothing if its driver hangs.
+// This check reads no GPU. It is a back end so that a hung driver cannot block the report.
 class Sharing : public Backend {
  public:
   std::string name() const override { return "broker"; }
@@ -177,7 +177,7 @@ void AddDoctorCommand(ReadOptions& read, std::vector<Command>& commands) {
                     "Capture this machine's GPUs, and read the capture back"}},
       .run = [&read, bundle] { return Doctor(read, *bundle); }};
   AddReadFlags(read, command.flags);
-  // It examines sources, not snapshots.
+  // The doctor examines sources, so the flags that shape a snapshot do not apply.
   std::erase_if(command.flags, [](const Flag& flag) {
     return flag.name == "--gpu" || flag.name == "--replay" || flag.name == "--tenants";
   });

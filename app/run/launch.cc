@@ -51,7 +51,7 @@ absl::StatusOr<int> Launch(const LaunchOptions& options, std::shared_ptr<broker:
 absl::Status EndLike(int wait_status) {
   if (!WIFSIGNALED(wait_status)) return ExitWith(WEXITSTATUS(wait_status));
   const int number = WTERMSIG(wait_status);
-  prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);  // A core of the launcher would help nobody.
+  prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);  // A core dump of the launcher is of no use.
   signal(number, SIG_DFL);
   raise(number);
   return ExitWith(128 + number);

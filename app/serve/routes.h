@@ -17,8 +17,8 @@ namespace gpukit {
 class Routes {
  public:
   struct Options {
-    bool processes = false;      // Their series in /metrics.
-    bool command_lines = false;  // In /snapshot.
+    bool processes = false;      // Adds series for each process to /metrics.
+    bool command_lines = false;  // Adds command lines to /snapshot.
   };
 
   Routes(SnapshotCache& cache, const HttpServer& server, Options options)

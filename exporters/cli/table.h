@@ -23,7 +23,7 @@ std::string ToTable(const Snapshot& snapshot, const TableOptions& options);
 // One line for the machine, whose health is `all`, and then each GPU with reasons and remedies.
 std::string HealthToText(const Snapshot& snapshot, const Health& all, bool color);
 
-// Its tenants alone, with nothing cut off.
+// A table of only the snapshot's tenants, with no cell truncated.
 std::string TenantsToTable(const Snapshot& snapshot);
 
 }  // namespace gpukit

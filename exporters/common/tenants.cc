@@ -78,7 +78,7 @@ TextTable TenantRows(std::span<const Tenant> tenants) {
     for (const auto& [gpu, bytes] : tenant.memory_by_gpu) {
       table.rows.push_back({tenant.name, gpu, Size(bytes), quota, "", "", "", ""});
     }
-    if (tenant.memory_by_gpu.empty()) {  // It has no GPU, or its broker tells only the sum.
+    if (tenant.memory_by_gpu.empty()) {  // No GPU, or the broker reports only the sum.
       const size_t count = tenant.gpus.size();
       table.rows.push_back({tenant.name, count == 1 ? tenant.gpus[0] : absl::StrCat(count, " GPUs"),
                             Size(tenant.usage.memory_bytes),

@@ -183,7 +183,7 @@ void WriteTenant(const Tenant& tenant, Node out) {
   for (const TenantFigure& figure : TenantFigures())
     out.KnownCount(figure.name, figure.get(tenant));
   out.KnownText("problem", tenant.problem);
-  if (!tenant.degraded) return;  // Its broker is too old to say the rest.
+  if (!tenant.degraded) return;  // An older broker does not report the remaining fields.
   const Node by_gpu = out.Object("gpu_memory_used_bytes");
   for (const auto& [id, bytes] : tenant.memory_by_gpu) by_gpu.KnownCount(id, bytes);
   const Node jobs = out.Array("jobs");

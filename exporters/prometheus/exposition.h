@@ -40,7 +40,7 @@ class Exposition {
  private:
   std::vector<std::string> families_;
   absl::flat_hash_map<std::string, size_t> by_name_;
-  absl::flat_hash_set<size_t> series_;  // Their hashes.
+  absl::flat_hash_set<size_t> series_;  // The hash of each series added so far.
 };
 
 }  // namespace gpukit

@@ -30,7 +30,7 @@ class Properties {
   Properties(std::shared_ptr<const Api> api, CFTypeRef owned_dictionary);
 
   Properties Dictionary(const char* key) const;
-  // Those in an array.
+  // The dictionaries in the array at `key`.
   std::vector<Properties> Dictionaries(const char* key) const;
   std::string Data(const char* key) const;
   // From a number, or from up to eight little-endian bytes. A negative one is no value.

@@ -16,10 +16,10 @@ namespace gpukit {
 
 class KeptFiles;
 
-// Without a byte order mark, NUL padding, and white space at either end.
+// The text without NUL padding, and without white space at either end.
 std::string_view Clean(std::string_view text);
 
-// Cleaned, and without the blank ones.
+// The lines that are not blank, each cleaned.
 std::vector<std::string_view> Lines(std::string_view text);
 
 // What follows `prefix` on the first line that starts with it, cleaned.

@@ -36,7 +36,7 @@ class CardProbe : public Probe {
   const Card card_;
   Identity identity_;
   bool described_ = false;  // Whether the details that need an awake card have been read.
-  std::optional<std::string> link_folder_;  // Found with them, as is the next.
+  std::optional<std::string> link_folder_;  // This and `most_lanes_` are among those details.
   std::optional<uint64_t> most_lanes_;
   KeptFiles files_;
   Hwmon hwmon_;

@@ -53,7 +53,7 @@ constexpr std::string_view kDisplayOnly[] = {
     "RKNPU",
 };
 
-// Their devices have no DRM node, or leave it to the display's.
+// These drivers' devices have no DRM node, or leave it to the display driver.
 constexpr const char* kPlatformDrivers[] = {"gk20a", "nvgpu", "mali", "adreno"};
 
 std::string BaseName(std::string_view path) {

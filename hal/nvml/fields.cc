@@ -42,7 +42,7 @@ void FieldBatch::Read(const Api& api, nvmlDevice_t device, std::set<Key>& unsupp
       api.nvmlDeviceGetFieldValues(device, static_cast<int32_t>(fields.size()), fields.data());
   for (size_t i = 0; i < fields.size(); ++i) {
     Answer answer = result == NVML_SUCCESS ? AnswerOf(fields[i]) : Answer{result};
-    // So a driver answers a field that is newer than it.
+    // A driver returns INVALID_ARGUMENT for a field that it is too old to know.
     if (answer.result == NVML_ERROR_INVALID_ARGUMENT) answer = {};
     if (answer.result == NVML_ERROR_NOT_SUPPORTED) unsupported.insert(wanted_[i]);
     answers_[wanted_[i]] = answer;

@@ -20,7 +20,7 @@ struct Node {
 
 struct GpuInfo {
   uint32_t minor = 0;
-  uint32_t gpu_id = 0;      // What RM calls name it by.
+  uint32_t gpu_id = 0;      // Identifies the GPU in RM calls.
   std::string pci_address;  // "0000:01:00.0".
   std::string uuid;         // "GPU-12345678-...".
   std::string name;

@@ -25,13 +25,13 @@ class ReaderHandoff {
   // There is one thread at first.
   explicit ReaderHandoff(Threads threads) : source_(std::move(threads)) {}
 
-  // Waits for the turn. False if this thread is to end.
+  // Waits until this thread is the reader. False if this thread is to end.
   bool Take();
 
   // A request has been read.
   void Leave();
 
-  // It has been answered. False if another thread has taken the turn: then call Take.
+  // Call once the request is answered. False if another thread now reads: then call Take.
   bool Resume();
 
   // No more requests will come. Then call Take.

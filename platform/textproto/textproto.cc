@@ -161,8 +161,8 @@ std::string TextProto::Replace(std::span<const Step> path, std::string_view repl
   std::string text = source_->text;
   const google::protobuf::Descriptor* type = source_->type;
   const TextFormat::ParseInfoTree* places = &source_->places;
-  std::optional<size_t> brace;                    // That closes the message around the field.
-  std::vector<std::pair<size_t, size_t>> ranges;  // Of the field.
+  std::optional<size_t> brace;                    // The end of the field's message.
+  std::vector<std::pair<size_t, size_t>> ranges;  // Where the field is in the text.
   for (const Step& step : path) {
     if (!ranges.empty()) brace = text.find_last_of("}>", ranges.back().second - 1);
     ranges.clear();

@@ -21,9 +21,9 @@ inline constexpr size_t kMostCallBytes = 1 << 20;  // RMAPI_PARAM_COPY_MAX_PARAM
 struct Denial {
   std::string why;
   uint32_t status = 0;     // RM's, for a call that has a status field.
-  int error = EINVAL;      // For any other, and if `status` is 0.
-  bool has_reply = false;  // Its buffers go back all the same.
-  bool as_driver = false;  // The driver fails it likewise, and callers count on that: no refusal.
+  int error = EINVAL;      // The errno, for other calls or if `status` is 0.
+  bool has_reply = false;  // The call's buffers are copied back despite the failure.
+  bool as_driver = false;  // The driver would fail the call too, so this is not a refusal.
   bool by_quota = false;   // The call is sound, and a limit of the tenant's stops it.
 };
 
@@ -40,7 +40,7 @@ inline bool IsPresent(const Field& field, const uint8_t* holder) {
 struct Walk {
   struct Buffer {
     uint32_t parent = 0;          // The index of the earlier buffer that points to this one.
-    uint32_t pointer_offset = 0;  // Where it does.
+    uint32_t pointer_offset = 0;  // The pointer's offset in that buffer.
     std::span<const uint8_t> bytes;
 
     // What Run finds. The buffer is a whole number of `layout`, which is null for plain bytes.
@@ -85,7 +85,7 @@ struct Walk {
 
   std::vector<Buffer> buffers;
 
-  CallKind kind = CallKind::kEscape;  // These three are of the innermost call that is named.
+  CallKind kind = CallKind::kEscape;  // These three describe the innermost named call.
   uint32_t number = 0;
   uint32_t size = 0;
   const Call* call = nullptr;      // Null if the table lacks it at this size.

@@ -46,7 +46,7 @@ uint32_t RmClient::Connect(const GpuInfo& gpu) {
 
   OwnParams device = ParamsOf(CallKind::kClass, NV01_DEVICE_0);
   device.Set("deviceId", id.Get("deviceInstance"));
-  device.Set("hClientShare", handle_);  // Or it would share the address space of all users.
+  device.Set("hClientShare", handle_);  // Gives the device a private address space.
   status = Alloc(handle_, NV01_DEVICE_0, device.data(), device_);
   if (status != NV_OK) return status;
 

@@ -21,7 +21,7 @@ struct ChannelGroup {
   std::shared_ptr<Memory> context;  // From its first compute object on.
 };
 
-// It keeps no memory alive: pinned pages go when their object does.
+// A channel keeps no memory alive: pinned pages are released with their object.
 struct Channel {
   Pushbuffer pushbuffer;
   uint32_t gpu = 0;
@@ -36,8 +36,8 @@ struct Channel {
   bool scheduled = false;
   bool disabled = false;
   bool rung = false;
-  uint32_t put = 0;  // As it was when the doorbell last rang.
-  uint32_t xid = 0;  // What stopped it for good.
+  uint32_t put = 0;  // The put pointer when the doorbell last rang.
+  uint32_t xid = 0;  // The error that stopped the channel, if any.
 };
 
 // For a group, context share, channel, doorbell, engine object or debugger. Returns an NV_STATUS.

@@ -10,7 +10,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// It sleeps for this share of the time that it has been idle, within these bounds.
+// The executor sleeps for this share of the time that it has been idle, within these bounds.
 constexpr int kIdleTimePerSleep = 8;
 constexpr Clock::duration kShortestSleep = std::chrono::microseconds(50);
 constexpr Clock::duration kLongestSleep = std::chrono::milliseconds(50);

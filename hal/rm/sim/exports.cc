@@ -74,7 +74,7 @@ uint32_t ImportMany(Machine& machine, Client& client, const Exports& exports, Pa
     const Object& copy = found->second;
     uint32_t handle = params.Get("objects", i);
     if (const uint32_t status = Machine::AddCopy(client, params.Get("hParent"), handle, copy)) {
-      // As the driver does, also at the places that were empty.
+      // Undo the earlier entries, including the empty ones, as the driver does.
       while (i-- > 0) {
         if (params.Get("objects", i) != client.handle)
           machine.Free(client, params.Get("objects", i));

@@ -43,7 +43,7 @@ struct File {
   Node node;
   std::optional<uint32_t> gpu;  // An index, here and below.
   int control = 0;              // From NV_ESC_REGISTER_FD. That file lives as long as this one.
-  bool closed = false;          // It lingers because another file has registered it.
+  bool closed = false;          // Closed, but kept because another file has registered it.
   std::vector<uint32_t> attached_gpus;
   std::optional<Armed> armed;
   std::shared_ptr<Descriptor> signal;  // An eventfd, made when first needed.
@@ -107,8 +107,8 @@ struct Client {
   bool foreign() const { return file == 0; }
   Object* Find(uint32_t object);
 
-  // That of the FERMI_VASPACE_A `space`, or with 0 that of the device at or above `device`. Null if
-  // the handle names something else.
+  // The address space of the FERMI_VASPACE_A `space`, or for 0 of the device at or above `device`.
+  // Null if the handle names something else.
   std::shared_ptr<AddressSpace> FindSpace(uint32_t device, uint32_t space);
 };
 
@@ -157,7 +157,7 @@ class Machine {
   uint32_t NewClient(int file, uint32_t pid);
   SimHandles AddProcess(uint32_t gpu, const SimProcess& process);
 
-  // Whoever's it is.
+  // Finds a client without checking who owns it.
   Client* FindClient(uint32_t handle);
 
   // Sets `client` if a call on `file` may use it (rmclientValidate).

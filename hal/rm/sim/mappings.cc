@@ -14,7 +14,7 @@ namespace {
 
 constexpr uint32_t kReadOnly = 1;  // Of NVOS33_FLAGS_ACCESS and NVOS46_FLAGS_ACCESS.
 constexpr uint32_t kWriteOnly = 2;
-constexpr uint64_t kLowestAddress = 1 << 20;  // That RM chooses.
+constexpr uint64_t kLowestAddress = 1 << 20;  // RM chooses no address below this.
 
 // Finds the object in the field `memory` of a call that also names a device or subdevice.
 uint32_t FindMappable(Client& client, Params& call, const std::string& prefix, Object*& object) {

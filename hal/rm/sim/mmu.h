@@ -25,7 +25,7 @@ struct Release {
   uint64_t address = 0;
   uint64_t payload = 0;
   bool wide = false;       // The payload has 64 bits.
-  bool timestamp = false;  // Then 16 bytes are written.
+  bool timestamp = false;  // With a timestamp, 16 bytes are written.
   std::optional<Reduction> reduction;
   bool is_signed = false;
 };

@@ -31,7 +31,7 @@ struct Pools::Row {
 };
 
 struct Pools::Table {
-  std::array<Row, 4096> rows;  // Those that were ever used come first.
+  std::array<Row, 4096> rows;  // Rows that were ever used come first.
 };
 
 Pools::Pools() : table_(static_cast<Table*>(SharedZeros(sizeof(Table)))) {}

@@ -62,7 +62,7 @@ struct SimFault {
   Effect effect = Effect::kStatus;
   uint32_t value = 0;
   std::optional<uint32_t> gpu;    // An index: only calls on this GPU's file or objects count.
-  uint32_t after = 0;             // So many calls go well first.
+  uint32_t after = 0;             // How many calls succeed before the fault starts.
   std::optional<uint32_t> times;  // For ever if unset.
 };
 
