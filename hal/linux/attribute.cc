@@ -14,7 +14,6 @@
 namespace gpukit {
 
 std::string_view Clean(std::string_view text) {
-  absl::ConsumePrefix(&text, "\xef\xbb\xbf");
   while (!text.empty() && (text.back() == '\0' || absl::ascii_isspace(text.back()))) {
     text.remove_suffix(1);
   }

@@ -60,13 +60,11 @@ inline constexpr uint32_t NV_WARN_NOTHING_TO_DO = 0x10006;
 
 // nv_escape.h
 inline constexpr uint32_t NV_ESC_RM_ALLOC_MEMORY = 0x27;
-inline constexpr uint32_t NV_ESC_RM_ALLOC_OBJECT = 0x28;
 inline constexpr uint32_t NV_ESC_RM_FREE = 0x29;
 inline constexpr uint32_t NV_ESC_RM_CONTROL = 0x2a;
 inline constexpr uint32_t NV_ESC_RM_ALLOC = 0x2b;
 inline constexpr uint32_t NV_ESC_RM_DUP_OBJECT = 0x34;
 inline constexpr uint32_t NV_ESC_RM_SHARE = 0x35;
-inline constexpr uint32_t NV_ESC_RM_IDLE_CHANNELS = 0x41;
 inline constexpr uint32_t NV_ESC_RM_VID_HEAP_CONTROL = 0x4a;
 inline constexpr uint32_t NV_ESC_RM_MAP_MEMORY = 0x4e;
 inline constexpr uint32_t NV_ESC_RM_UNMAP_MEMORY = 0x4f;
@@ -81,7 +79,6 @@ inline constexpr uint32_t NV_ESC_CARD_INFO = 200;
 inline constexpr uint32_t NV_ESC_REGISTER_FD = 201;
 inline constexpr uint32_t NV_ESC_ALLOC_OS_EVENT = 206;
 inline constexpr uint32_t NV_ESC_FREE_OS_EVENT = 207;
-inline constexpr uint32_t NV_ESC_STATUS_CODE = 209;
 inline constexpr uint32_t NV_ESC_CHECK_VERSION_STR = 210;
 inline constexpr uint32_t NV_ESC_IOCTL_XFER_CMD = 211;
 inline constexpr uint32_t NV_ESC_ATTACH_GPUS_TO_FD = 212;
@@ -114,11 +111,7 @@ inline constexpr uint32_t UVM_REGISTER_GPU = 37;
 inline constexpr uint32_t UVM_UNREGISTER_GPU = 38;
 inline constexpr uint32_t UVM_PAGEABLE_MEM_ACCESS = 39;
 inline constexpr uint32_t UVM_SET_PREFERRED_LOCATION = 42;
-inline constexpr uint32_t UVM_UNSET_PREFERRED_LOCATION = 43;
-inline constexpr uint32_t UVM_ENABLE_READ_DUPLICATION = 44;
-inline constexpr uint32_t UVM_DISABLE_READ_DUPLICATION = 45;
 inline constexpr uint32_t UVM_SET_ACCESSED_BY = 46;
-inline constexpr uint32_t UVM_UNSET_ACCESSED_BY = 47;
 inline constexpr uint32_t UVM_MIGRATE = 51;
 inline constexpr uint32_t UVM_MIGRATE_RANGE_GROUP = 53;
 inline constexpr uint32_t UVM_MAP_DYNAMIC_PARALLELISM_REGION = 65;
@@ -162,7 +155,6 @@ inline constexpr uint32_t NVOS32_ALLOC_FLAGS_MEMORY_HANDLE_PROVIDED = 0x4000;
 inline constexpr uint32_t NVOS32_ALLOC_FLAGS_VIRTUAL = 0x80000;
 inline constexpr uint32_t NVOS32_ATTR_LOCATION_VIDMEM = 0x0;
 inline constexpr uint32_t NVOS32_ATTR_LOCATION_PCI = 0x1;
-inline constexpr uint32_t NVOS32_ATTR_LOCATION_ANY = 0x3;
 constexpr uint32_t AttrLocation(uint32_t attr) { return (attr >> 25) & 3; }
 
 // rs_access.h
@@ -236,14 +228,12 @@ inline constexpr uint32_t NV2080_CTRL_CMD_BUS_GET_INFO_V2 = 0x20801823;
 inline constexpr uint32_t NV2080_GPU_CMD_GPU_GET_GID_FLAGS_FORMAT_BINARY = 0x2;
 
 // All in KiB.
-inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_BAR1_SIZE = 0x5;
 inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_RAM_SIZE = 0x7;
 inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_TOTAL_RAM_SIZE = 0x8;
 inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_HEAP_SIZE = 0x9;
 inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_MAPPABLE_HEAP_SIZE = 0xa;
 inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_LARGEST_FREE_REGION_SIZE_KB = 0x12;
 inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_HEAP_FREE = 0x16;
-inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_BAR1_AVAIL_SIZE = 0x1d;
 inline constexpr uint32_t NV2080_CTRL_FB_INFO_INDEX_USABLE_RAM_SIZE = 0x20;
 
 inline constexpr uint32_t NV2080_CTRL_BUS_INFO_INDEX_TYPE = 0x0;
