@@ -62,7 +62,7 @@ Verdict CreateEngine(Exchange& exchange, ObjectPlan plan, const Object& channel,
     return OverQuota(kVideo, bytes);
   };
   if (Verdict verdict = grow(expected)) return verdict;
-  plan.admit = [&] {
+  plan.admit = [&](Object& /*engine*/) {
     std::optional<uint64_t> bytes;
     if (subdevice != nullptr) {
       bytes = guest.host.ContextBytes(channel.client->InDriver(*subdevice), measuring_control,

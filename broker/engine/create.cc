@@ -104,7 +104,7 @@ Verdict Create(Exchange& exchange, const ObjectPlan& plan) {
   if (!exchange.succeeded()) return {};
   exchange.Working(kArgument).Set(plan.handle_field, object->guest);
 
-  Verdict verdict = plan.admit ? plan.admit() : Verdict();
+  Verdict verdict = plan.admit ? plan.admit(*object) : Verdict();
   if (plan.memory && !plan.memory->size_field.empty()) {
     const uint64_t size = exchange.Working(plan.memory->part).Get64(plan.memory->size_field);
     const uint64_t cost =

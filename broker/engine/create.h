@@ -32,7 +32,7 @@ struct ObjectPlan {
   std::optional<MemoryPlan> memory;
   Arming* arming = nullptr;  // If the call maps it too.
   Object* parent = nullptr;
-  std::function<Verdict()> admit;  // Asked once the driver has made it, which a denial undoes.
+  std::function<Verdict(Object&)> admit;  // Asked once the driver has made it. A denial undoes it.
 };
 
 // For RM_ALLOC.

@@ -43,12 +43,23 @@ struct PageRange {
   bool writable = false;
 };
 
-// Pages of the guest's, side by side in this process for as long as it lives. It may be destroyed
+// Pages of the guest's, which this process can reach for as long as it lives. It may be destroyed
 // by any thread, under a lock.
 class GuestPages {
  public:
+  // Pages that lie side by side in this process while `view` lives.
+  struct Part {
+    std::span<uint8_t> bytes;  // Empty if they could not be mapped.
+    std::shared_ptr<const void> view;
+  };
+
   virtual ~GuestPages() = default;
-  virtual std::span<uint8_t> bytes() const = 0;
+  virtual uint64_t size() const = 0;
+
+  // Linux limits a process's mappings, so widely scattered pages come in several parts. A thread
+  // holds one part at a time.
+  virtual size_t part_count() const { return 1; }
+  virtual Part MapPart(size_t index) const = 0;
 };
 
 // What the guest must hear beside a call's result.
@@ -68,6 +79,7 @@ struct Request {
   std::span<const Buffer> buffers;
   std::shared_ptr<const GuestPages> pages;
   Outcome* outcome = nullptr;  // Null only with Reach::kNone.
+  uint32_t user = 0;           // The caller's, in a guest that has several.
 };
 
 enum class Caching : uint8_t { kWriteBack, kWriteCombining, kUncached };

@@ -126,6 +126,13 @@ Verdict Exchange::Translate() {
       slot.given = LoadValue(working(slot.offset), slot.field->size);
     }
   }
+  for (const Named& named : scratch_.named) {
+    if (!named.object->is.parts.empty() && !named.field->creates && call().rule != "free" &&
+        call().rule != "heap" && call().rule != "map_external") {
+      return Bad(*named.field, "is pinned in parts, which only UVM can map",
+                 rm::NV_ERR_NOT_SUPPORTED);
+    }
+  }
   for (const Slot& slot : scratch_.slots) {
     const rm::Field& field = *slot.field;
     if (field.role == Role::kDeviceInstance && field.direction != Direction::kOut &&
@@ -222,10 +229,14 @@ void Exchange::TranslateObject(const rm::Walk::Slot& found, Slot& slot, uint64_t
   StoreValue(working(slot.offset), field.size, host);
 }
 
+bool Exchange::IsCallers(const Client& client) const {
+  return client.owner == guest_.id && (client.user == request_.user || client.pid == pid() ||
+                                       client.file == file() || client.file == file()->control);
+}
+
 Client* Exchange::HoldClient(uint64_t handle, Whose whose) {
-  const auto suits = [&](const std::shared_ptr<Client>& client) {
-    return client->root->guest == handle &&
-           (whose == Whose::kTenants || client->owner == guest_.id);
+  const auto suits = [&](const std::shared_ptr<Client>& client) REQUIRES(guest_.tenancy.mutex) {
+    return client->root->guest == handle && (whose == Whose::kTenants || IsCallers(*client));
   };
   const auto held = std::ranges::find_if(scratch_.clients, suits);
   if (held != scratch_.clients.end()) return held->get();
@@ -270,12 +281,22 @@ void Exchange::CallDriver() {
     broken_ = true;
   }
   if (broken_) return;
-  const auto size = static_cast<uint32_t>(Bytes(Part::kArgument).size());
-  const uint32_t request =
-      call().kind == rm::CallKind::kUvm ? call().number : rm::EscapeRequest(call().number, size);
-  result_ = guest_.host.driver().Ioctl(file()->number, request, size == 0 ? nullptr : working(0));
+  result_ = Send(Bytes(Part::kArgument));
   succeeded_ =
       result_ == 0 && (status == nullptr || LoadValue(working(status->offset), 4) == rm::NV_OK);
+}
+
+int Exchange::Send(std::span<uint8_t> argument) const {
+  const auto size = static_cast<uint32_t>(argument.size());
+  const uint32_t request =
+      call().kind == rm::CallKind::kUvm ? call().number : rm::EscapeRequest(call().number, size);
+  return guest_.host.driver().Ioctl(file()->number, request, size == 0 ? nullptr : argument.data());
+}
+
+uint32_t Exchange::Repeat(std::span<uint8_t> argument) {
+  if (broken_ || walk().status == nullptr || Send(argument) != 0)
+    return rm::NV_ERR_OPERATING_SYSTEM;
+  return static_cast<uint32_t>(LoadValue(&argument[walk().status->offset], 4));
 }
 
 void Exchange::TranslateReply() {
@@ -301,7 +322,7 @@ void Exchange::TranslateOut(const Slot& slot) {
   switch (field.role) {
     case Role::kClient:
       for (const auto& [handle, client] : guest_.tenancy.clients) {
-        if (client->owner == guest_.id && client->root->host == value) shown = handle;
+        if (client->root->host == value && IsCallers(*client)) shown = handle;
       }
       break;
     case Role::kObject:

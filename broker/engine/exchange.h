@@ -83,6 +83,10 @@ class Exchange {
   // sees.
   uint64_t ForwardForAddress(std::string_view name);
 
+  // For a call with only an argument: makes it once more with `argument`, which began as a copy of
+  // Bytes before Forward. Returns the driver's status.
+  uint32_t Repeat(std::span<uint8_t> argument);
+
   // In place of Forward: the reply is what the guest sent, with success as its status.
   void Answer();
 
@@ -101,6 +105,10 @@ class Exchange {
   enum class Whose : uint8_t { kGuests, kTenants };
   Client* HoldClient(uint64_t handle, Whose whose = Whose::kGuests) REQUIRES(guest_.tenancy.mutex);
   void HoldPinned(Object& object) { scratch_.pinned.push_back(&object); }
+
+  // Whether the caller may use a client as its own: as in the driver, it must be of the caller's
+  // user or process, or on the file that the call is made on.
+  bool IsCallers(const Client& client) const REQUIRES(guest_.tenancy.mutex);
 
   // Asks the driver. Empty unless the GPU is the guest's.
   std::optional<uint32_t> GpuOfInstance(uint64_t instance);
@@ -135,6 +143,7 @@ class Exchange {
   Params ViewOf(Part part, size_t shift);
 
   void CallDriver();
+  int Send(std::span<uint8_t> argument) const;
   void TranslateReply();
   Verdict Copy();
   Whose Reaches() const;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "broker/engine/create.h"
+#include "broker/engine/pin.h"
 #include "broker/engine/rules.h"
 #include "hal/rm/constants/constants.h"
 #include "platform/mutex.h"
@@ -56,36 +57,6 @@ Verdict AllocByClass(Exchange& exchange, bool video) {
   return Create(exchange, plan);
 }
 
-// The driver pins pages of the process that calls it, so it is given our own view of the guest's.
-Verdict Pin(Exchange& exchange, ObjectPlan plan, std::string_view address_field, uint64_t last,
-            bool writable) {
-  const uint64_t address = exchange.Sent(kArgument).Get64(address_field);
-  if (address % kPageBytes != 0) {
-    return Denial{"its address is not that of a page", rm::NV_ERR_NOT_SUPPORTED};
-  }
-  if (address > UINT64_MAX - 2 * kPageBytes || last >= UINT64_MAX - kPageBytes - address) {
-    return Denial{"its pages pass the last address", rm::NV_ERR_INVALID_LIMIT};
-  }
-  const uint64_t length = RoundUp(last + 1, kPageBytes);
-  const std::shared_ptr<const GuestPages>& pages = exchange.request().pages;
-  if (pages == nullptr) {
-    // The guest is spared the work if it would be in vain.
-    if (exchange.guest().Take({Resource::Kind::kPinnedMemory}, length) == nullptr) {
-      return OverQuota(Resource::Kind::kPinnedMemory, length);
-    }
-    exchange.request().outcome->wants = {address, length, writable};
-    exchange.Answer();
-    return {};
-  }
-  if (pages->bytes().size() != length) {
-    return Denial{"it comes with other pages than it names", rm::NV_ERR_INVALID_ADDRESS};
-  }
-  exchange.Substitute(kArgument, address_field, reinterpret_cast<uintptr_t>(pages->bytes().data()));
-  plan.is.object_class = rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR;
-  plan.memory = MemoryPlan{.least = length, .most = length, .kept = pages};
-  return Create(exchange, plan);
-}
-
 Verdict PinFromHeap(Exchange& exchange) {
   const Params argument = exchange.Sent(kArgument);
   exchange.Substitute(
@@ -95,7 +66,7 @@ Verdict PinFromHeap(Exchange& exchange) {
   return Pin(
       exchange,
       {"hObjectParent", "data.AllocOsDesc.hMemory", argument.Get("data.AllocOsDesc.hMemory")},
-      "data.AllocOsDesc.descriptor", argument.Get64("data.AllocOsDesc.limit"), !read_only);
+      {"data.AllocOsDesc.descriptor", "data.AllocOsDesc.limit"}, !read_only);
 }
 
 Denial NotFabric() { return {"hObject is not fabric memory", rm::NV_ERR_NOT_SUPPORTED}; }
@@ -141,7 +112,7 @@ Verdict AllocMemory(Exchange& exchange) {
                   {rm::NV01_MEMORY_SYSTEM}};
   if (argument.Get64("params.hClass") == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
     const bool read_only = ((flags >> 21) & 1) != 0;  // NVOS02_FLAGS_ALLOC_USER_READ_ONLY.
-    return Pin(exchange, plan, "params.pMemory", last, !read_only);
+    return Pin(exchange, plan, {"params.pMemory", "params.limit"}, !read_only);
   }
   const uint64_t size = RoundUp(std::min(last, UINT64_MAX - 1) + 1, kPageBytes);
   plan.memory = MemoryPlan{.least = size, .most = size};

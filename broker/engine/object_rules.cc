@@ -27,8 +27,8 @@ Verdict AllocClient(Exchange& exchange) {
   if (handle == 0 || handle == kSentinelHandle || guest.tenancy.clients.contains(handle)) {
     handle = guest.tenancy.NextClient();
   }
-  client = std::make_shared<Client>(guest.id, exchange.file(), exchange.pid(), handle, host,
-                                    std::move(slot));
+  client = std::make_shared<Client>(guest.id, exchange.file(), exchange.pid(),
+                                    exchange.request().user, handle, host, std::move(slot));
   const auto open = guest.files.find(exchange.request().file);
   if (open != guest.files.end() && open->second == exchange.file()) {
     guest.tenancy.clients[handle] = client;

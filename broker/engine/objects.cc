@@ -37,9 +37,9 @@ File::~File() {
   host.driver().Close(number);
 }
 
-Client::Client(uint64_t its_owner, std::shared_ptr<File> its_file, uint32_t its_pid, uint32_t guest,
-               uint32_t host, Charge slot)
-    : owner(its_owner), file(std::move(its_file)), pid(its_pid) {
+Client::Client(uint64_t its_owner, std::shared_ptr<File> its_file, uint32_t its_pid,
+               uint32_t its_user, uint32_t guest, uint32_t host, Charge slot)
+    : owner(its_owner), file(std::move(its_file)), pid(its_pid), user(its_user) {
   auto object = std::make_unique<Object>(Object{.client = this,
                                                 .guest = guest,
                                                 .host = host,

@@ -40,6 +40,18 @@ struct Attachments {
       GUARDED_BY(mutex);  // The memory, and a slot.
 };
 
+struct PinnedPart {
+  uint32_t handle = 0;  // The guest's.
+  uint64_t length = 0;
+};
+
+// Who may duplicate an object, apart from the user who owns it.
+struct Sharing {
+  bool other_guests = false;
+  bool all_users = false;
+  absl::flat_hash_set<uint32_t> users;  // Of the owner's guest.
+};
+
 // What an object has in common with its duplicates and exports.
 struct Substance {
   uint32_t object_class = 0;
@@ -51,6 +63,8 @@ struct Substance {
   std::vector<Charge> holds;  // Memory that the driver keeps for it, or may.
   Charge context;             // The buffers of a channel group, which its channels hold too.
   std::shared_ptr<Attachments> attachments;  // Of fabric memory, whose charge keeps them too.
+  std::vector<PinnedPart>
+      parts;  // Of pages that the driver holds in several objects; this is the first.
 };
 
 struct File {
@@ -122,7 +136,7 @@ struct Object {
 
   Substance is;
   Charge slot;
-  std::optional<bool> shared;  // With the tenant's other guests. As its parent, if unset.
+  std::unique_ptr<Sharing> sharing;                  // As its parent's, if null.
   std::multimap<uint64_t, CpuMapping> cpu_mappings;  // By the address that the guest knows.
   std::multimap<std::pair<uint32_t, uint64_t>, GpuMapping> gpu_mappings;  // By hDma and address.
 
@@ -131,8 +145,8 @@ struct Object {
 };
 
 struct Client {
-  Client(uint64_t its_owner, std::shared_ptr<File> its_file, uint32_t its_pid, uint32_t guest,
-         uint32_t host, Charge slot);
+  Client(uint64_t its_owner, std::shared_ptr<File> its_file, uint32_t its_pid, uint32_t its_user,
+         uint32_t guest, uint32_t host, Charge slot);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client();
@@ -162,6 +176,7 @@ struct Client {
   const uint64_t owner;  // Guest::id.
   const std::shared_ptr<File> file;
   const uint32_t pid;
+  const uint32_t user;
   Object* root = nullptr;  // The client itself. Its handles and class are constant.
   absl::flat_hash_map<uint32_t, Object*> by_guest;
   absl::flat_hash_map<uint32_t, std::unique_ptr<Object>> by_host;

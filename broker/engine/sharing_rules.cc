@@ -1,5 +1,6 @@
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -12,11 +13,13 @@
 namespace gpukit::broker {
 namespace {
 
-// Under the lock.
-bool IsShared(const Object& object) {
+bool MayDuplicate(const Exchange& exchange, const Object& object) REQUIRES(exchange.mutex()) {
+  if (exchange.IsCallers(*object.client)) return true;
   const Object* at = &object;
-  while (!at->shared && !at->above.empty()) at = at->above.front();
-  return at->shared.value_or(false);
+  while (at->sharing == nullptr && !at->above.empty()) at = at->above.front();
+  if (at->sharing == nullptr) return false;
+  if (object.client->owner != exchange.guest().id) return at->sharing->other_guests;
+  return at->sharing->all_users || at->sharing->users.contains(exchange.request().user);
 }
 
 // Each control comes in two forms: for one object, and for a run of places in the file.
@@ -55,6 +58,7 @@ Verdict Share(Exchange& exchange) {
       (action & (rm::RS_SHARE_ACTION_FLAG_REVOKE | rm::RS_SHARE_ACTION_FLAG_REQUIRE)) != 0;
   bool past_guest = type != rm::RS_SHARE_TYPE_NONE && type != rm::RS_SHARE_TYPE_PID;
   uint32_t target = 0;
+  std::optional<uint32_t> user;
   if (type == rm::RS_SHARE_TYPE_CLIENT) {
     const MutexLock lock(exchange.mutex());
     const Client* client =
@@ -63,6 +67,7 @@ Verdict Share(Exchange& exchange) {
       return Denial{"its target is not a client of this tenant", rm::NV_ERR_INVALID_CLIENT};
     }
     past_guest = client->owner != exchange.guest().id;
+    if (!past_guest) user = client->user;
     // A policy outlives its target, whose handle may then go to another tenant.
     if (narrows) target = client->root->host;
   } else if (type >= rm::RS_SHARE_TYPE_MAX) {
@@ -79,8 +84,21 @@ Verdict Share(Exchange& exchange) {
   const bool copies =
       (policy.Get("sharePolicy.accessMask.limbs") & 1 << rm::RS_ACCESS_DUP_OBJECT) != 0;
   const MutexLock lock(exchange.mutex());
-  if ((action & rm::RS_SHARE_ACTION_FLAG_COMPOSE) == 0) object->shared = false;
-  if (past_guest && copies) object->shared = !narrows;
+  const bool composes = (action & rm::RS_SHARE_ACTION_FLAG_COMPOSE) != 0;
+  if (composes && !copies) return {};
+  if (object->sharing == nullptr || !composes) object->sharing = std::make_unique<Sharing>();
+  Sharing& sharing = *object->sharing;
+  if (!copies) return {};
+  if (past_guest) sharing.other_guests = !narrows;
+  // To the driver all users are the worker, so it cannot apply a rule that tells them apart.
+  if (narrows) {
+    sharing = {sharing.other_guests};
+  } else if (user) {
+    sharing.users.insert(*user);
+  } else if (type == rm::RS_SHARE_TYPE_ALL || type == rm::RS_SHARE_TYPE_GPU ||
+             type == rm::RS_SHARE_TYPE_SMC_PARTITION) {
+    sharing.all_users = true;
+  }
   return {};
 }
 
@@ -89,9 +107,9 @@ Verdict DupObject(Exchange& exchange) {
   if (original == nullptr) {
     return Denial{"hObjectSrc is not an object", rm::NV_ERR_OBJECT_NOT_FOUND};
   }
-  if (const MutexLock lock(exchange.mutex());
-      original->client->owner != exchange.guest().id && !IsShared(*original)) {
-    return Denial{"another guest has not shared hObjectSrc", rm::NV_ERR_INSUFFICIENT_PERMISSIONS};
+  if (const MutexLock lock(exchange.mutex()); !MayDuplicate(exchange, *original)) {
+    return Denial{"another guest or user has not shared hObjectSrc",
+                  rm::NV_ERR_INSUFFICIENT_PERMISSIONS};
   }
   return Create(exchange,
                 {"hParent", "hObject", exchange.Sent(kArgument).Get("hObject"), original->is});

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "broker/engine/engine.h"
+#include "broker/engine/test_mapper.h"
 #include "broker/engine/test_program.h"
 #include "gtest/gtest.h"
 #include "hal/rm/abi/abi.h"
@@ -159,6 +160,94 @@ TEST_P(SharingTest, AnotherGuestDuplicatesWhatWasSharedAndNothingElse) {
   EXPECT_EQ(other.program.Duplicate(6, client, 1), rm::NV_ERR_INSUFFICIENT_PERMISSIONS);
   owner.reset();
   ExpectHeld(*engine, 2 * kMiB);
+}
+
+TEST_P(SharingTest, AnotherUserOfAGuestReachesOnlyWhatThePolicyGivesIt) {
+  const auto engine = Tenant();
+  const auto vm = engine->Connect({}, Reach::kWindow);
+  const Program owner(*vm, abi_, gpus_[0], 10, 1000);
+  const Program other(*vm, abi_, gpus_[0], 11, 1001);
+  const Program third(*vm, abi_, gpus_[0], 12, 1002);
+  const Mapper mapper(other, gpus_[0]);
+  const auto share = [&](uint32_t type, uint32_t target = 0, uint32_t action = 0) {
+    Message message = Message::Escape(abi_, rm::NV_ESC_RM_SHARE);
+    for (const auto& [field, value] : Fields{{"hClient", owner.client},
+                                             {"hObject", 1},
+                                             {"sharePolicy.type", type},
+                                             {"sharePolicy.target", target},
+                                             {"sharePolicy.action", action},
+                                             {"sharePolicy.accessMask.limbs", 1}}) {
+      message.argument().Set(field, value);
+    }
+    EXPECT_EQ(owner.Send(message), 0);
+  };
+  const auto reaches = [&](const Program& program) {
+    return program.Duplicate(5, owner.client, 1) == 0 && program.Free(5) == 0;
+  };
+  ASSERT_EQ(owner.Allocate(1, 2 * kMiB), 0);
+  EXPECT_FALSE(reaches(other));
+  const Fields range = {{"base", Mapper::kBase}, {"length", 2 * kMiB}};
+  ASSERT_EQ(mapper.Uvm(rm::UVM_CREATE_EXTERNAL_RANGE, range), 0);
+  EXPECT_EQ(mapper.Uvm(rm::UVM_MAP_EXTERNAL_ALLOCATION, {{"base", Mapper::kBase},
+                                                         {"length", 2 * kMiB},
+                                                         {"gpuAttributesCount", 1},
+                                                         {"rmCtrlFd", other.control_file},
+                                                         {"hClient", owner.client},
+                                                         {"hMemory", 1}}),
+            rm::NV_ERR_INVALID_CLIENT);
+  Message free = Message::Escape(abi_, rm::NV_ESC_RM_FREE);
+  free.argument().Set("hRoot", owner.client);
+  free.argument().Set("hObjectOld", 1);
+  EXPECT_EQ(other.Send(free), rm::NV_ERR_INVALID_CLIENT);
+
+  share(rm::RS_SHARE_TYPE_OS_SECURITY_TOKEN);
+  EXPECT_TRUE(reaches(Program(*vm, abi_, gpus_[0], 13, 1000)));
+  EXPECT_FALSE(reaches(other));
+  share(rm::RS_SHARE_TYPE_CLIENT, other.client);
+  EXPECT_TRUE(reaches(other));
+  EXPECT_FALSE(reaches(third));
+  share(rm::RS_SHARE_TYPE_ALL);
+  EXPECT_TRUE(reaches(third));
+  share(rm::RS_SHARE_TYPE_PID, 0,
+        rm::RS_SHARE_ACTION_FLAG_COMPOSE | rm::RS_SHARE_ACTION_FLAG_REQUIRE);
+  EXPECT_FALSE(reaches(third));
+}
+
+// Three parts of 2 MiB. The last cannot be mapped if `broken`.
+class PagesInParts : public HeapPages {
+ public:
+  explicit PagesInParts(bool broken = false) : HeapPages(6 * kMiB), broken_(broken) {}
+  size_t part_count() const override { return 3; }
+  Part MapPart(size_t index) const override {
+    return {bytes().subspan(index * 2 * kMiB, broken_ && index == 2 ? 0 : 2 * kMiB)};
+  }
+
+ private:
+  const bool broken_;
+};
+
+TEST_P(SharingTest, PagesPinnedInPartsComeAndGoAsOne) {
+  const auto engine = Tenant();
+  const Guest guest(*this, *engine);
+  const Mapper mapper(guest.program, gpus_[0]);
+  const uint64_t objects = engine->Usage().objects;
+  const auto expect_pinned = [&](uint64_t bytes) {
+    EXPECT_EQ(engine->Usage().pinned_bytes, bytes);
+    EXPECT_EQ(sim_->Usage().pinned_bytes, bytes);
+  };
+  EXPECT_EQ(mapper.Pin(1, std::make_shared<PagesInParts>(true)), rm::NV_ERR_NO_MEMORY);
+  expect_pinned(0);
+  ASSERT_EQ(mapper.Pin(1, std::make_shared<PagesInParts>()), 0);
+  EXPECT_EQ(guest.program.Duplicate(5, guest.program.client, 1), rm::NV_ERR_NOT_SUPPORTED);
+  const Fields range = {{"base", Mapper::kBase}, {"length", 8 * kMiB}};
+  ASSERT_EQ(mapper.Uvm(rm::UVM_CREATE_EXTERNAL_RANGE, range), 0);
+  EXPECT_EQ(mapper.MapExternal(1, Mapper::kBase, 8 * kMiB), rm::NV_ERR_INVALID_OFFSET);
+  ASSERT_EQ(mapper.MapExternal(1, Mapper::kBase, 6 * kMiB), 0);
+  ASSERT_EQ(guest.program.Free(1), 0);
+  expect_pinned(6 * kMiB);
+  ASSERT_EQ(mapper.Uvm(rm::UVM_FREE, range), 0);
+  expect_pinned(0);
+  EXPECT_EQ(engine->Usage().objects, objects);
 }
 
 TEST_P(SharingTest, APlaceInTheFileIsEmptiedOrReplaced) {

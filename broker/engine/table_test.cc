@@ -377,7 +377,7 @@ class Trial {
     } else if (c.function == rm::NVOS32_FUNCTION_ALLOC_OS_DESCRIPTOR ||
                c.function == rm::NV01_MEMORY_SYSTEM_OS_DESCRIPTOR) {
       message.pages = std::make_shared<HeapPages>(kPageBytes);
-      driver.address = reinterpret_cast<uintptr_t>(message.pages->bytes().data());
+      driver.address = reinterpret_cast<uintptr_t>(message.pages->MapPart(0).bytes.data());
     }
     driver.reply = reply;
   }

@@ -99,7 +99,7 @@ Message Mapper::PinCall(uint32_t handle, uint64_t address, uint64_t length) cons
 }
 
 int64_t Mapper::Pin(uint32_t handle, std::shared_ptr<const GuestPages> pages) const {
-  Message call = PinCall(handle, kBase, pages->bytes().size());
+  Message call = PinCall(handle, kBase, pages->size());
   call.pages = std::move(pages);
   return program.Send(call);
 }

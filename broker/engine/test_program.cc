@@ -249,17 +249,18 @@ const rm::Field* Message::status_field() const {
   return nullptr;
 }
 
-int64_t Message::Send(Session& session, int file, uint32_t pid) {
-  const int result = session.Ioctl({file, request, pid, buffers, std::move(pages), &outcome});
+int64_t Message::Send(Session& session, int file, uint32_t pid, uint32_t user) {
+  const int result = session.Ioctl({file, request, pid, buffers, std::move(pages), &outcome, user});
   if (result != 0 || status_field() == nullptr) return result;
   return rm::Params(call->params, storage_[0].data()).Get(status_field()->name);
 }
 
 Program::Program(Session& its_session, const rm::Abi& its_abi, const rm::GpuInfo& gpu,
-                 uint32_t its_pid)
+                 uint32_t its_pid, uint32_t its_user)
     : session(its_session),
       abi(its_abi),
       pid(its_pid),
+      user(its_user),
       control_file(session.Open({})),
       gpu_file(session.Open({rm::Node::Kind::kGpu, gpu.minor})) {
   Message link = Message::Escape(abi, rm::NV_ESC_REGISTER_FD);
@@ -288,7 +289,7 @@ Program::Program(Session& its_session, const rm::Abi& its_abi, const rm::GpuInfo
 int64_t Program::Send(Message& message) const {
   const bool on_gpu = message.call->number == rm::NV_ESC_RM_ALLOC_MEMORY ||
                       message.call->number == rm::NV_ESC_NUMA_INFO;
-  return message.Send(session, on_gpu ? gpu_file : control_file, pid);
+  return message.Send(session, on_gpu ? gpu_file : control_file, pid, user);
 }
 
 Message Program::Control(uint32_t object, uint32_t control) const {

@@ -34,7 +34,9 @@ class HeapPages : public GuestPages {
   HeapPages& operator=(const HeapPages&) = delete;
   ~HeapPages() override { std::free(bytes_.data()); }
 
-  std::span<uint8_t> bytes() const override { return bytes_; }
+  std::span<uint8_t> bytes() const { return bytes_; }
+  uint64_t size() const override { return bytes_.size(); }
+  Part MapPart(size_t /*index*/) const override { return {bytes_}; }
 
  private:
   const std::span<uint8_t> bytes_;
@@ -65,7 +67,7 @@ class Message {
   const rm::Field* status_field() const;
 
   // Returns the status, or the negative errno.
-  int64_t Send(Session& session, int file, uint32_t pid = 1);
+  int64_t Send(Session& session, int file, uint32_t pid = 1, uint32_t user = 0);
 
   const rm::Call* call;
   uint32_t request;
@@ -87,7 +89,8 @@ class Program {
   static constexpr uint32_t kSubdevice = 0x5c000002;
 
   // Aborts if a step fails.
-  Program(Session& its_session, const rm::Abi& its_abi, const rm::GpuInfo& gpu, uint32_t pid = 1);
+  Program(Session& its_session, const rm::Abi& its_abi, const rm::GpuInfo& gpu, uint32_t pid = 1,
+          uint32_t user = 0);
 
   int64_t Send(Message& message) const;
   Message Control(uint32_t object, uint32_t control) const;
@@ -106,6 +109,7 @@ class Program {
   Session& session;
   const rm::Abi& abi;
   const uint32_t pid;
+  const uint32_t user;
   const int control_file;
   const int gpu_file;
   uint32_t client = 0;

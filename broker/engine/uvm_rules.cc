@@ -2,6 +2,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -116,6 +117,59 @@ struct UvmHold {
   std::vector<Charge> charges;
 };
 
+void NoteMapped(UvmRange& range, const Params& argument, const Object& object, const Charge& slot) {
+  const uint64_t base = argument.Get64("base");
+  const uint64_t end = base + argument.Get64("length");
+  for (uint32_t i = 0; i < argument.Get("gpuAttributesCount"); ++i) {
+    const Uuid gpu = argument.GetUuid("perGpuAttributes[].gpuUuid", i);
+    range.Cut(gpu, base, end);
+    range.pieces[{gpu, base}] = {end, object.is.memory, slot};
+  }
+}
+
+// The driver's handle. 0 if the guest has freed that part, and perhaps used its number again.
+uint32_t HandleOfPart(Exchange& exchange, const Object& whole, const PinnedPart& part) {
+  const MutexLock lock(exchange.mutex());
+  Object* const object = whole.client->Find(part.handle);
+  if (object == nullptr || object->is.memory != whole.is.memory) return 0;
+  ++object->pins;
+  exchange.HoldPinned(*object);
+  return object->host;
+}
+
+// Maps each part that the call covers, side by side. Those before a failure stay mapped.
+Verdict MapParts(Exchange& exchange, UvmRange& range, const Object& whole, const Charge& slot) {
+  const Params sent = exchange.Sent(kArgument);
+  const uint64_t offset = sent.Get64("offset");
+  const uint64_t length = sent.Get64("length");
+  uint64_t size = 0;
+  for (const PinnedPart& part : whole.is.parts) size += part.length;
+  if (length == 0 || offset > size || length > size - offset) {
+    return Denial{"it passes the end of hMemory", rm::NV_ERR_INVALID_OFFSET};
+  }
+  uint64_t start = 0;
+  for (const PinnedPart& part : whole.is.parts) {
+    const uint64_t from = std::max(start, offset);
+    const uint64_t to = std::min(start + part.length, offset + length);
+    if (from < to) {
+      const std::span<const uint8_t> translated = exchange.Bytes(kArgument);
+      std::vector<uint8_t> bytes(translated.begin(), translated.end());
+      const Params call = exchange.ViewOf(exchange.walk().buffers[0].layout, bytes.data());
+      call.Set("base", sent.Get64("base") + (from - offset));
+      call.Set("length", to - from);
+      call.Set("offset", from - start);
+      call.Set("hMemory", HandleOfPart(exchange, whole, part));
+      if (const uint32_t status = exchange.Repeat(bytes); status != rm::NV_OK) {
+        return Denial{"the driver would not map a part of hMemory", status};
+      }
+      NoteMapped(range, call, whole, slot);
+    }
+    start += part.length;
+  }
+  exchange.Answer();
+  return {};
+}
+
 }  // namespace
 
 // Without this flag the GPU could reach the broker's own pageable memory.
@@ -152,16 +206,9 @@ Verdict MapExternal(Exchange& exchange) {
   if (object->is.is_shared_data) return SharedDataOnGpu();
   const Charge slot = exchange.guest().Take({Resource::Kind::kObjects});
   if (slot == nullptr) return TooManyObjects();
+  if (!object->is.parts.empty()) return MapParts(exchange, *range, *object, slot);
   exchange.Forward();
-  if (!exchange.succeeded()) return {};
-  const Params argument = exchange.Sent(kArgument);
-  const uint64_t base = argument.Get64("base");
-  const uint64_t end = base + argument.Get64("length");
-  for (uint32_t i = 0; i < argument.Get("gpuAttributesCount"); ++i) {
-    const Uuid gpu = argument.GetUuid("perGpuAttributes[].gpuUuid", i);
-    range->Cut(gpu, base, end);
-    range->pieces[{gpu, base}] = {end, object->is.memory, slot};
-  }
+  if (exchange.succeeded()) NoteMapped(*range, exchange.Sent(kArgument), *object, slot);
   return {};
 }
 

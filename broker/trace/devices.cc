@@ -218,7 +218,7 @@ int Borrow(const Pin& pin, const rm::Params& argument, broker::Caller& caller,
   const int error = caller.Lend({argument.Get64(pin.address), length, GPUKIT_RANGE_WRITABLE}, lent);
   if (error != 0) return error;
   pages = broker::MapRuns(lent.runs, lent.descriptors, nullptr).value_or(nullptr);
-  return pages != nullptr && pages->bytes().size() == length ? 0 : -EFAULT;
+  return pages != nullptr && pages->size() == length ? 0 : -EFAULT;
 }
 
 class Direct : public EventDevice {
@@ -277,7 +277,7 @@ class Direct : public EventDevice {
 
     Link(event,
          [&](size_t i) { return reinterpret_cast<uintptr_t>(event.buffers[i].after.data()); });
-    if (pin) argument.SetPointer(pin->address, pages->bytes().data());
+    if (pin) argument.SetPointer(pin->address, pages->MapPart(0).bytes.data());
     event.result = driver_->Ioctl(event.fd, event.request, argument.data());
     Unlink(event);
     if (pin) argument.Set(pin->address, walk.Argument().Get64(pin->address));

@@ -212,6 +212,7 @@ std::optional<IoctlMessage> DecodeIoctl(std::span<uint8_t> payload) {
   gpukit_ioctl fixed;
   if (!reader.Get(fixed)) return std::nullopt;
   IoctlMessage ioctl = {static_cast<int>(fixed.file), fixed.request, fixed.pid};
+  if (gpukit_buffer first; PayloadReader(reader.rest()).Get(first)) ioctl.user = first.user;
   if (!GetBuffers(reader, fixed.buffer_count, ioctl.buffers)) return std::nullopt;
   return ioctl;
 }
@@ -221,6 +222,16 @@ Bytes EncodePinned(uint32_t id, const PinnedMessage& pinned) {
   frame.Put(gpukit_pinned{pinned.cookie, Count(pinned.runs)});
   for (const gpukit_run& run : pinned.runs) frame.Put(run);
   return FinishWithIoctl(frame, pinned.ioctl);
+}
+
+std::optional<PinnedMessage> DecodeRuns(std::span<uint8_t> payload) {
+  PayloadReader reader(payload);
+  gpukit_pinned fixed;
+  std::vector<gpukit_run> runs;
+  if (!reader.Get(fixed) || !reader.Get(fixed.run_count, runs) || !reader.rest().empty()) {
+    return std::nullopt;
+  }
+  return PinnedMessage{fixed.cookie, std::move(runs)};
 }
 
 std::optional<PinnedMessage> DecodePinned(std::span<uint8_t> payload) {

@@ -79,6 +79,7 @@ struct IoctlMessage {
   uint32_t request = 0;
   uint32_t pid = 0;
   BufferViews buffers;
+  uint32_t user = 0;
 };
 
 Bytes EncodeIoctl(uint32_t id, const IoctlMessage& ioctl);
@@ -92,6 +93,7 @@ struct PinnedMessage {
 
 Bytes EncodePinned(uint32_t id, const PinnedMessage& pinned);
 std::optional<PinnedMessage> DecodePinned(std::span<uint8_t> payload);
+std::optional<PinnedMessage> DecodeRuns(std::span<uint8_t> payload);  // With no `ioctl`.
 
 struct ReplyMessage {
   int result = 0;

@@ -55,6 +55,7 @@ enum gpukit_type {
   GPUKIT_EVICT = 21,
   GPUKIT_LOCATE = 22,
   GPUKIT_DETAILS = 23,
+  GPUKIT_RUNS = 24,
   /* From here up: frames that the broker sends unasked. A guest skips those that it does not know.
    */
   GPUKIT_FIRST_PUSHED = 0x8000,
@@ -208,7 +209,10 @@ struct gpukit_buffer {
   __le32 parent; /* The index of the earlier buffer that points to this one. */
   __le32 pointer_offset;
   __le32 size;
-  __le32 reserved;
+  union {
+    __le32 reserved;
+    __le32 user; /* In the first buffer of a VM's call: the caller's effective uid. */
+  };
 };
 
 /* Followed by no buffer, or by all those of the IOCTL, as the call left them. */
@@ -255,7 +259,11 @@ struct gpukit_range {
   __le32 reserved;
 };
 
-/* Followed by run_count of gpukit_run, then by the payload of the IOCTL that wanted them. */
+/*
+ * Followed by run_count of gpukit_run, then by the payload of the IOCTL that wanted them. A VM may
+ * send the first runs ahead in RUNS frames, which end with their runs. One with none takes them
+ * back.
+ */
 struct gpukit_pinned {
   __le64 cookie; /* A VM's choice. It comes back in one UNPIN, whatever became of the call. */
   __le32 run_count;
@@ -308,7 +316,8 @@ struct gpukit_token {
 
 #define GPUKIT_WINDOW_MAGIC 0x574f444e49574b47ULL /* "GKWINDOW" */
 
-/* The start of a VM's window: BAR 2 of an ivshmem device. Nothing is placed in this page. */
+/* The start of a VM's window: a pmem device, or an ivshmem's BAR 2. Nothing is placed in this page.
+ */
 struct gpukit_window {
   __le64 magic;
   struct gpukit_token token;

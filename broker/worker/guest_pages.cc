@@ -32,14 +32,10 @@ class MappedRuns final : public GuestPages {
     if (on_end_) on_end_();
   }
 
-  std::span<uint8_t> bytes() const override { return bytes_; }
+  uint64_t size() const override { return bytes_.size(); }
+  Part MapPart(size_t /*index*/) const override { return {bytes_}; }
 
-  bool Reserve(size_t size) {
-    void* const start =
-        mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start != MAP_FAILED) bytes_ = {static_cast<uint8_t*>(start), size};
-    return start != MAP_FAILED;
-  }
+  void Keep(std::span<uint8_t> view) { bytes_ = view; }
 
  private:
   const size_t runs_;
@@ -58,14 +54,7 @@ uint64_t SharedMemorySize(const Descriptor& file) {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const GuestPages>> MapRuns(std::span<const gpukit_run> runs,
-                                                          std::span<const Descriptor> files,
-                                                          std::function<void()> on_end) {
-  const auto pages = std::make_shared<MappedRuns>(runs.size(), std::move(on_end));
-  if (runs_mapped > kMostRuns) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("the tenant's pinned pages would lie in more than ", kMostRuns, " pieces"));
-  }
+absl::Status CheckRuns(std::span<const gpukit_run> runs, std::span<const Descriptor> files) {
   std::vector<uint64_t> sizes;
   for (const Descriptor& file : files) sizes.push_back(SharedMemorySize(file));
   uint64_t total = 0;
@@ -77,17 +66,41 @@ absl::StatusOr<std::shared_ptr<const GuestPages>> MapRuns(std::span<const gpukit
     }
     total += run.length;
   }
-  if (total == 0) return absl::InvalidArgumentError("it has no pages");
+  return total == 0 ? absl::InvalidArgumentError("it has no pages") : absl::OkStatus();
+}
 
-  bool mapped = pages->Reserve(total);
-  uint8_t* at = pages->bytes().data();
-  for (size_t i = 0; mapped && i < runs.size(); at += runs[i++].length) {
-    mapped =
-        mmap(at, runs[i].length, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-             files[runs[i].descriptor].get(), static_cast<off_t>(runs[i].offset)) != MAP_FAILED;
+std::span<uint8_t> MapSideBySide(std::span<const gpukit_run> runs,
+                                 std::span<const Descriptor> files) {
+  size_t size = 0;
+  for (const gpukit_run& run : runs) size += run.length;
+  void* const start =
+      mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) return {};
+  auto* at = static_cast<uint8_t*>(start);
+  for (const gpukit_run& run : runs) {
+    if (mmap(at, run.length, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+             files[run.descriptor].get(), static_cast<off_t>(run.offset)) == MAP_FAILED) {
+      munmap(start, size);
+      return {};
+    }
+    at += run.length;
   }
-  if (!mapped)
+  return {static_cast<uint8_t*>(start), size};
+}
+
+absl::StatusOr<std::shared_ptr<const GuestPages>> MapRuns(std::span<const gpukit_run> runs,
+                                                          std::span<const Descriptor> files,
+                                                          std::function<void()> on_end) {
+  const auto pages = std::make_shared<MappedRuns>(runs.size(), std::move(on_end));
+  if (runs_mapped > kMostRuns) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("the tenant's pinned pages would lie in more than ", kMostRuns, " pieces"));
+  }
+  if (const absl::Status status = CheckRuns(runs, files); !status.ok()) return status;
+  pages->Keep(MapSideBySide(runs, files));
+  if (pages->size() == 0) {
     return absl::ResourceExhaustedError("its pages cannot be mapped: " + ErrorText(errno));
+  }
   return pages;
 }
 

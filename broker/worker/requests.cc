@@ -19,6 +19,8 @@ static_assert(static_cast<int>(Caching::kWriteBack) == GPUKIT_WRITE_BACK &&
               static_cast<int>(Caching::kUncached) == GPUKIT_UNCACHED);
 static_assert(kPageBytes == GPUKIT_PAGE_SIZE && kMostDescriptors == GPUKIT_MAX_DESCRIPTORS);
 
+constexpr std::string_view kPagesToPin = "pages to pin";
+
 Requests::Answer Result(uint32_t id, int result) { return {EncodeReply(id, {result})}; }
 
 // The same for every copy of a socket. 0 for any other kind of file.
@@ -64,7 +66,8 @@ Requests::Answer Requests::Serve(Frame& request, Bytes spare) {
   const gpukit_header& header = request.header;
   const bool known = (header.type >= GPUKIT_OPEN && header.type <= GPUKIT_IOCTL) ||
                      (header.type >= GPUKIT_MAP && header.type <= GPUKIT_IOCTL_PINNED) ||
-                     (header.type >= GPUKIT_SHARE && header.type <= GPUKIT_PROCESS);
+                     (header.type >= GPUKIT_SHARE && header.type <= GPUKIT_PROCESS) ||
+                     header.type == GPUKIT_RUNS;
   service_.Refuse(absl::StrCat("a frame of type ", header.type, " and ",
                                sizeof(header) + header.size, " bytes"),
                   known ? "it is malformed" : "no request has that type");
@@ -94,6 +97,11 @@ std::optional<Requests::Answer> Requests::Dispatch(Frame& request, Bytes spare) 
       break;
     case GPUKIT_IOCTL_PINNED:
       if (auto pinned = DecodePinned(request.payload)) return Pin(request, *std::move(pinned));
+      break;
+    case GPUKIT_RUNS:
+      if (const auto runs = DecodeRuns(request.payload); runs && window_ != nullptr) {
+        return KeepRuns(id, *runs);
+      }
       break;
     case GPUKIT_MAP:
       if (const auto map = Decode<gpukit_map>(request.payload)) return Map(id, *map);
@@ -156,7 +164,7 @@ Requests::Answer Requests::Ioctl(uint32_t id, IoctlMessage ioctl,
   Outcome outcome;
   const int result = service_.Run([&] {
     return session_->Ioctl(
-        {ioctl.file, ioctl.request, ioctl.pid, buffers, std::move(pages), &outcome});
+        {ioctl.file, ioctl.request, ioctl.pid, buffers, std::move(pages), &outcome, ioctl.user});
   });
   if (const std::optional<PageRange>& wants = outcome.wants) {
     const gpukit_range range = {wants->address, wants->length,
@@ -168,27 +176,52 @@ Requests::Answer Requests::Ioctl(uint32_t id, IoctlMessage ioctl,
   return {EncodeReply(id, {result, std::move(ioctl.buffers), flags}, std::move(spare))};
 }
 
+std::vector<gpukit_run> Requests::TakeRuns(uint64_t cookie) {
+  const MutexLock lock(mutex_);
+  const auto kept = runs_ahead_.extract(cookie);
+  if (!kept) return {};
+  run_count_ -= kept.mapped().size();
+  return std::move(kept.mapped());
+}
+
+Requests::Answer Requests::KeepRuns(uint32_t id, const PinnedMessage& more) {
+  if (more.runs.empty()) {
+    TakeRuns(more.cookie);
+    return Result(id, 0);
+  }
+  if (const MutexLock lock(mutex_);
+      run_count_ + more.runs.size() <= window_->ram().size() / kPageBytes) {
+    std::vector<gpukit_run>& kept = runs_ahead_[more.cookie];
+    kept.insert(kept.end(), more.runs.begin(), more.runs.end());
+    run_count_ += more.runs.size();
+    return Result(id, 0);
+  }
+  return Refuse(id, kPagesToPin, absl::ResourceExhaustedError("they are more than the VM has"));
+}
+
 Requests::Answer Requests::Pin(Frame& request, PinnedMessage pinned) {
-  constexpr std::string_view kWhat = "pages to pin";
   const uint32_t id = request.header.id;
-  std::span<const Descriptor> files = request.descriptors;
-  std::function<void()> on_end;
+  absl::StatusOr<std::shared_ptr<const GuestPages>> pages;
   if (window_ != nullptr) {
-    on_end = [pusher = pusher_, cookie = pinned.cookie] {
-      pusher->Push(Encode(GPUKIT_UNPIN, 0, gpukit_unpin{cookie}));
-    };
-    files = {&window_->ram(), window_->Locate(pinned.runs) ? 1U : 0U};
+    std::vector<gpukit_run> runs = TakeRuns(pinned.cookie);
+    runs.insert(runs.end(), pinned.runs.begin(), pinned.runs.end());
+    const Bytes unpin = Encode(GPUKIT_UNPIN, 0, gpukit_unpin{pinned.cookie});
     if (!pusher_->Start()) {
-      Answer answer = Refuse(id, kWhat, absl::ResourceExhaustedError("the system has no thread"));
-      const Bytes unpin = Encode(GPUKIT_UNPIN, 0, gpukit_unpin{pinned.cookie});
+      Answer answer =
+          Refuse(id, kPagesToPin, absl::ResourceExhaustedError("the system has no thread"));
       answer.frame.insert(answer.frame.end(), unpin.begin(), unpin.end());
       return answer;
     }
-  } else if (const MutexLock lock(mutex_); slots_ != nullptr && pinned.cookie != 0) {
-    on_end = [slots = slots_, cookie = pinned.cookie] { slots->NoteUnpinned(cookie); };
+    pages = window_->ram().Pages(std::move(runs), service_.driver(),
+                                 [pusher = pusher_, unpin] { pusher->Push(unpin); });
+  } else {
+    std::function<void()> on_end;
+    if (const MutexLock lock(mutex_); slots_ != nullptr && pinned.cookie != 0) {
+      on_end = [slots = slots_, cookie = pinned.cookie] { slots->NoteUnpinned(cookie); };
+    }
+    pages = MapRuns(pinned.runs, request.descriptors, std::move(on_end));
   }
-  auto pages = MapRuns(pinned.runs, files, std::move(on_end));
-  if (!pages.ok()) return Refuse(id, kWhat, pages.status());
+  if (!pages.ok()) return Refuse(id, kPagesToPin, pages.status());
   return Ioctl(id, std::move(pinned.ioctl), *std::move(pages));
 }
 

@@ -43,6 +43,8 @@ class Requests {
   std::optional<Answer> Dispatch(Frame& request, Bytes spare);
   Answer Ioctl(uint32_t id, IoctlMessage ioctl, std::shared_ptr<const GuestPages> pages,
                Bytes spare = {});
+  Answer KeepRuns(uint32_t id, const PinnedMessage& more);
+  std::vector<gpukit_run> TakeRuns(uint64_t cookie);
   Answer Pin(Frame& request, PinnedMessage pinned);
   Answer Map(uint32_t id, const gpukit_map& map);
   int Unmap(uint64_t mapping);
@@ -63,6 +65,8 @@ class Requests {
   std::map<uint64_t, std::shared_ptr<void>> mappings_ GUARDED_BY(mutex_);
   uint64_t last_mapping_ GUARDED_BY(mutex_) = 0;
   std::shared_ptr<SlotServer> slots_ GUARDED_BY(mutex_);
+  std::map<uint64_t, std::vector<gpukit_run>> runs_ahead_ GUARDED_BY(mutex_);  // By cookie.
+  size_t run_count_ GUARDED_BY(mutex_) = 0;
   Mutex polling_;  // So that a file that is closed is not watched.
 };
 

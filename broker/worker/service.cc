@@ -23,7 +23,7 @@ std::string Describe(const Refusal& refusal) {
 Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan,
                  SharedCounters& shared, SpareMemory* spare)
     : name_(plan.name),
-      driver_version_(driver.Version()),
+      driver_(driver),
       rules_(DeriveRules(abi)),
       shared_(shared),
       log_(plan.name),
@@ -133,7 +133,7 @@ absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hell
     return too_much(*hello.pinned_bytes, "pinned memory", limits.pinned_bytes);
   }
   welcome = {.tenant = name_,
-             .driver_version = driver_version_,
+             .driver_version = driver_.Version(),
              .gpus = *gpus,
              .memory_bytes = hello.memory_bytes ? hello.memory_bytes : limits.memory_bytes,
              .frame_bytes = limits.frame_bytes,

@@ -75,6 +75,7 @@ class Service {
   void StartPeriodicTasks();
 
   Windows& windows() { return windows_; }
+  rm::Driver& driver() const { return driver_; }
 
   void FlushLog() { log_.Flush(); }
 
@@ -84,7 +85,7 @@ class Service {
   void PostLocked() REQUIRES(mutex_);
 
   const std::string name_;
-  const std::string driver_version_;
+  rm::Driver& driver_;
   const Rules rules_;
   SharedCounters& shared_;
   RefusalLog log_;

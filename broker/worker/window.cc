@@ -17,7 +17,6 @@
 namespace gpukit::broker {
 namespace {
 
-constexpr uint64_t kHighRam = uint64_t{4} << 30;
 constexpr std::chrono::seconds kAnswerTime{30};
 constexpr std::chrono::seconds kAttachTime{3};
 
@@ -28,26 +27,25 @@ std::string KeyOf(const gpukit_token& token) {
 }  // namespace
 
 Window::Window(Descriptor vmm, Descriptor ram, const gpukit_attach& attach)
-    : vmm_(std::move(vmm)),
-      ram_(std::move(ram)),
-      low_bytes_(std::min<uint64_t>(attach.low_bytes, kHighRam)) {
-  if (attach.window_bytes > GPUKIT_PAGE_SIZE)
-    free_[GPUKIT_PAGE_SIZE] = attach.window_bytes - GPUKIT_PAGE_SIZE;
+    : vmm_(std::move(vmm)), ram_(std::make_shared<VmRam>(std::move(ram), attach.low_bytes)) {
+  if (attach.window_bytes > GPUKIT_PAGE_SIZE) {
+    FreeLocked(GPUKIT_PAGE_SIZE, attach.window_bytes - GPUKIT_PAGE_SIZE);
+  }
 }
 
 absl::StatusOr<uint64_t> Window::Place(const Descriptor& pages, uint64_t offset, uint64_t length) {
   MutexLock lock(mutex_);
   attended_changed_.wait(lock, [&]() REQUIRES(mutex_) { return attended_; });
-  const auto gap =
-      std::ranges::find_if(free_, [&](const auto& entry) { return entry.second >= length; });
-  if (gap == free_.end()) return absl::ResourceExhaustedError("the VM's window is full");
-  const auto [start, room] = *gap;
+  const auto gap = by_length_.lower_bound({length, 0});
+  if (gap == by_length_.end()) return absl::ResourceExhaustedError("the VM's window is full");
+  const auto [room, start] = *gap;
   if (const int error = Ask({start, length, offset}, std::array{pages.get()})) {
     const std::string why = "the VMM did not place the pages: " + ErrorText(-error);
     return error == -ENOMEM ? absl::ResourceExhaustedError(why) : absl::UnavailableError(why);
   }
-  free_.erase(gap);
-  if (room > length) free_[start + length] = room - length;
+  by_length_.erase(gap);
+  free_.erase(start);
+  if (room > length) FreeLocked(start + length, room - length);
   return start;
 }
 
@@ -59,13 +57,19 @@ void Window::Revoke(uint64_t window_offset, uint64_t length) {
 }
 
 void Window::FreeLocked(uint64_t start, uint64_t length) {
-  if (const auto next = free_.extract(start + length)) length += next.mapped();
-  const auto added = free_.emplace(start, length).first;
-  if (added == free_.begin()) return;
-  if (auto& [before, room] = *std::prev(added); before + room == start) {
-    room += length;
-    free_.erase(added);
+  if (const auto next = free_.extract(start + length)) {
+    by_length_.erase({next.mapped(), next.key()});
+    length += next.mapped();
   }
+  if (const auto after = free_.lower_bound(start); after != free_.begin()) {
+    if (const auto [before, room] = *std::prev(after); before + room == start) {
+      by_length_.erase({room, before});
+      start = before;
+      length += room;
+    }
+  }
+  free_[start] = length;
+  by_length_.emplace(length, start);
 }
 
 int Window::Ask(const gpukit_place& place, std::span<const int> pages) {
@@ -77,17 +81,6 @@ int Window::Ask(const gpukit_place& place, std::span<const int> pages) {
   }
   shutdown(vmm_.get(), SHUT_RDWR);
   return -ENODEV;
-}
-
-bool Window::Locate(std::span<gpukit_run> runs) const {
-  for (gpukit_run& run : runs) {
-    if (run.offset >= kHighRam) {
-      run.offset -= kHighRam - low_bytes_;
-    } else if (run.offset > low_bytes_ || run.length > low_bytes_ - run.offset) {
-      return false;
-    }
-  }
-  return true;
 }
 
 void Window::Attend(uint32_t id) {

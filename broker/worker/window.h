@@ -11,9 +11,11 @@
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "broker/wire/protocol.h"
+#include "broker/worker/vm_ram.h"
 #include "platform/file.h"
 #include "platform/mutex.h"
 
@@ -30,9 +32,7 @@ class Window {
   // When it returns, the VM no longer reaches them.
   void Revoke(uint64_t window_offset, uint64_t length);
 
-  // Turns guest-physical addresses into offsets in `ram`. False if a run lies in the gap.
-  bool Locate(std::span<gpukit_run> runs) const;
-  const Descriptor& ram() const { return ram_; }
+  const VmRam& ram() const { return *ram_; }
 
   // Until Untie, a guest's socket is shut down if the VMM goes. Its mappings then fail, where they
   // would silently have become plain memory.
@@ -47,15 +47,15 @@ class Window {
   void FreeLocked(uint64_t start, uint64_t length) REQUIRES(mutex_);
 
   const Descriptor vmm_;
-  const Descriptor ram_;
-  const uint64_t low_bytes_;
+  const std::shared_ptr<const VmRam> ram_;
 
   Mutex mutex_;  // Held while the VMM is asked.
   std::condition_variable attended_changed_;
   bool attended_ GUARDED_BY(mutex_) = false;
   bool gone_ GUARDED_BY(mutex_) = false;
   std::set<int> guests_ GUARDED_BY(mutex_);
-  std::map<uint64_t, uint64_t> free_ GUARDED_BY(mutex_);  // Lengths, by start.
+  std::map<uint64_t, uint64_t> free_ GUARDED_BY(mutex_);                  // Lengths, by start.
+  std::set<std::pair<uint64_t, uint64_t>> by_length_ GUARDED_BY(mutex_);  // The same, turned round.
 };
 
 // The windows of one tenant. A VM proves which is its own by the token that it reads there.

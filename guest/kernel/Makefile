@@ -17,7 +17,7 @@ install: modules
 source:
 	$(if $(DESTDIR),,$(error name the folder with DESTDIR=FOLDER))
 	install -d "$(DESTDIR)"
-	install -m 644 Kbuild Makefile dkms.conf $(filter-out %.mod.c,$(wildcard *.[ch])) \
+	install -m 644 Kbuild Makefile dkms.conf firecracker.config $(filter-out %.mod.c,$(wildcard *.[ch])) \
 		$(wildcard ../../broker/wire/protocol.h) "$(DESTDIR)"
 
 .PHONY: modules clean install source

@@ -2,6 +2,7 @@
 #include <linux/mm.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
+#include <linux/socket.h>
 
 #include "call.h"
 
@@ -64,6 +65,71 @@ static size_t reply_size(const struct shim_call *call)
 	return call->request.size - call->lead;
 }
 
+static struct shim_call *take_unsent(struct shim_link *link)
+{
+	struct shim_call *call;
+
+	mutex_lock(&link->lock);
+	call = link->ended ? NULL
+			   : list_first_entry_or_null(&link->unsent, struct shim_call, unsent);
+	if (call) {
+		list_del_init(&call->unsent);
+		call->sent = true;
+		kref_get(&call->ref);
+	}
+	mutex_unlock(&link->lock);
+	return call;
+}
+
+/* Writes the next call, or more of it. The caller holds @link->sending. -ENOENT if there is none.
+ */
+static int send_next(struct shim_link *link, int flags)
+{
+	int err;
+
+	if (!link->partial) {
+		link->partial = take_unsent(link);
+		link->written = 0;
+	}
+	if (!link->partial)
+		return -ENOENT;
+	err = shim_link_write(link, &link->partial->request, &link->written, flags);
+	if (!err) {
+		shim_call_put(link->partial);
+		link->partial = NULL;
+	}
+	return err;
+}
+
+void shim_calls_send(struct work_struct *sender)
+{
+	struct shim_link *link = container_of(sender, struct shim_link, sender);
+	int err;
+
+	mutex_lock(&link->sending);
+	while (!(err = send_next(link, 0)))
+		cond_resched();
+	if (err != -ENOENT)
+		shim_link_hang_up(link);
+	mutex_unlock(&link->sending);
+}
+
+/* Waking the sender would cost as much as the call, so the caller tries first. */
+static void flush(struct shim_link *link)
+{
+	bool left = false;
+
+	if (mutex_trylock(&link->sending)) {
+		send_next(link, MSG_DONTWAIT);
+		left = link->partial;
+		mutex_unlock(&link->sending);
+	}
+	mutex_lock(&link->lock);
+	if (!link->ended && (left || !list_empty(&link->unsent)))
+		queue_work(system_unbound_wq, &link->sender);
+	mutex_unlock(&link->lock);
+}
+
 static int submit(struct shim_link *link, struct shim_call *call)
 {
 	int err = -ENODEV;
@@ -84,10 +150,12 @@ static int submit(struct shim_link *link, struct shim_call *call)
 		shim_frame_header(&call->request)->id = cpu_to_le32(id);
 		kref_get(&call->ref);
 		list_add_tail(&call->unsent, &link->unsent);
-		queue_work(system_unbound_wq, &link->sender);
 	}
 	mutex_unlock(&link->lock);
-	return min(err, 0);
+	if (err < 0)
+		return err;
+	flush(link);
+	return 0;
 }
 
 /* Leaves the link's reference to the caller, who holds the link's lock. */
@@ -159,38 +227,6 @@ void shim_tell_and_wait(struct shim_link *link, enum gpukit_type type, const voi
 			size_t size)
 {
 	tell(link, shim_call_new(type, payload, size), true);
-}
-
-static struct shim_call *take_unsent(struct shim_link *link)
-{
-	struct shim_call *call;
-
-	mutex_lock(&link->lock);
-	call = list_first_entry_or_null(&link->unsent, struct shim_call, unsent);
-	if (call) {
-		list_del_init(&call->unsent);
-		call->sent = true;
-		kref_get(&call->ref);
-	}
-	mutex_unlock(&link->lock);
-	return call;
-}
-
-void shim_calls_send(struct work_struct *sender)
-{
-	struct shim_link *link = container_of(sender, struct shim_link, sender);
-	struct shim_call *call;
-
-	while ((call = take_unsent(link))) {
-		int err = shim_link_write(link, &call->request);
-
-		shim_call_put(call);
-		if (err) {
-			shim_link_hang_up(link);
-			return;
-		}
-		cond_resched();
-	}
 }
 
 static void answer(struct shim_link *link, struct shim_call *call, int result, bool has_buffers)
@@ -313,6 +349,13 @@ void shim_calls_fail(struct shim_link *link)
 {
 	struct shim_call *call;
 	unsigned long id;
+
+	cancel_work_sync(&link->sender);
+	mutex_lock(&link->sending);
+	if (link->partial)
+		shim_call_put(link->partial);
+	link->partial = NULL;
+	mutex_unlock(&link->sending);
 
 	/* Then no caller that is killed can take its call back any more. */
 	mutex_lock(&link->lock);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0
+#include <linux/cred.h>
 #include <linux/file.h>
 #include <linux/mm.h>
 #include <linux/module.h>
@@ -147,7 +148,9 @@ static long shim_ioctl(struct file *filp, unsigned int request, unsigned long ar
 	const struct gpukit_ioctl ioctl = { .file = cpu_to_le32(file->number),
 					    .request = cpu_to_le32(request),
 					    .pid = cpu_to_le32(task_tgid_nr(current)) };
-	struct shim_gather gather = { .link = file->link, .number_of = number_of };
+	struct shim_gather gather = { .link = file->link,
+				      .number_of = number_of,
+				      .user = from_kuid(&init_user_ns, current_euid()) };
 	struct shim_call *call;
 	int result;
 

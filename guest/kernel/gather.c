@@ -92,6 +92,7 @@ static int add_copy(struct shim_gather *gather, struct shim_copy *copy, u32 pare
 	buffer->parent = cpu_to_le32(parent);
 	buffer->pointer_offset = cpu_to_le32(pointer_offset);
 	buffer->size = cpu_to_le32(copy->size);
+	buffer->user = cpu_to_le32(gather->copy_count ? 0 : gather->user);
 	bytes = (u8 *)(buffer + 1);
 	if (copy_from_user(bytes, u64_to_user_ptr(copy->address), copy->size))
 		return -EFAULT;

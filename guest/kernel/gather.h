@@ -25,10 +25,11 @@ struct shim_swap {
 	u8 original[8];
 };
 
-/* Set @link, @number_of and @frame, an IOCTL with no buffer yet, and leave the rest at 0. */
+/* Set @link, @number_of, @user and @frame, an IOCTL with no buffer yet, and leave the rest at 0. */
 struct shim_gather {
 	struct shim_link *link;
 	int (*number_of)(const struct shim_link *link, int fd); /* -1 unless it is the link's. */
+	u32 user;
 	struct shim_frame *frame;
 	struct shim_copy *copies;
 	struct shim_swap *swaps;

@@ -23,6 +23,7 @@ struct shim_link *shim_link_new(work_func_t send)
 	kref_init(&link->ref);
 	address_space_init_once(&link->areas);
 	init_rwsem(&link->faults);
+	mutex_init(&link->sending);
 	mutex_init(&link->files_lock);
 	xa_init(&link->files);
 	mutex_init(&link->lock);
@@ -83,36 +84,53 @@ int shim_link_connect(struct shim_link *link, u32 cid, u32 port)
 }
 
 /* MSG_WAITALL would fail with ENOMEM for more than the socket's buffer holds. */
+static int read_some(struct shim_link *link, void *data, size_t size)
+{
+	struct kvec piece = { .iov_base = data, .iov_len = size };
+	struct msghdr message = {};
+	int count = kernel_recvmsg(link->socket, &message, &piece, 1, size, 0);
+
+	if (count == -EAGAIN)
+		return shim_link_fail(link, "the broker does not answer");
+	return count > 0 ? count : shim_link_fail(link, "the connection was closed");
+}
+
 int shim_link_read(struct shim_link *link, void *data, size_t size)
 {
 	while (size) {
-		struct kvec piece = { .iov_base = data, .iov_len = size };
-		struct msghdr message = {};
-		int count = kernel_recvmsg(link->socket, &message, &piece, 1, size, 0);
+		int count = min_t(size_t, size, link->ahead_end - link->ahead_at);
 
-		if (count == -EAGAIN)
-			return shim_link_fail(link, "the broker does not answer");
-		if (count <= 0)
-			return shim_link_fail(link, "the connection was closed");
+		if (count) {
+			memcpy(data, link->ahead + link->ahead_at, count);
+			link->ahead_at += count;
+		} else if (size >= sizeof(link->ahead)) {
+			count = read_some(link, data, size);
+		} else {
+			count = read_some(link, link->ahead, sizeof(link->ahead));
+			link->ahead_at = 0;
+			link->ahead_end = max(count, 0);
+			count = min(count, 0);
+		}
+		if (count < 0)
+			return count;
 		data += count;
 		size -= count;
 	}
 	return 0;
 }
 
-int shim_link_write(struct shim_link *link, const struct shim_frame *frame)
+int shim_link_write(struct shim_link *link, const struct shim_frame *frame, size_t *done, int flags)
 {
-	size_t done = 0;
-
-	while (done < frame->size) {
-		struct kvec piece = { .iov_base = frame->bytes + done,
-				      .iov_len = min_t(size_t, frame->size - done, LARGEST_WRITE) };
-		struct msghdr message = { .msg_flags = MSG_NOSIGNAL };
+	while (*done < frame->size) {
+		struct kvec piece = { .iov_base = frame->bytes + *done,
+				      .iov_len =
+					      min_t(size_t, frame->size - *done, LARGEST_WRITE) };
+		struct msghdr message = { .msg_flags = MSG_NOSIGNAL | flags };
 		int count = kernel_sendmsg(link->socket, &message, &piece, 1, piece.iov_len);
 
 		if (count <= 0)
 			return count ?: -EPIPE;
-		done += count;
+		*done += count;
 	}
 	return 0;
 }

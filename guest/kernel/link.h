@@ -15,6 +15,7 @@
 #include "welcome.h"
 
 #define SHIM_WHY_SIZE 256
+#define SHIM_AHEAD_SIZE 2048
 
 struct shim_window {
 	u64 start; /* Guest-physical. */
@@ -23,8 +24,8 @@ struct shim_window {
 };
 
 /*
- * The thread that connects a link is its receiver: it alone reads, and ends the link. Calls are
- * written by @sender, never by their callers, so that no signal can cut a frame short.
+ * The thread that connects a link is its receiver: it alone reads, and ends the link. A caller
+ * writes only what the socket takes at once and @sender the rest, so no signal cuts a frame short.
  */
 struct shim_link {
 	struct kref ref;
@@ -36,6 +37,14 @@ struct shim_link {
 
 	struct address_space areas; /* Every process's mappings of the window. */
 	struct rw_semaphore faults; /* Read while pages of the window are entered in a process. */
+
+	u8 ahead[SHIM_AHEAD_SIZE]; /* What the receiver has read ahead, from @ahead_at to
+				      @ahead_end. */
+	u32 ahead_at, ahead_end;
+
+	struct mutex sending; /* Of the socket's writes and the next two. Taken before @lock. */
+	struct shim_call *partial; /* A reference to the call that is written in part, */
+	size_t written;		   /* and how far. */
 
 	struct mutex files_lock;
 	struct xarray files; /* The open ones, by number. */
@@ -65,7 +74,9 @@ int shim_link_read(struct shim_link *link, void *data, size_t size);
 /* For the receiver: notes why the link must end. Returns -EPROTO. */
 __printf(2, 3) int shim_link_fail(struct shim_link *link, const char *format, ...);
 
-int shim_link_write(struct shim_link *link, const struct shim_frame *frame);
+/* Writes from @done on, and moves that. With MSG_DONTWAIT, it may fail with -EAGAIN. */
+int shim_link_write(struct shim_link *link, const struct shim_frame *frame, size_t *done,
+		    int flags);
 
 /* Makes the receiver and the sender give up. The link is connected, and has not ended. */
 void shim_link_hang_up(struct shim_link *link);

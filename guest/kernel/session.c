@@ -117,7 +117,7 @@ int shim_session_greet(struct shim_link *link)
 		struct gpukit_hello fixed;
 		struct gpukit_token token;
 	} hello = { .fixed.memory_bytes = cpu_to_le64(GPUKIT_NO_LIMIT) };
-	size_t size = sizeof(hello.fixed);
+	size_t size = sizeof(hello.fixed), written = 0;
 	struct shim_frame frame;
 	int err = 0;
 
@@ -132,7 +132,7 @@ int shim_session_greet(struct shim_link *link)
 	shim_frame_header(&frame)->id = cpu_to_le32(1);
 	set_patience(link, HANDSHAKE_SECONDS * HZ);
 	/* If this fails, the broker may still have said why it hung up. */
-	shim_link_write(link, &frame);
+	shim_link_write(link, &frame, &written, 0);
 	shim_frame_free(&frame);
 	while (!err && !link->welcome.fixed)
 		err = receive_frame(link);
@@ -157,7 +157,6 @@ void shim_session_end(struct shim_link *link)
 	shim_mappings_end(link);
 	shim_window_return();
 	shim_link_hang_up(link);
-	cancel_work_sync(&link->sender);
 	shim_calls_fail(link);
 	shim_pins_end(link);
 	shim_events_end(link);

@@ -2,6 +2,9 @@
 #include <linux/io.h>
 #include <linux/module.h>
 #include <linux/pci.h>
+#include <linux/virtio_config.h>
+#include <linux/virtio_ids.h>
+#include <linux/virtio_pmem.h>
 #include <linux/wait.h>
 
 #include "window.h"
@@ -14,25 +17,64 @@ static DECLARE_WAIT_QUEUE_HEAD(returned);
 static DEFINE_MUTEX(lock); /* Of all below. */
 static struct shim_window window;
 static struct shim_link *user;
+static struct resource *pmem;
 
-/* Leaves other ivshmem devices to whoever they are meant for. */
-static int read_window(struct pci_dev *device, struct shim_window *found)
+/* Leaves other devices to whoever they are meant for. */
+static int read_window(u64 start, u64 size, struct shim_window *found)
 {
-	struct gpukit_window first_page;
-	void __iomem *bytes;
+	const struct gpukit_window *first_page;
+	bool ours;
 
-	found->start = pci_resource_start(device, IVSHMEM_MEMORY_BAR);
-	found->size = pci_resource_len(device, IVSHMEM_MEMORY_BAR);
-	if (!found->start || found->size < PAGE_SIZE)
+	if (!start || size < PAGE_SIZE)
 		return -ENODEV;
-	bytes = ioremap(found->start, PAGE_SIZE);
-	if (!bytes)
+	first_page = memremap(start, PAGE_SIZE, MEMREMAP_WB);
+	if (!first_page)
 		return -ENOMEM;
-	memcpy_fromio(&first_page, bytes, sizeof(first_page));
-	iounmap(bytes);
-	found->token = first_page.token;
-	return le64_to_cpu(first_page.magic) == GPUKIT_WINDOW_MAGIC ? 0 : -ENODEV;
+	*found = (struct shim_window){ start, size, first_page->token };
+	ours = le64_to_cpu(first_page->magic) == GPUKIT_WINDOW_MAGIC;
+	memunmap((void *)first_page);
+	return ours ? 0 : -ENODEV;
 }
+
+static int release_drivers(struct device *device, void *unused)
+{
+	device_for_each_child(device, NULL, release_drivers);
+	device_release_driver(device);
+	return 0;
+}
+
+/*
+ * A pmem device is never probed or unbound: Firecracker cannot reset one, and a probe that fails
+ * would spoil somebody else's. Where the stock driver has bound, the drivers below it are released,
+ * which frees /dev/pmemN and its struct pages. Holding the memory keeps them from coming back.
+ */
+static int try_pmem(struct device *device, void *unused)
+{
+	struct virtio_device *virtio = dev_to_virtio(device);
+	struct virtio_pmem_config config;
+	struct shim_window found;
+
+	if (virtio->id.device != VIRTIO_ID_PMEM)
+		return 0;
+	/* A word at a time, which suits each transport. */
+	for (size_t at = 0; at < sizeof(config); at += sizeof(u32))
+		virtio->config->get(virtio, at, (void *)&config + at, sizeof(u32));
+	if (read_window(le64_to_cpu(config.start), le64_to_cpu(config.size), &found))
+		return 0;
+	wait_for_device_probe();
+	device_for_each_child(device, NULL, release_drivers);
+	pmem = request_mem_region(found.start, found.size, "nvidia-shim");
+	if (pmem)
+		window = found;
+	else
+		pr_err("the window's pmem device is in use\n");
+	return 1;
+}
+
+static const struct virtio_device_id no_ids[] = { {} };
+
+/* Registered only since that is the way to the virtio bus. */
+static struct virtio_driver virtio_driver = { .driver.name = "nvidia-shim", .id_table = no_ids };
 
 static int probe(struct pci_dev *device, const struct pci_device_id *id)
 {
@@ -42,7 +84,9 @@ static int probe(struct pci_dev *device, const struct pci_device_id *id)
 	if (err)
 		return err;
 	mutex_lock(&lock);
-	err = window.size ? -ENODEV : read_window(device, &found);
+	err = window.size ? -ENODEV
+			  : read_window(pci_resource_start(device, IVSHMEM_MEMORY_BAR),
+					pci_resource_len(device, IVSHMEM_MEMORY_BAR), &found);
 	if (!err)
 		err = pci_request_regions(device, "nvidia-shim");
 	if (!err)
@@ -78,17 +122,31 @@ static struct pci_driver driver = {
 
 int shim_window_init(void)
 {
-	return pci_register_driver(&driver);
+	int err = register_virtio_driver(&virtio_driver);
+
+	if (err)
+		return err;
+	err = pci_register_driver(&driver);
+	if (err)
+		unregister_virtio_driver(&virtio_driver);
+	return err;
 }
 
 void shim_window_exit(void)
 {
 	pci_unregister_driver(&driver);
+	unregister_virtio_driver(&virtio_driver);
+	if (pmem)
+		release_mem_region(window.start, window.size);
 }
 
 void shim_window_take(struct shim_link *link)
 {
 	mutex_lock(&lock);
+	/* Not sooner, since the driver of the device's transport may be loaded after this module.
+	 */
+	if (!window.size)
+		bus_for_each_dev(virtio_driver.driver.bus, NULL, NULL, try_pmem);
 	link->window = window;
 	if (window.size)
 		WRITE_ONCE(user, link);
@@ -106,7 +164,7 @@ void shim_window_return(void)
 const char *shim_window_lack(const struct shim_link *link)
 {
 	if (!link->window.size)
-		return "this VM has no window for the GPU's pages (QEMU gets one from 'gpukit vmm'; Firecracker cannot have one)";
+		return "this VM has no window for the GPU's pages (start it with 'gpukit vmm')";
 	if (!(le64_to_cpu(link->welcome.fixed->capabilities) & GPUKIT_CAN_WINDOW))
 		return "the broker does not know this VM's window ('gpukit vmm --broker' must name the socket of the same tenant)";
 	return NULL;

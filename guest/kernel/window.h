@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0 */
-/* The ivshmem device that `gpukit vmm` adds. The host puts the driver's pages in its memory. */
+/* The ivshmem or pmem device that `gpukit vmm` adds, where the host puts the driver's pages. */
 
 #ifndef SHIM_WINDOW_H
 #define SHIM_WINDOW_H

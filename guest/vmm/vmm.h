@@ -1,29 +1,29 @@
-// Starts an unpatched QEMU so that the driver's pages reach its guest, and the guest's the driver.
+// Runs an unpatched Firecracker or QEMU so that the driver's pages reach its guest, and the
+// guest's the driver.
 
 #ifndef GPUKIT_GUEST_VMM_VMM_H_
 #define GPUKIT_GUEST_VMM_VMM_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace gpukit::vmm {
 
 struct Options {
   std::string broker;  // A tenant's socket.
-  uint64_t ram_bytes = 0;
+  std::optional<uint64_t> ram_bytes;
   uint64_t window_bytes = 0;
+  bool pmem = false;
   std::vector<std::string> command;
 };
 
-// Adds the guest's RAM and window to the command, and becomes it. Returns only if that fails.
-absl::Status Exec(const Options& options);
-
-// The shared object made of helper.cc.
-std::string_view HelperLibrary();
+// Returns the command's exit status.
+// Where the jailer would return early, so does this, and a child carries on.
+absl::StatusOr<int> Run(const Options& options);
 
 }  // namespace gpukit::vmm
 

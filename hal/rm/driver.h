@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -50,7 +51,11 @@ class Driver {
 
   // As ioctl(2): `argument` and the pointers in it are addresses in this process.
   virtual int Ioctl(int file, uint32_t request, void* argument) = 0;
-  // An OS descriptor's pages stay mapped at their address for as long as the driver pins them.
+
+  // The simulator cannot pin, so an OS descriptor's pages stay mapped for as long as it has them:
+  // at their address, or else at `lasting`, in that order. An empty list takes this back.
+  virtual void NoteLastingView(const uint8_t* /*address*/,
+                               const std::vector<std::span<uint8_t>>& /*lasting*/) {}
 
   // Comes before each mmap(2) of `file`: one that RM_MAP_MEMORY has armed, or a UVM file.
   virtual int Map(int file, uint64_t offset, uint64_t length, Pages& pages) = 0;

@@ -8,6 +8,7 @@ from pathlib import Path
 from tests.bench import broker_rows as broker
 from tests.bench import monitor_rows as monitor
 from tests.bench.measure import line
+from tests.bench.vm_rows import vm
 
 GROUPS = {
     group.__name__: group
@@ -17,6 +18,7 @@ GROUPS = {
             monitor.nvml_calls,
             broker.sandbox,
             broker.copies,
+            vm,
             monitor.gpus,
             broker.objects,
             broker.tenants,

@@ -21,6 +21,7 @@
 #include "app/pmda/installation.h"
 #include "broker/config/config.h"
 #include "broker/config/config_edit.h"
+#include "guest/vmm/firecracker_config.h"
 #include "hal/backend.h"
 #include "hal/darwin/backend.h"
 #include "hal/linux/linux_backend.h"
@@ -200,8 +201,16 @@ bool Http(std::string_view request) {
   return answer.starts_with("HTTP/1.1 200");
 }
 
-constexpr Parser kParsers[] = {{'c', Config}, {'h', Http},    {'l', Linux},
-                               {'m', Mac},    {'p', Profile}, {'v', PcpConf}};
+bool FirecrackerConfig(std::string_view text) {
+  const absl::StatusOr<std::string> edited = vmm::WithWindow(text);
+  if (!edited.ok()) return false;
+  Require(edited->find(vmm::kWindowPath) != std::string::npos && vmm::WithWindow(*edited).ok(),
+          "the result has the window, and is a configuration");
+  return true;
+}
+
+constexpr Parser kParsers[] = {{'c', Config}, {'f', FirecrackerConfig}, {'h', Http},   {'l', Linux},
+                               {'m', Mac},    {'p', Profile},           {'v', PcpConf}};
 
 }  // namespace
 }  // namespace gpukit::fuzz

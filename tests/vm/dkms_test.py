@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.vm import kit
+from tools.vm import kit
 
 
 def with_tools(*command):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.broker import wire
 from tests.support.gpukit import BINARY, SANITIZED
-from tests.vm.machine import PATIENCE, bound_to_us, until
+from tools.vm.machine import PATIENCE, bound_to_us, until
 
 PROBE = Path("tests/vm/probe").absolute()
 PAGES = Path("tests/vm/pages").absolute()
@@ -77,6 +77,16 @@ class Broker:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+def children(pid):
+    return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+
+
+def placed(vm):
+    """How many of the simulator's files QEMU has mapped."""
+    (qemu,) = children(vm.vmm.pid)
+    return Path(f"/proc/{qemu}/maps").read_text().count("/memfd:gpukit-sim ")
 
 
 def kind_of(frame):

@@ -11,7 +11,6 @@ import pytest
 from tests.broker import wire
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
-from tests.vm import kit
 from tests.vm.host import (
     GIB,
     PAGES,
@@ -26,7 +25,8 @@ from tests.vm.host import (
     resize,
     tenant,
 )
-from tests.vm.machine import PATIENCE, Machine, until
+from tools.vm import kit
+from tools.vm.machine import PATIENCE, Machine, until
 
 LISTING = r"GPU 0: Mock RTX PRO 6000 \(UUID: GPU-[-0-9a-f]{36}\)\n"
 THREE_GPUS = """
@@ -107,7 +107,7 @@ def test_bad_pointers_and_descriptors(vm, broker):
 def test_without_a_window_pages_are_refused_with_the_cause(vm, broker):
     assert "control calls only: this VM has no window" in vm.take_log()
     vm.run("probe unserved")
-    assert re.search(r"probe\[\d+\]: mmap of nvidiactl refused: .* Firecracker", vm.take_log())
+    assert re.search(r"probe\[\d+\]: mmap of nvidiactl refused: .* 'gpukit vmm'", vm.take_log())
     assert "RM_MAP_MEMORY failed" in vm.run("pages map", status=1).stderr
     assert vm.run("pages pin 1").stdout == f"{0x56}\n"  # NV_ERR_NOT_SUPPORTED.
     assert "which stock Firecracker cannot have" in broker.log()

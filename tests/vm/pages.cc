@@ -6,13 +6,26 @@
 //   latch      An event waits for poll, which clears it.
 //   map        Maps a page.
 //   pin COUNT  Pins that many pages, of which no two are neighbours. Prints the status or -errno.
+//   scatter MIB [check]
+//              Pins so much of its own memory, with no two pages side by side. Prints the number of
+//              runs and the nanoseconds of the pin. With `check`, the GPU reads and writes it all.
+//   users      Another user reaches only what is shared with it. Needs root.
+//   time COUNT Prints the nanoseconds of a bare round trip to the host's port 9998, of a call, of
+//              pinning a page, and of making and of ending so many mappings.
 //   hold       Maps and pins 1 MiB, and prints "ready". Once poll fails, it touches the mapping.
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+// It needs sys/socket.h first.
+#include <linux/vm_sockets.h>
+
+#include <chrono>
 #include <cinttypes>
 #include <string_view>
 #include <vector>
@@ -109,6 +122,111 @@ void Pin(const Gpu& gpu, uint64_t count) {
   std::printf("%" PRId64 "\n", gpu.Pin(1, bytes));
 }
 
+int64_t Nanos(const auto& work, int rounds = 1) {
+  const auto start = std::chrono::steady_clock::now();
+  for (int round = 0; round < rounds; ++round) work();
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count() / rounds;
+}
+
+uint64_t& FirstWord(Bytes bytes, uint64_t page) {
+  return *reinterpret_cast<uint64_t*>(&bytes[page * kPage]);
+}
+
+uint64_t CountRuns(Bytes bytes) {
+  std::vector<uint64_t> frames(bytes.size() / kPage);
+  const auto place = static_cast<off_t>(reinterpret_cast<uintptr_t>(bytes.data()) / kPage * 8);
+  Require(pread(open("/proc/self/pagemap", O_RDONLY), frames.data(), frames.size() * 8, place) ==
+              std::ssize(frames) * 8,
+          "reading pagemap");
+  uint64_t runs = 1;
+  for (size_t i = 1; i < frames.size(); ++i) runs += frames[i] != frames[i - 1] + 1 ? 1 : 0;
+  return runs;
+}
+
+void Scatter(Gpu& gpu, uint64_t length, bool check) {
+  const Bytes bytes = Anonymous(length);
+  madvise(bytes.data(), length, MADV_NOHUGEPAGE);
+  for (const uint64_t first : {0, 1}) {
+    for (uint64_t page = first; page < length / kPage; page += 2) FirstWord(bytes, page) = page;
+  }
+  const int64_t nanos = Nanos([&] { Require(gpu.Pin(1, bytes) == 0, "pinning"); });
+  std::printf("%" PRIu64 " %" PRId64 "\n", CountRuns(bytes), nanos);
+  if (!check) return;
+  gpu.StartChannel();
+  constexpr uint64_t kStep = 20 * kMiB;  // So that copies cross from one part into the next.
+  const Bytes view = NewMapping(gpu, 2, kStep, true);
+  const uint64_t pinned = gpu.Place(1, length);
+  const uint64_t video = gpu.Place(2, kStep);
+  for (uint64_t at = 0; at + kStep <= length; at += kStep) {
+    Require(gpu.Copy(video, pinned + at, kStep) == 0, "reading");
+    for (uint64_t page = 0; page < kStep / kPage; ++page) {
+      Require(FirstWord(view, page)++ == (at / kPage) + page, "finding each page in its place");
+    }
+    Require(gpu.Copy(pinned + at, video, kStep) == 0, "writing");
+  }
+  for (uint64_t page = 0; page < length / kStep * kStep / kPage; ++page) {
+    Require(FirstWord(bytes, page) == page + 1, "seeing the GPU's writes");
+  }
+  Require(gpu.FreeRange(pinned, length) == 0 && gpu.rm().Free(kDevice, 1) == 0, "unpinning");
+  Require(gpu.Pin(1, bytes) == 0, "pinning again, under the same quota");
+}
+
+// Whether a process of `user` can duplicate `memory` of `owner`'s.
+bool CanDuplicate(uid_t user, const Rm& owner, uint32_t memory) {
+  if (fork() == 0) {
+    Require(setuid(user) == 0, "setuid");
+    const Gpu gpu;
+    Words<28> call = {gpu.rm().client, kDevice, 1, owner.client, memory};
+    Require(Escape(gpu.rm().fd, 0x34, call), "RM_DUP_OBJECT");
+    _exit(call[6] == 0 ? 10 : 11);
+  }
+  int status = 0;
+  Require(wait(&status) > 0 && WEXITSTATUS(status) >= 10, "trying");
+  return WEXITSTATUS(status) == 10;
+}
+
+void Users() {
+  Require(seteuid(1000) == 0, "seteuid");
+  const Gpu gpu;
+  Require(seteuid(0) == 0, "seteuid");
+  for (const uint32_t type : {/*with all=*/1, /*with its user=*/2}) {
+    Require(AllocMemory(gpu.rm(), type, kMiB) == 0, "allocating memory");
+    Require(!CanDuplicate(1001, gpu.rm(), type), "hiding what is not shared");
+    Words<24> share = {gpu.rm().client, type, 0, /*duplicating=*/1, type};
+    Require(Escape(gpu.rm().fd, 0x35, share) && share[5] == 0, "RM_SHARE");
+    Require(CanDuplicate(1000, gpu.rm(), type), "sharing with the same user");
+    Require(CanDuplicate(1001, gpu.rm(), type) == (type == 1), "sharing as the policy says");
+  }
+}
+
+void Time(const Gpu& gpu, uint64_t count) {
+  const int bare = socket(AF_VSOCK, SOCK_STREAM, 0);
+  const sockaddr_vm host = {.svm_family = AF_VSOCK, .svm_port = 9998, .svm_cid = VMADDR_CID_HOST};
+  Require(connect(bare, reinterpret_cast<const sockaddr*>(&host), sizeof(host)) == 0, "connect");
+  Words<128> frame = {};
+  const auto trip = [&] {
+    Require(write(bare, &frame, sizeof(frame)) > 0 && read(bare, &frame, sizeof(frame)) > 0,
+            "echo");
+  };
+  Words<68> name = {};
+  const auto call = [&] { Require(gpu.rm().Control(kSubdevice, 0x20800110, name) == 0, "a call"); };
+  const Bytes page = Anonymous(kPage);
+  uint32_t handle = 2;
+  const auto pin = [&] { Require(gpu.Pin(handle++, page) == 0, "pinning"); };
+  Require(AllocMemory(gpu.rm(), 1, kPage) == 0, "allocating memory");
+  std::vector<Bytes> views;
+  const auto map = [&] {
+    while (views.size() < count) views.push_back(gpu.Map(1, kPage, true));
+  };
+  const auto unmap = [&] {
+    for (const Bytes view : views) munmap(view.data(), view.size());
+  };
+  for (const int64_t nanos :
+       {Nanos(trip, 1000), Nanos(call, 1000), Nanos(pin, 100), Nanos(map), Nanos(unmap)}) {
+    std::printf("%" PRId64 "\n", nanos);
+  }
+}
+
 void Hold(const Gpu& gpu) {
   const Bytes view = NewMapping(gpu, 1, kMiB, true);
   view[0] = 1;
@@ -136,6 +254,12 @@ int Main(int argc, char** argv) {
     NewMapping(gpu, 1, kPage, true);
   } else if (command == "pin" && argc == 3) {
     Pin(gpu, std::strtoull(argv[2], nullptr, 10));
+  } else if (command == "scatter" && argc >= 3) {
+    Scatter(gpu, std::strtoull(argv[2], nullptr, 10) * kMiB, argc > 3);
+  } else if (command == "users") {
+    Users();
+  } else if (command == "time" && argc == 3) {
+    Time(gpu, std::strtoull(argv[2], nullptr, 10));
   } else if (command == "hold") {
     Hold(gpu);
   } else {

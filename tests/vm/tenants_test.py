@@ -14,7 +14,7 @@ from tests.broker import wire
 from tests.support.gpukit import BINARY
 from tests.support.guest import CLIENT
 from tests.vm.host import DRIVER, GIB, PAGES, PLANE, PROBE, RAM_MIB, Broker, tenant
-from tests.vm.machine import Machine, until
+from tools.vm.machine import Machine, until
 
 PROFILE = 'gpu { name: "Shared" } gpu { name: "Private" }'
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from tests.support.gpukit import BINARY
-from tests.vm import kit
+from tools.vm import kit
 
 
 def test_random_bytes_come_back_intact():

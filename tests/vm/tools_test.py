@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.gpukit import BINARY, run
-from tests.vm import kit
-from tests.vm.machine import PATIENCE, GuestError, Machine
+from tools.vm import kit
+from tools.vm.machine import PATIENCE, GuestError, Machine
 
 DEMO = Path("tools/vm-demo").absolute()
 ENV = os.environ | {"GPUKIT_VM_FILES": str(kit.FILES)}
@@ -65,8 +65,8 @@ def test_vmm_names_wrong_usage(tmp_path):
         ([*broker, "--ram", "1000KiB", "--", "true"], 2, "whole number of MiB"),
         ([*broker, "--window", "3GiB", "--", "true"], 2, "power of two"),
         ([*broker, "--", "true", "-m", "1G"], 2, "give the guest's memory with --ram"),
-        ([*broker, "--", "true", "-daemonize"], 2, "would lose the thread"),
-        ([*broker, "--", tmp_path / "firecracker"], 2, "Firecracker cannot take a device's pages"),
+        ([*broker, "--", "true", "-daemonize"], 2, "in the background instead"),
+        ([*broker, "--", "true", "-incoming", "defer"], 2, "cannot carry the GPU's pages"),
         ([*broker, "--", tmp_path / "qemu"], 1, "cannot run"),
     ]:
         result = call(BINARY, "vmm", *arguments)
@@ -88,13 +88,28 @@ def test_milestones_runs_the_program_in_the_guest(tmp_path):
     assert result.returncode == 1
 
 
+def test_milestones_runs_pytorch_in_the_guest(tmp_path):
+    """A module stands in for PyTorch. It finds the GPU only in the guest, and moves no tensor."""
+    (tmp_path / "torch.py").write_text(
+        "import os, types\n__version__ = 0\n"
+        "cuda = types.SimpleNamespace(is_available=lambda: os.path.exists('/dev/nvidia0'))"
+    )
+    for name in "nvidia-smi", "libnvidia-ml.so.550.163.01", "libcuda.so.550.163.01":
+        (tmp_path / name).touch()
+    flags = "--gpukit", BINARY, "--python", sys.executable
+    result = call("env", f"PYTHONPATH={tmp_path}", "tools/vm-milestones", *flags, tmp_path)
+    verdicts = re.findall(r"^(\w+) 550.163.01 in a VM: milestone [34]", result.stdout, re.MULTILINE)
+    assert verdicts == ["PASS", "FAIL"], result.stdout + result.stderr
+
+
 def test_the_manuals_firecracker_example_reaches_its_broker(tmp_path):
     manual = Path("docs/guide/vm.md").read_text()
     (machine,) = map(json.loads, re.findall(r"```json\n(.*?)```", manual, re.DOTALL))
     (config,) = re.findall(r"```textproto\n(.*?)```", manual, re.DOTALL)
     (tmp_path / "config").write_text(config)
     listing = run("broker", "--sim", "--config", tmp_path / "config", "--check").stdout
-    assert f"a VM at {machine['vsock']['uds_path']}_9999," in listing
+    socket = f"{machine['vsock']['uds_path']}_9999"
+    assert f"/root/{socket}," in listing and f"--vm-socket {socket} " in manual
 
 
 def test_the_harness(tmp_path):

@@ -11,12 +11,23 @@ from pathlib import Path
 import pytest
 
 from tests.support.gpukit import BINARY, SANITIZED
-from tests.vm import kit
-from tests.vm.host import PAGES, PLANE, Broker, Relay, hold_one, kind_of, put, resize, tenant
-from tests.vm.machine import PATIENCE, Machine, until
+from tests.vm.host import (
+    PAGES,
+    PLANE,
+    Broker,
+    Relay,
+    hold_one,
+    kind_of,
+    placed,
+    put,
+    resize,
+    tenant,
+)
+from tools.vm import kit
+from tools.vm.machine import PATIENCE, Machine, until
 
 MIB = 1 << 20
-MAP, PINNED, EVENT, UNPIN = 10, 13, 0x8001, 0x8002
+MAP, PINNED, RUNS, EVENT, UNPIN = 10, 13, 24, 0x8001, 0x8002
 LIMITS = 'memory: "64MiB" pinned_memory: "64MiB"'
 NOTHING = {"memory": 0, "pinned": 0, "objects": 0, "descriptors": 0}
 # The second has RAM on both sides of the PCI hole, and Linux gives out the upper part first.
@@ -46,12 +57,6 @@ def wait_for_pins(vm, count):
         return pinned_pages(vm) == count
 
     until(reached, f"{count} pinned pages")
-
-
-def placed(vm):
-    """How many of the simulator's files QEMU has mapped."""
-    maps = Path(f"/proc/{vm.qemu.pid}/maps").read_text()
-    return maps.count("/memfd:gpukit-sim ")
 
 
 @pytest.fixture
@@ -209,13 +214,56 @@ def test_runs_outside_the_guests_ram_are_refused(vm, relay):
     check_all_is_returned(vm, relay.broker)
 
 
-def test_too_many_runs_for_a_frame_are_unpinned(vm):
+def test_runs_that_do_not_fit_a_frame_go_ahead(vm):
     with start_broker(vm, 'frame_size: "8KiB"') as broker:
         vm.load()
-        assert vm.run("pages pin 200").stdout == "0\n"
-        assert vm.run("pages pin 600").stdout == f"{-errno.EMSGSIZE}\n"
-        assert "600 pieces, too many for the tenant's frame_size" in vm.take_log()
+        for count in 200, 335, 340, 600, 5000:
+            assert vm.run(f"pages pin {count}").stdout == "0\n"
         check_all_is_returned(vm, broker)
+
+
+@pytest.mark.parametrize("machine", kit.KERNELS[1:2], indirect=True)
+def test_more_scattered_pages_than_the_worker_can_map_are_pinned(vm):
+    with start_broker(vm, 'pinned_memory: "400MiB"') as broker:
+        vm.load()
+        runs, *_ = vm.run("pages scatter 320 check").stdout.split()
+        assert int(runs) > 65530
+        check_all_is_returned(vm, broker)
+        assert broker.status("vm")["copied"] < 8 * MIB
+
+
+def test_runs_that_went_ahead_of_a_killed_caller_are_taken_back(vm, relay):
+    held = hold_one(relay, lambda request: kind_of(request) == RUNS)
+    job = vm.start("pages pin 12000")
+    until(lambda: held)
+    assert job.kill() == 137
+    relay.send(held[0])
+    until(lambda: any(kind_of(frame) == RUNS and len(frame) == 32 for frame in relay.requests))
+    check_all_is_returned(vm, relay.broker)
+
+
+def test_processes_share_memory_over_a_datagram_socket(vm, broker):
+    vm.run("rm -f /run/[ab] /tmp/b.sock; mkfifo /run/a /run/b")
+    jobs = {name: vm.start(f"plane obey <>/run/{name}") for name in "ab"}
+
+    def ask(name, line):
+        before = jobs[name].output()
+        vm.run(f"echo {line} >/run/{name}")
+        return until(lambda: jobs[name].output().removeprefix(before))
+
+    for name, line in ("b", "bind /tmp/b.sock"), ("a", "export /tmp/b.sock"), ("b", "import"):
+        assert ask(name, line) == "0\n"
+    ask("a", "put 7")
+    jobs["a"].kill()
+    assert ask("b", "get") == "7\n"
+    assert broker.status("vm")["memory"] == 2 * MIB + 65536  # With its channel's ring.
+    jobs["b"].kill()
+    check_all_is_returned(vm, broker)
+
+
+def test_a_user_reaches_only_what_another_has_shared_with_it(vm, broker):
+    vm.run("pages users")
+    check_all_is_returned(vm, broker)
 
 
 def test_what_is_answered_after_its_caller_was_killed_is_undone(vm, relay):

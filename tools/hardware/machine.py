@@ -20,13 +20,17 @@ class Machine:
     smi: str
     python: str
     scratch: Path  # Any user can read it.
+    firecracker: str | None = None
     binds: list[str] = field(default_factory=list)
-    # Why steps that need the GPU, the sandbox or PyTorch cannot run. Preflight clears these.
+    vm: list[str] = field(default_factory=list)  # Runs a command in a VM.
+    in_vm: bool = False  # Whether that takes the sandbox's place.
+    # Why steps that need the GPU, the sandbox, a VM or PyTorch cannot run. Preflight clears these.
     lacks: dict[str, str] = field(
         default_factory=lambda: {
             "gpu": "nvidia-smi finds no GPU",
             "sandbox": "gpukit run does not work",
             "torch": "no PyTorch",
+            "vm": "no VM",
         }
     )
 
@@ -48,6 +52,8 @@ class Machine:
         return [self.python, "-B", str(self.scratch / f"{script}.py"), *arguments]
 
     def sandboxed(self, command: list[str], *flags: str) -> list[str]:
+        if self.in_vm:
+            return [*self.vm, "--", *command]
         return [self.gpukit, "run", *self.binds, *flags, "--", *command]
 
 

@@ -1,7 +1,7 @@
 """Checks gpukit on a machine with a real NVIDIA GPU.
 
 It compares gpukit's values with nvidia-smi's, runs ordinary CUDA jobs directly and through the
-broker, times both, and saves traces. It needs nvidia-smi on the PATH and a Python with PyTorch,
+broker, times both, runs the milestones in a VM too, and saves traces. It needs nvidia-smi on the PATH and a Python with PyTorch,
 but no network and no root, and it changes no setting of the GPU.
 The exit status is 0 if no step fails, 1 if one does, and 2 on wrong usage.
 """
@@ -41,10 +41,19 @@ def make_parser() -> argparse.ArgumentParser:
     add("--gpukit", help="the default build; else the pack's, bazel-bin's or the PATH's")
     add("--static", help="the static build, to check the source rm as well; else the pack's")
     add("--python", default=sys.executable, help="one with PyTorch; else this one")
+    add(
+        "--firecracker", metavar="PATH", help="for the VM, which needs KVM then; else QEMU emulates"
+    )
     add("--only", metavar="STEPS", default="*", help="such as 'nccl,milestone-*'")
     add("--skip", metavar="STEPS", default="", help="such as 'trace-*'")
     add("--list", action="store_true", help="name the steps, and run none")
-    add("--step-time", type=positive, default=60, metavar="SECONDS", help="for each (default 60)")
+    add(
+        "--step-time",
+        type=positive,
+        default=60,
+        metavar="SECONDS",
+        help="for each (default 60), and ten times that in a VM",
+    )
     add("--deadline", type=positive, default=540, metavar="SECONDS", help="for all (default 540)")
     jobs = min(6, max(1, (os.cpu_count() or 1) // 2))
     add("--jobs", type=positive, default=jobs, help="steps at once, of those that time nothing")
@@ -68,7 +77,7 @@ def perform(step: Step, machine: Machine, results: Results, seconds: int, end: f
         machine.require(*step.needs)
         if began >= end:
             raise CheckError("not run, since the deadline has passed")
-        detail = step.run(machine, Runner(results, min(end, began + seconds)))
+        detail = step.run(machine, Runner(results, min(end, began + seconds * step.patience)))
     except SkipError as reason:
         results.note("SKIP", title, str(reason))
     except CheckError as error:
@@ -130,6 +139,7 @@ def main() -> int:
     gpukit = program(options.gpukit or shipped("gpukit", "bazel-bin/app/gpukit") or "gpukit")
     static = program(options.static) if options.static else shipped("gpukit-static")
     smi, python = program("nvidia-smi"), program(options.python)
+    firecracker = options.firecracker and program(options.firecracker)
     folder = Path(options.folder).resolve()
     results = Results(folder, Path(options.archive or f"{folder}.tar.gz").resolve())
     if results.archive.parent == folder:
@@ -145,7 +155,7 @@ def main() -> int:
         parser.error(f"cannot use {error.filename}: {error.strerror}")
 
     with tempfile.TemporaryDirectory(prefix="gpukit-") as scratch:
-        machine = Machine(gpukit, static, smi, python, Path(scratch))
+        machine = Machine(gpukit, static, smi, python, Path(scratch), firecracker)
         machine.stage()
         check(steps, machine, results, options)
     return int(results.failed)

@@ -134,16 +134,18 @@ def _kill_group(process: subprocess.Popen[bytes]) -> None:
 class Runner:
     """The commands of one step, which share its deadline on the monotonic clock."""
 
-    def __init__(self, results: Results, deadline: float) -> None:
+    def __init__(self, results: Results, deadline: float, prefix: str = "") -> None:
         self.results = results
+        self.prefix = prefix  # Of its logs.
         self.deadline = deadline
 
     def logs(self, name: str) -> tuple[Path, Path]:
+        name = self.prefix + name
         return self.results.folder / f"{name}.out", self.results.folder / f"{name}.err"
 
     def run(self, name: str, *command: str) -> str:
         """Returns what the command prints, or fails if it does."""
-        with self.results.process(name, command) as process:
+        with self.results.process(self.prefix + name, command) as process:
             return self.finish(name, process)
 
     def finish(self, name: str, process: subprocess.Popen[bytes]) -> str:

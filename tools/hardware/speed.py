@@ -24,13 +24,17 @@ def judged(ratio: float, goal: float) -> str:
 
 
 def inference(machine: Machine, runner: Runner) -> str:
-    texts = both_ways(machine, runner, "milestone-5", machine.job("inference"))
+    emulated = machine.in_vm and not machine.firecracker
+    command = machine.job("inference", *["cuda", "1"] * emulated)
+    texts = both_ways(machine, runner, "milestone-5", command)
     direct, brokered = map(json.loads, texts)
     if not (distance := direct["distance_from_cpu"]) <= MOST_DISTANCE_FROM_CPU:
         raise CheckError(f"even directly, a logit is {distance:g} away from the CPU's")
     for key, what in ("tokens", "tokens"), ("logits_sha256", "logits"):
         if direct[key] != brokered[key]:
             raise outputs(runner, "milestone-5", f"the {what} differ through the broker")
+    if emulated:
+        return "outputs match"
     speeds = []
     for mode, alone in direct["tokens_per_second"].items():
         through = brokered["tokens_per_second"][mode]

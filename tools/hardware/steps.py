@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from tools.hardware import broker, machine, speed, telemetry
+from tools.hardware import broker, machine, speed, telemetry, vm
 from tools.hardware.runner import Runner
 
 
@@ -17,6 +17,7 @@ class Step:
     run: Callable[[machine.Machine, Runner], str | None]
     needs: tuple[str, ...] = ("gpu", "sandbox", "torch")
     alone: bool = False  # It reads values or times that other work would disturb.
+    patience: int = 1  # It gets so many times --step-time.
 
 
 GPU = ("gpu",)
@@ -26,6 +27,7 @@ PREFLIGHT = (
     Step("preflight-gpu", "nvidia-smi", machine.find_gpu, ()),
     Step("preflight-sandbox", "gpukit run", machine.try_sandbox, ()),
     Step("preflight-torch", "PyTorch in --python", machine.find_torch, ()),
+    Step("preflight-vm", "a guest", vm.prepare, (), patience=5),
 )
 
 # The jobs that need only the driver's own libraries, and those that need PyTorch.
@@ -71,21 +73,33 @@ def milestone(name: str, expression: str, expected: str) -> Step:
     return Step(name, expression, partial(broker.prints, name, code, expected))
 
 
+def in_vm(step: Step) -> Step:
+    needs = tuple(need.replace("sandbox", "vm") for need in step.needs)
+    run = partial(vm.inside, step.run)
+    return replace(step, name=f"vm-{step.name}", run=run, needs=needs, alone=False, patience=10)
+
+
+MILESTONES = (
+    Step("milestone-1", "nvidia-smi -L", broker.listing, SANDBOX),
+    Step("milestone-2", "nvidia-smi's readings", broker.table, SANDBOX),
+    milestone("milestone-3", "torch.cuda.is_available()", "True"),
+    milestone("milestone-4", "torch.zeros(1).cuda()", "tensor([0.], device='cuda:0')"),
+    Step("milestone-5", "inference, and its speed", speed.inference, alone=True),
+)
+
 STEPS = (
     Step("doctor", "gpukit doctor", telemetry.doctor, GPU, alone=True),
     Step("nvml", "telemetry through NVML", partial(telemetry.values, "nvml"), GPU, alone=True),
     Step("rm", "telemetry through rm", partial(telemetry.values, "rm"), GPU, alone=True),
     Step("replay", "a trace replayed both ways", broker.replay, SANDBOX, alone=True),
-    Step("milestone-1", "nvidia-smi -L", broker.listing, SANDBOX),
-    Step("milestone-2", "nvidia-smi's readings", broker.table, SANDBOX),
-    milestone("milestone-3", "torch.cuda.is_available()", "True"),
-    milestone("milestone-4", "torch.zeros(1).cuda()", "tensor([0.], device='cuda:0')"),
+    *MILESTONES[:4],
     *job_steps("", broker.job),
     Step("quota", "an allocation past the quota", broker.quota),
     Step("tenants", "two tenants of one daemon", broker.tenants),
     Step("unprivileged", "a user other than root", broker.unprivileged),
-    Step("milestone-5", "inference, and its speed", speed.inference, alone=True),
+    MILESTONES[4],
     Step("start", "the time to start CUDA", speed.start, alone=True),
     Step("trace-nvidia-smi", "nvidia-smi -q", broker.trace_smi, GPU),
     *job_steps("trace-", broker.trace_job),
+    *map(in_vm, reversed(MILESTONES)),
 )

@@ -45,6 +45,7 @@ inline constexpr uint32_t NV_ERR_INVALID_OBJECT_HANDLE = 0x33;
 inline constexpr uint32_t NV_ERR_INVALID_OBJECT_PARENT = 0x36;
 inline constexpr uint32_t NV_ERR_INVALID_OWNER = 0x39;
 inline constexpr uint32_t NV_ERR_INVALID_PARAM_STRUCT = 0x3a;
+inline constexpr uint32_t NV_ERR_INVALID_OFFSET = 0x37;
 inline constexpr uint32_t NV_ERR_INVALID_PARAMETER = 0x3b;
 inline constexpr uint32_t NV_ERR_INVALID_POINTER = 0x3d;
 inline constexpr uint32_t NV_ERR_INVALID_STATE = 0x40;

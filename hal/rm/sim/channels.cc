@@ -27,8 +27,7 @@ constexpr uint64_t kUserdGpPut = 0x8c;
 constexpr uint32_t kSilent = UINT32_MAX;  // What the doorbell holds between two rings.
 
 uint32_t* WordOf(Memory* memory, uint64_t offset) {
-  uint8_t* bytes = memory == nullptr ? nullptr : memory->bytes();
-  return bytes == nullptr ? nullptr : reinterpret_cast<uint32_t*>(bytes + offset);
+  return memory == nullptr ? nullptr : reinterpret_cast<uint32_t*>(memory->From(offset).data());
 }
 
 // Fills an NvNotification. Its status comes last.

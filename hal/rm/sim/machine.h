@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -184,6 +185,9 @@ class Machine {
 
   // Applies the field `sharePolicy` of `params`.
   static uint32_t SetShare(Client& client, uint32_t handle, Params& params);
+
+  // As Driver::NoteLastingView has them.
+  std::map<const void*, std::vector<std::span<uint8_t>>> lasting_views;
 
  private:
   bool IsGpuOpen(uint32_t gpu) const;

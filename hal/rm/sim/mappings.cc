@@ -232,9 +232,9 @@ uint32_t Pin(Machine& machine, Client& client, uint32_t parent, uint32_t& handle
   if (limit >= machine.profile().system_memory_bytes) return NV_ERR_NO_MEMORY;
   const uint64_t size = RoundUp(limit + 1, kPage);
   if (!IsPinnable(address, size, writable)) return NV_ERR_INVALID_ADDRESS;
-  return Machine::AddPinned(
-      client, parent, handle,
-      std::make_shared<Memory>(static_cast<uint8_t*>(address), size, writable));
+  std::vector<std::span<uint8_t>> runs = {{static_cast<uint8_t*>(address), size}};
+  if (const auto noted = machine.lasting_views.extract(address)) runs = std::move(noted.mapped());
+  return Machine::AddPinned(client, parent, handle, std::make_shared<Memory>(runs, size, writable));
 }
 
 }  // namespace gpukit::rm::simulated

@@ -77,15 +77,20 @@ void PageFile::Discard(uint64_t offset, uint64_t length) const {
 Memory::Memory(Kind kind, uint32_t gpu, uint64_t size, Pools* pools)
     : kind_(kind), gpu_(gpu), size_(size), pools_(pools) {}
 
-Memory::Memory(uint8_t* pinned, uint64_t size, bool writable)
-    : kind_(Kind::kPinned), size_(size), writable_(writable), bytes_(pinned) {}
+Memory::Memory(const std::vector<std::span<uint8_t>>& pinned, uint64_t size, bool writable)
+    : kind_(Kind::kPinned), size_(size), writable_(writable) {
+  uint64_t offset = 0;
+  for (const std::span<uint8_t> run : pinned) {
+    pinned_.emplace_back(std::exchange(offset, offset + run.size()), run);
+  }
+}
 
 Memory::Memory(std::shared_ptr<PageFile> file, uint64_t offset, uint64_t size)
     : kind_(Kind::kUvm), size_(size), extents_{{0, {size, std::move(file), offset}}} {}
 
 Memory::~Memory() {
   if (pools_ != nullptr) pools_->Give(video() ? gpu_ : Pools::kSystem, size_);
-  if (bytes_ != nullptr && kind_ != Kind::kPinned) munmap(bytes_, size_);
+  if (bytes_ != nullptr) munmap(bytes_, size_);
 }
 
 uint8_t* Memory::bytes() {
@@ -97,6 +102,14 @@ uint8_t* Memory::bytes() {
   }
   bytes_ = View(*extents_[0].file, extents_[0].file_offset, size_);
   return bytes_;
+}
+
+std::span<uint8_t> Memory::From(uint64_t offset) {
+  if (kind_ != Kind::kPinned)
+    return bytes() == nullptr ? std::span<uint8_t>() : std::span(bytes_ + offset, size_ - offset);
+  const auto& [start, run] = *std::prev(
+      std::ranges::upper_bound(pinned_, offset, {}, [](const auto& it) { return it.first; }));
+  return run.subspan(offset - start);
 }
 
 bool Memory::IsLent(uint64_t offset, uint64_t length) {

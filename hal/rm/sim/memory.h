@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "hal/rm/driver.h"
@@ -43,7 +44,7 @@ class Memory {
   // With `pools`, it has been taken from its pool there, and goes back at its end.
   Memory(Kind kind, uint32_t gpu, uint64_t size, Pools* pools = nullptr);
   // Pages of this process, which their owner keeps mapped.
-  Memory(uint8_t* pinned, uint64_t size, bool writable);
+  Memory(const std::vector<std::span<uint8_t>>& pinned, uint64_t size, bool writable);
   // A range of a UVM file.
   Memory(std::shared_ptr<PageFile> file, uint64_t offset, uint64_t size);
   Memory(const Memory&) = delete;
@@ -56,8 +57,11 @@ class Memory {
   uint64_t size() const { return size_; }
   bool writable() const { return writable_; }
 
-  // All of it, in one piece. Null, with errno set, if this process has run out of something.
+  // All of it, unless it is pinned. Null, with errno set, if this process has run out of something.
   uint8_t* bytes();
+
+  // From `offset` on, as much as lies in one piece. Empty where that is null.
+  std::span<uint8_t> From(uint64_t offset);
 
   // Gives whole pages to another process. A caller's mmap starts at offset 0, so pages from the
   // middle move to a file of their own, unless they are lent already. Returns -errno or 0.
@@ -87,6 +91,7 @@ class Memory {
   uint8_t* bytes_ = nullptr;
   std::map<uint64_t, Extent> extents_;  // By offset. They cover it all, once there is one.
   std::vector<Loan> loans_;
+  std::vector<std::pair<uint64_t, std::span<uint8_t>>> pinned_;  // Each run, after its offset.
 };
 
 }  // namespace gpukit::rm::simulated

@@ -77,9 +77,9 @@ std::span<uint8_t> Mmu::Reach(uint64_t address, uint64_t length, bool write) {
   if (range == nullptr) return fault("is not mapped");
   const GpuMapping& mapping = range->value;
   if (write && !(mapping.writable && mapping.memory->writable())) return fault("is read-only");
-  uint8_t* bytes = mapping.memory->bytes();
-  if (bytes == nullptr) return fault("the host cannot back: " + ErrorText(errno));
-  return {bytes + (address - mapping.origin), std::min(length, range->end - address)};
+  const std::span<uint8_t> bytes = mapping.memory->From(address - mapping.origin);
+  if (bytes.empty()) return fault("the host cannot back: " + ErrorText(errno));
+  return bytes.first(std::min({length, range->end - address, bytes.size()}));
 }
 
 void Mmu::Read(uint64_t address, std::span<uint8_t> to) {

@@ -72,6 +72,13 @@ class LockedSimulator : public Simulator {
                                                      : Answer(request, fault->value);
   }
 
+  void NoteLastingView(const uint8_t* address,
+                       const std::vector<std::span<uint8_t>>& lasting) override {
+    const Executor::Lock lock(executor_);
+    machine_.lasting_views.erase(address);
+    if (!lasting.empty()) machine_.lasting_views[address] = lasting;
+  }
+
   int Map(int file, uint64_t offset, uint64_t length, Pages& pages) override {
     const Executor::Lock lock(executor_);
     File* open = machine_.FindFile(file);

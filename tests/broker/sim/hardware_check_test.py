@@ -87,7 +87,7 @@ def test_keeps_its_results_in_one_archive_and_never_overwrites_them(tmp_path):
     result = check(tmp_path, {"broker inference": slower})
     assert result.returncode == 0, result.stdout + result.stderr
     assert "150 tokens/s against 200 directly, 0.750x (goal 0.98x: missed)" in result.stdout
-    assert len(verdicts(result)) == 3 + len(check(tmp_path, {}, "--list").stdout.splitlines())
+    assert len(verdicts(result)) == 4 + len(check(tmp_path, {}, "--list").stdout.splitlines())
     assert archived(tmp_path, "summary.txt").splitlines() == verdicts(result)
     assert archived(tmp_path, "nccl-broker.out") == "ok\n"
     again = check(tmp_path, {})

@@ -23,6 +23,7 @@ static struct module_input input;
 static struct bytes memory, damage, unread;
 static struct shim_link the_link;
 static int steps;
+static bool broken;
 
 static bool is_mapped(u64 address, size_t size) {
   return address >= kFirstAddress && size <= memory.size &&
@@ -52,7 +53,8 @@ int shim_link_read(struct shim_link* link, void* data, size_t size) {
 }
 
 /* The broker answers at once. */
-int shim_link_write(struct shim_link* link, const struct shim_frame* frame) {
+int shim_link_write(struct shim_link* link, const struct shim_frame* frame, size_t* done,
+                    int flags) {
   const size_t asked = frame->size - sizeof(struct gpukit_header);
   const size_t size = max((long)asked + input.reply_grows_by, 0);
   u8* const reply = calloc(1, max(size, asked));
@@ -63,17 +65,14 @@ int shim_link_write(struct shim_link* link, const struct shim_frame* frame) {
   for (size_t i = 0; i < min(size, damage.size); i++) reply[i] ^= damage.data[i];
 
   unread = (struct bytes){reply, size};
-  if (shim_calls_receive(link, shim_frame_header(frame)->id, size)) {
-    shim_calls_fail(link);
-  } else {
-    assert(unread.size == 0);
-  }
+  broken = shim_calls_receive(link, shim_frame_header(frame)->id, size) != 0;
+  assert(broken || unread.size == 0);
   free(reply);
   return 0;
 }
 
 int wait_for_completion_killable(struct completion* completion) {
-  shim_calls_send(&the_link.sender);
+  if (broken) shim_calls_fail(&the_link);
   assert(completion->done);
   return 0;
 }

@@ -56,7 +56,10 @@ struct rw_semaphore {};
 struct work_struct {};
 typedef void (*work_func_t)(struct work_struct* work);
 #define mutex_lock(mutex) ((void)0)
+#define mutex_trylock(mutex) true
 #define mutex_unlock(mutex) ((void)0)
+#define cancel_work_sync(work) ((void)0)
+#define MSG_DONTWAIT 0x40
 #define cond_resched() ((void)0)
 #define queue_work(queue, work) ((void)0)
 

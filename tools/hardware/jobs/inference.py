@@ -1,6 +1,6 @@
 """The guest of milestone 5: a small transformer with seeded weights generates tokens.
 
-Usage: inference.py [DEVICE], where DEVICE is PyTorch's name for it (default cuda). It prints one
+Usage: inference.py [DEVICE [ROUNDS]], where DEVICE is PyTorch's name (default cuda). It prints one
 JSON object: the tokens, a digest of all logits, how far those are from the CPU's, and the speed
 with eager launches and, on a GPU, with a CUDA graph for each step.
 """
@@ -24,7 +24,7 @@ torch = importlib.import_module("torch")
 functional = torch.nn.functional
 
 VOCABULARY, WIDTH, HEADS, LAYERS = 2048, 256, 4, 4
-PROMPT_TOKENS, NEW_TOKENS, ROUNDS = 32, 128, 15
+PROMPT_TOKENS, NEW_TOKENS = 32, 128
 
 # From a token and its place to the logits of the next.
 Step = Callable[[int, int], Any]
@@ -37,7 +37,9 @@ class Transformer:
         generator = torch.Generator().manual_seed(1)
 
         def matrix(rows: int, columns: int) -> Any:
-            return (torch.randn(rows, columns, generator=generator) / rows**0.5).to(device)
+            # Unlike normal ones, uniform numbers have the same bits on every CPU.
+            uniform = torch.rand(rows, columns, generator=generator) - 0.5
+            return (uniform * (12 / rows) ** 0.5).to(device)
 
         self.device = device
         self.embedding = matrix(VOCABULARY, WIDTH)
@@ -106,7 +108,7 @@ def generate(model: Transformer, step: Step) -> tuple[list[int], Any]:
         rows.append(step(tokens[-1], len(tokens) - 1))
 
 
-def main(device: str = "cuda") -> None:
+def main(device: str = "cuda", rounds: str = "15") -> None:
     torch.set_float32_matmul_precision("highest")
     model = Transformer(device)
     steps = {"eager": eager_step(model)}
@@ -114,7 +116,7 @@ def main(device: str = "cuda") -> None:
     if device != "cpu":
         steps["graphs"] = graph_step(model)
     speeds: dict[str, list[float]] = {mode: [] for mode in steps}
-    for _ in range(ROUNDS):
+    for _ in range(int(rounds)):
         for mode, step in steps.items():
             start = time.perf_counter()
             _, again = generate(model, step)

@@ -1,4 +1,4 @@
-"""A QEMU guest with nvidia-shim.ko and Firecracker's kind of vsock. It needs no KVM and no root.
+"""A guest with nvidia-shim.ko and Firecracker's kind of vsock. In QEMU it needs no KVM or root.
 
     with Machine(programs=[CLIENT]) as vm:
         ...  # Have a broker listen on vm.socket.
@@ -8,7 +8,10 @@
 A warning, an oops or damage to the kernel's heap fails the next command, or the end of the `with`.
 """
 
+from __future__ import annotations
+
 import base64
+import json
 import re
 import shlex
 import socket
@@ -18,18 +21,21 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, TypeVar
 
-from tests.vm import image, kit
+from tools.vm import image, kit
+from tools.vm.firecracker import disk_of, plain_kernel
 
 PATIENCE = 240  # Seconds. Only what has already failed waits that long.
 DRIVERS = ("virtio_pci", "virtio_console", "vmw_vsock_virtio_transport")
+DISK_DRIVERS = ("virtio_blk", "crc32c_generic", "ext4")
 # The second line keeps a busy host from looking like broken hardware.
 BOOT = (
-    "console=ttyS0 loglevel=3 panic=-1 panic_on_warn=1 oops=panic slub_debug=FZP,kmalloc-* "
+    "console=ttyS0 loglevel=3 panic=-1 panic_on_warn=1 oops=panic "
     "no_timer_check nosoftlockup tsc=reliable rcupdate.rcu_cpu_stall_suppress=1 "
     "mitigations=off cryptomgr.notests"
 )
+HEAP_CHECKS = " slub_debug=FZP,kmalloc-*"
 OWN_TAINT = 1 << 12 | 1 << 13  # A module from outside the kernel's tree, and unsigned.
 
 
@@ -43,7 +49,10 @@ class Result(NamedTuple):
     stderr: str
 
 
-def until[T](condition: Callable[[], T], what: str = "a condition") -> T:
+T = TypeVar("T")
+
+
+def until(condition: Callable[[], T], what: str = "a condition") -> T:
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         if time.monotonic() > deadline:
@@ -60,7 +69,7 @@ def bound_to_us(command: Iterable[str | Path]) -> list[str]:
 class Job:
     """A command that runs in the guest's background."""
 
-    def __init__(self, machine: "Machine", command: str) -> None:
+    def __init__(self, machine: Machine, command: str) -> None:
         self._machine = machine
         self._folder = machine.run("mktemp -d /run/job.XXXXXX").stdout.strip()
         program = shlex.quote(f"echo $$ >{self._folder}/pid; exec {command}")
@@ -100,9 +109,14 @@ class Machine:
       files: More files, by their paths in the guest.
       shares: Host folders, which the guest sees read-only at their own paths.
       drivers: More of the kernel's modules to load.
+      spare_drivers: Modules that the script /spare loads.
+      cpu, arguments: QEMU's model, and more words for its command.
+      checked: Whether the kernel checks its heap, which is slow.
       env: Variables for every command.
       gpukit: With this binary, QEMU runs under `gpukit vmm`, and the guest has a window.
       window_mib: Its size, in place of the default.
+      pmem: Whether it is a virtio-pmem device.
+      firecracker: This program runs in place of QEMU. It needs `gpukit`, and a `cache` for disks.
       terminal: Whether the serial console is on this process's standard input and output.
 
     Attributes:
@@ -119,15 +133,24 @@ class Machine:
         files: image.Files | None = None,
         shares: Sequence[Path] = (),
         drivers: Sequence[str] = (),
+        spare_drivers: Sequence[str] = (),
         env: Mapping[str, str] | None = None,
         memory_mib: int = 512,
         cpus: int = 1,
+        cpu: str = "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt",
+        arguments: Sequence[str] = (),
+        checked: bool = True,
         gpukit: Path | None = None,
         window_mib: int | None = None,
+        pmem: bool = False,
+        firecracker: Path | None = None,
+        cache: Path | None = None,
         terminal: bool = False,
     ) -> None:
         self.kernel = kit.Kernel(kernel)
         self._killed = False
+        self._boot_words = BOOT + HEAP_CHECKS * checked
+        self._awaits_greeting = firecracker is not None
         with ExitStack() as self._stack:
             # A socket's path is short.
             temporary = tempfile.TemporaryDirectory(prefix="gpukit-vm.", dir="/tmp")
@@ -135,13 +158,36 @@ class Machine:
             self.socket = self.folder / "v.sock_9999"
             self.vmm_socket = self.folder / "tenant.sock"
             contents = {**image.with_libraries(programs), **(files or {})}
-            self._write_image(contents, shares, drivers, env or {})
-            launcher, arguments = self._memory(memory_mib, gpukit, window_mib)
-            arguments += [*self._vsock(), *self._shares(shares), "-smp", str(cpus)]
-            self._boot(launcher, arguments, terminal)
+            self._write_image(contents, shares, drivers, spare_drivers, env or {})
+            self._port, theirs = socket.socketpair()
+            self._stack.enter_context(self._port)
+            self._answers = self._stack.enter_context(self._port.makefile("rb"))
+            launcher = [str(gpukit), "vmm", "--broker", str(self.vmm_socket)] if gpukit else []
+            launcher += ["--window", f"{window_mib}MiB"] if window_mib else []
+            with theirs:
+                if firecracker:
+                    config = self._configure(shares, memory_mib, cpus, cache or self.folder)
+                    launcher += ["--", str(firecracker), "--enable-pci", "--no-api"]
+                    self.vmm = self._spawn("vmm", [*launcher, "--config-file", config], theirs)
+                else:
+                    words = [*arguments, *self._vsock(), *self._shares(shares)]
+                    words += ["-cpu", cpu, "-smp", str(cpus)]
+                    if gpukit:
+                        launcher += ["--ram", f"{memory_mib}MiB", *["--pmem"] * pmem, "--"]
+                    else:
+                        ram = f"memory-backend-memfd,id=ram,size={memory_mib}M,share=on"
+                        words += [
+                            "-m",
+                            f"{memory_mib}M",
+                            "-object",
+                            ram,
+                            "-M",
+                            "memory-backend=ram",
+                        ]
+                    self._boot(launcher, words, theirs, terminal)
             self._stack = self._stack.pop_all()
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> Machine:
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
@@ -154,6 +200,8 @@ class Machine:
         line = re.sub(rb"[^!-\[\]-~]", lambda byte: b"\\0%03o" % byte[0][0], command.encode())
         try:
             self._port.settimeout(timeout)
+            while self._awaits_greeting:
+                self._awaits_greeting = self._answers.readline() not in (b"ready\n", b"")
             self._port.sendall(line + b"\n")
             code, *streams = (self._answers.readline() for _ in range(3))
             stdout, stderr = (base64.b64decode(one).decode(errors="replace") for one in streams)
@@ -188,8 +236,8 @@ class Machine:
     def kill(self) -> None:
         """Pulls the plug. The vsock's back end goes on."""
         self._killed = True
-        self.qemu.kill()
-        self.qemu.wait()
+        self.vmm.kill()
+        self.vmm.wait()
 
     def _logs(self) -> str:
         logs = sorted(self.folder.glob("*.log"))
@@ -200,17 +248,24 @@ class Machine:
         files: image.Files,
         shares: Sequence[Path],
         drivers: Sequence[str],
+        spare_drivers: Sequence[str],
         env: Mapping[str, str],
     ) -> None:
-        modules = image.drivers(self.kernel, [*DRIVERS, *drivers, *["virtiofs"] * bool(shares)])
-        setup = [f"insmod /modules/{name}.ko" for name in modules]
+        disks = self._awaits_greeting
+        needed = [*DRIVERS, *drivers, *(DISK_DRIVERS if disks else ["virtiofs"] * bool(shares))]
+        loaded = image.drivers(self.kernel, needed)
+        modules = image.drivers(self.kernel, [*needed, *spare_drivers])
+        setup = [f"insmod /modules/{name}.ko" for name in loaded]
+        spare = [f"insmod /modules/{name}.ko" for name in modules if name not in loaded]
         for index, share in enumerate(shares):
             path = shlex.quote(str(share.absolute()))
-            setup += [f"mkdir -p {path}", f"mount -t virtiofs -o ro share{index} {path}"]
+            source = f"ext4 /dev/vd{chr(ord('a') + index)}" if disks else f"virtiofs share{index}"
+            setup += [f"mkdir -p {path}", f"mount -o ro -t {source} {path}"]
         setup += [f"export {name}={shlex.quote(value)}" for name, value in env.items()]
         own: image.Files = {
-            "/init": kit.FILES / "tests/vm/init",
+            "/init": kit.FILES / "tools/vm/init",
             "/setup": "\n".join(setup).encode(),
+            "/spare": "\n".join(spare).encode(),
             "/bin/busybox": kit.root("qemu") / "bin/busybox",
             "/nvidia-shim.ko": self.kernel.shim,
             **{f"/modules/{name}.ko": data for name, data in modules.items()},
@@ -218,13 +273,18 @@ class Machine:
         image.write(self.folder / "initrd", {**own, **files})
 
     def _spawn(
-        self, name: str, command: Sequence[str], terminal: bool = False, fds: Sequence[int] = ()
+        self,
+        name: str,
+        command: Sequence[str],
+        streams: socket.socket | None = None,
+        terminal: bool = False,
+        fds: Sequence[int] = (),
     ) -> subprocess.Popen[bytes]:
         with (self.folder / f"{name}.log").open("w") as log:
             process = subprocess.Popen(
                 bound_to_us(command),
-                stdin=None if terminal else subprocess.DEVNULL,
-                stdout=None if terminal else log,
+                stdin=None if terminal else streams.fileno() if streams else subprocess.DEVNULL,
+                stdout=None if terminal else streams.fileno() if streams else log,
                 stderr=log,
                 pass_fds=fds,
             )
@@ -246,16 +306,31 @@ class Machine:
         until(listens, f"the back end for {name}")
         return ["-chardev", f"socket,id={name},path={path}"]
 
-    def _memory(
-        self, mib: int, gpukit: Path | None, window_mib: int | None
-    ) -> tuple[list[str], list[str]]:
-        """The words that go before QEMU's command, and after it."""
-        if gpukit is None:
-            backend = f"memory-backend-memfd,id=ram,size={mib}M,share=on"
-            return [], ["-m", f"{mib}M", "-object", backend, "-machine", "memory-backend=ram"]
-        launcher = [str(gpukit), "vmm", "--broker", str(self.vmm_socket), "--ram", f"{mib}MiB"]
-        launcher += ["--window", f"{window_mib}MiB"] if window_mib else []
-        return [*launcher, "--"], []
+    def _configure(self, shares: Sequence[Path], mib: int, cpus: int, cache: Path) -> str:
+        """Writes Firecracker's file. Commands go over its one serial line."""
+        (self.folder / "firecracker.log").touch()
+        drives = [
+            {
+                "drive_id": f"share{index}",
+                "path_on_host": str(disk_of(share, cache)),
+                "is_root_device": False,
+                "is_read_only": True,
+            }
+            for index, share in enumerate(shares)
+        ]
+        config = {
+            "boot-source": {
+                "kernel_image_path": str(plain_kernel(self.kernel.image, cache)),
+                "initrd_path": str(self.folder / "initrd"),
+                "boot_args": f"{self._boot_words} loglevel=1 reboot=k port=/dev/ttyS0",
+            },
+            "drives": drives,
+            "machine-config": {"vcpu_count": cpus, "mem_size_mib": mib},
+            "vsock": {"guest_cid": 3, "uds_path": str(self.folder / "v.sock")},
+            "logger": {"log_path": str(self.folder / "firecracker.log")},
+        }
+        (self.folder / "vm.json").write_text(json.dumps(config))
+        return str(self.folder / "vm.json")
 
     def _vsock(self) -> list[str]:
         vm = f"guest-cid=3,socket={self.folder}/vsock,uds-path={self.folder}/v.sock"
@@ -273,28 +348,26 @@ class Machine:
             arguments += ["-device", f"vhost-user-fs-pci,chardev={name},tag={name}"]
         return arguments
 
-    def _boot(self, launcher: list[str], arguments: list[str], terminal: bool) -> None:
+    def _boot(
+        self, launcher: list[str], arguments: list[str], theirs: socket.socket, terminal: bool
+    ) -> None:
         tree = kit.root("qemu")
-        self._port, theirs = socket.socketpair()
-        self._stack.enter_context(self._port)
-        self._answers = self._stack.enter_context(self._port.makefile("rb"))
-        *env, qemu = kit.program("qemu", "usr/bin/qemu-system-x86_64")
-        command = [*launcher, *env, f"QEMU_MODULE_DIR={tree}/usr/lib/{kit.MULTIARCH}/qemu"]
-        command += [qemu, "-L", f"{tree}/usr/share/qemu", "-L", f"{tree}/usr/share/seabios"]
+        command = [*launcher, "env", f"QEMU_MODULE_DIR={tree}/usr/lib/{kit.MULTIARCH}/qemu"]
+        command += kit.program("qemu", "usr/bin/qemu-system-x86_64")
+        command += ["-L", f"{tree}/usr/share/qemu", "-L", f"{tree}/usr/share/seabios"]
         # With a thread each, the CPUs would spin for one another on a busy host.
-        command += ["-accel", "tcg,thread=single", "-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt"]
+        command += ["-accel", "tcg,thread=single"]
         command += ["-machine", "q35", "-nic", "none", "-display", "none"]
         command += ["-nodefaults", "-no-user-config", "-no-reboot"]
         command += ["-kernel", str(self.kernel.image), "-initrd", f"{self.folder}/initrd"]
-        command += ["-append", BOOT, "-serial", "chardev:console"]
+        command += ["-append", self._boot_words, "-serial", "chardev:console"]
         command += ["-monitor", f"unix:{self.folder}/monitor,server=on,wait=off"]
         console = "stdio,signal=off" if terminal else "null"
         command += ["-chardev", f"{console},id=console,logfile={self.folder}/console.log"]
         command += ["-chardev", f"socket,id=port,fd={theirs.fileno()}"]
         command += ["-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port"]
-        with theirs:
-            self.qemu = self._spawn("qemu", [*command, *arguments], terminal, [theirs.fileno()])
+        self.vmm = self._spawn("vmm", [*command, *arguments], None, terminal, [theirs.fileno()])
         if terminal:
             # QEMU puts the terminal's modes back only if it is asked to end.
-            self._stack.callback(self.qemu.wait)
-            self._stack.callback(self.qemu.terminate)
+            self._stack.callback(self.vmm.wait)
+            self._stack.callback(self.vmm.terminate)

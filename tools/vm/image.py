@@ -1,12 +1,14 @@
 """The guest's root file system, which is an initramfs."""
 
+from __future__ import annotations
+
 import lzma
 import re
 import stat
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
-from tests.vm import kit
+from tools.vm import kit
 
 # What programs that are not in the image may count on.
 C_LIBRARY = (
@@ -18,14 +20,15 @@ C_LIBRARY = (
     "libutil.so.1",
 )
 
-Files = Mapping[str, Path | bytes]
+Files = Mapping[str, "Path | bytes"]
+
+
+def name_of(path: str) -> str:
+    return PurePosixPath(path).name.partition(".")[0].replace("-", "_")
 
 
 def drivers(kernel: kit.Kernel, names: Iterable[str]) -> dict[str, bytes]:
     """Those of the kernel's modules that are not built in, each after those that it needs."""
-
-    def name_of(path: str) -> str:
-        return PurePosixPath(path).name.partition(".")[0].replace("-", "_")
 
     built_in = set(map(name_of, (kernel.modules / "modules.builtin").read_text().split()))
     paths = {name_of(path.name): path for path in kernel.modules.glob("kernel/**/*.ko*")}

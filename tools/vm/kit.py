@@ -1,4 +1,6 @@
-"""Where the kernels, the module and the programs of //tests/vm:harness are."""
+"""Where the kernels, the module and the programs of //tools/vm are."""
+
+from __future__ import annotations
 
 import re
 import subprocess
@@ -12,7 +14,9 @@ MULTIARCH = "x86_64-linux-gnu"
 
 
 def root(repository: str) -> Path:
-    """The tree in which a `debian_packages` is unpacked."""
+    """The tree in which a `debian_packages` is unpacked, or its part in the hardware pack."""
+    if (packed := FILES / "vm" / repository).is_dir():
+        return packed
     if not (tree := (FILES.parent / repository / "ROOT").read_text()):
         raise FileNotFoundError(f"Debian's packages for {repository} could not be downloaded")
     return Path(tree)

@@ -1,5 +1,7 @@
 """The guest and the broker of tools/vm-demo, which has the manual."""
 
+from __future__ import annotations
+
 import argparse
 import json
 import os
@@ -10,7 +12,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.vm.machine import GuestError, Machine, bound_to_us, until
+from tools.vm.machine import GuestError, Machine, bound_to_us, until
 
 GREETING = """
 This guest has no GPU. Its /dev/nvidia* files lead to a broker on the host.
@@ -38,16 +40,14 @@ def parse() -> argparse.Namespace:
     return options
 
 
-def start_broker(vm: Machine, options: argparse.Namespace, stack: ExitStack) -> None:
-    """Ends this program if the broker does not start; the broker has then said why."""
-    quota = f"memory: {json.dumps(options.memory)}" if options.memory else ""
+def start_broker(vm: Machine, gpukit: Path, flags: list[str], quota: str, stack: ExitStack) -> Path:
+    """Returns its log. Ends this program if the broker does not start, which has then said why."""
     config, log = vm.folder / "broker.txtpb", vm.folder / "broker.log"
     config.write_text(
         f'version: 1 tenant {{ name: "demo" vm_socket {{ path: "{vm.socket}" }} '
         f'socket {{ path: "{vm.vmm_socket}" }} {quota} }}'
     )
-    command = [options.gpukit.absolute(), "broker", "--sim", "--config", config]
-    command += ["--sim-driver", options.sim_driver] if options.sim_driver else []
+    command = [str(gpukit.absolute()), "broker", "--config", str(config), *flags]
     with log.open("w") as output:
         broker = subprocess.Popen(bound_to_us(command), stdin=subprocess.DEVNULL, stderr=output)
     stack.callback(broker.wait)
@@ -56,6 +56,7 @@ def start_broker(vm: Machine, options: argparse.Namespace, stack: ExitStack) -> 
     if broker.returncode is not None:
         sys.stderr.write(log.read_text())
         sys.exit(broker.returncode or 1)
+    return log
 
 
 def run(options: argparse.Namespace) -> int:
@@ -69,10 +70,14 @@ def run(options: argparse.Namespace) -> int:
             shares=[folder.resolve() for folder in options.bind],
             env={"PS1": "guest# ", "TERM": os.environ.get("TERM", "vt100")},
             memory_mib=options.ram_mib,
+            cpu="max",
+            checked=False,
             gpukit=options.gpukit.absolute(),
             terminal=not options.program,
         )
-        start_broker(stack.enter_context(vm), options, stack)
+        flags = ["--sim", *(["--sim-driver", options.sim_driver] if options.sim_driver else [])]
+        quota = f"memory: {json.dumps(options.memory)}" if options.memory else ""
+        start_broker(stack.enter_context(vm), options.gpukit, flags, quota, stack)
         vm.load()
         shell = "(cat /etc/motd; setsid -c sh -i) <>/dev/ttyS0 >&0 2>&0"
         result = vm.run(shlex.join(options.program) or shell, status=None, timeout=None)
