@@ -39,7 +39,8 @@ if "--config-file" in words:
     command += ["--vm", f"guest-cid=3,socket={{vsock}}.vhost,uds-path={{vsock}}"]
     subprocess.Popen(machine.bound_to_us(command), stdout=2)
     machine.until(Path(vsock + ".vhost").exists)
-    words[words.index("--"):] = ["--pmem", "--ram", "%dMiB" % config["machine-config"]["mem_size_mib"]]
+    ram = "%dMiB" % config["machine-config"]["mem_size_mib"]
+    words[words.index("--"):] = ["--pmem", "--ram", ram]
     words += ["--", "env", f"QEMU_MODULE_DIR={{tree}}/usr/lib/{{kit.MULTIARCH}}/qemu"]
     words += kit.program("qemu", "usr/bin/qemu-system-x86_64")
     words += f"-L {{tree}}/usr/share/qemu -L {{tree}}/usr/share/seabios -accel tcg -cpu max".split()

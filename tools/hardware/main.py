@@ -1,8 +1,8 @@
 """Checks gpukit on a machine with a real NVIDIA GPU.
 
 It compares gpukit's values with nvidia-smi's, runs ordinary CUDA jobs directly and through the
-broker, times both, runs the milestones in a VM too, and saves traces. It needs nvidia-smi on the PATH and a Python with PyTorch,
-but no network and no root, and it changes no setting of the GPU.
+broker, times both, runs the milestones in a VM too, and saves traces. It needs nvidia-smi on the
+PATH and a Python with PyTorch, but no network and no root, and it changes no setting of the GPU.
 The exit status is 0 if no step fails, 1 if one does, and 2 on wrong usage.
 """
 

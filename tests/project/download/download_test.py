@@ -21,6 +21,7 @@ ARCHIVES = {
     "wrong": {"upstream": "other", "history": "other"},
     "wrongmirror": {"mirror": "other"},
     "gone": {},
+    "superseded": {},
 }
 # The version and the text on the mirror. The lock files want version 1, with "debian".
 PACKAGES = {"pinned": (1, "debian"), "updated": (2, "other"), "altered": (1, "other"), "absent": ()}
@@ -43,9 +44,10 @@ class Workspace:
             rules += [
                 f'pinned_archive(name="{name}", prefix="top", debian_file="{file}",'
                 f' url="{server}/upstream/{name}/{file}", sha256="{self.pack(name, "upstream")}",'
-                f' debian_history="{server}/history/{name}/",'
+                f' debian_history="{server}/history/{name}/", or_update={name == "superseded"},'
                 f' debian_sha256="{self.pack(name, "debian")}")'
             ]
+        self.pack("superseded", "other", "mirror/superseded/superseded_2.orig.tar.gz")
         for name, offer in PACKAGES.items():
             pin = f"{self.pack(name, 'debian')}  {name}_1.orig.tar.gz"
             self.write(f"third_party/debian/{name}.lock", pin)
@@ -96,12 +98,19 @@ def workspace(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("good", "upstream"), ("mirrored", "debian"), ("moved", "debian"), ("replaced", "debian")],
+    [
+        ("good", "upstream"),
+        ("mirrored", "debian"),
+        ("moved", "debian"),
+        ("replaced", "debian"),
+        ("superseded", "other"),
+    ],
 )
 def test_a_library_comes_from_the_first_source_that_has_it(workspace, name, text):
     folder, messages = workspace.fetch(name)
     assert folder, messages
     assert (folder / "BUILD").read_text() == f"# {name} {text}"
+    assert ("is not as pinned" in messages) == (name == "superseded")
 
 
 @pytest.mark.parametrize("name", ["wrong", "wrongmirror", "altered"])
