@@ -56,7 +56,6 @@ int Readings::Open(rm::Driver& driver, int file, uint64_t length) {
       fcntl(made.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
     return -errno;
   }
-  const MutexLock lock(mutex_);
   copy_ = View(made.get(), 0, length, PROT_READ | PROT_WRITE);
   if (copy_.empty()) return -errno;
   // Without it the copy stays blank, and callers ask with controls.

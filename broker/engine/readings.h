@@ -30,7 +30,7 @@ class Readings {
   void Copy();
 
  private:
-  int Open(rm::Driver& driver, int file, uint64_t length);
+  int Open(rm::Driver& driver, int file, uint64_t length) REQUIRES(mutex_);
 
   const rm::Layout* const page_;
   Mutex mutex_;

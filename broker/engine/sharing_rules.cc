@@ -13,13 +13,17 @@
 namespace gpukit::broker {
 namespace {
 
-bool MayDuplicate(const Exchange& exchange, const Object& object) REQUIRES(exchange.mutex()) {
-  if (exchange.IsCallers(*object.client)) return true;
+Sharing SharingOf(const Object& object) {
   const Object* at = &object;
   while (at->sharing == nullptr && !at->above.empty()) at = at->above.front();
-  if (at->sharing == nullptr) return false;
-  if (object.client->owner != exchange.guest().id) return at->sharing->other_guests;
-  return at->sharing->all_users || at->sharing->users.contains(exchange.request().user);
+  return at->sharing == nullptr ? Sharing() : *at->sharing;
+}
+
+bool MayDuplicate(const Exchange& exchange, const Object& object) REQUIRES(exchange.mutex()) {
+  if (exchange.IsCallers(*object.client)) return true;
+  const Sharing sharing = SharingOf(object);
+  if (object.client->owner != exchange.guest().id) return sharing.other_guests;
+  return sharing.all_users || sharing.users.contains(exchange.request().user);
 }
 
 // Each control comes in two forms: for one object, and for a run of places in the file.
@@ -86,18 +90,20 @@ Verdict Share(Exchange& exchange) {
   const MutexLock lock(exchange.mutex());
   const bool composes = (action & rm::RS_SHARE_ACTION_FLAG_COMPOSE) != 0;
   if (composes && !copies) return {};
-  if (object->sharing == nullptr || !composes) object->sharing = std::make_unique<Sharing>();
+  object->sharing = std::make_unique<Sharing>(composes ? SharingOf(*object) : Sharing());
   Sharing& sharing = *object->sharing;
   if (!copies) return {};
   if (past_guest) sharing.other_guests = !narrows;
   // To the driver all users are the worker, so it cannot apply a rule that tells them apart.
-  if (narrows) {
+  if ((action & rm::RS_SHARE_ACTION_FLAG_REQUIRE) != 0) {
     sharing = {sharing.other_guests};
+  } else if (user && narrows) {
+    sharing.users.erase(*user);
   } else if (user) {
     sharing.users.insert(*user);
   } else if (type == rm::RS_SHARE_TYPE_ALL || type == rm::RS_SHARE_TYPE_GPU ||
              type == rm::RS_SHARE_TYPE_SMC_PARTITION) {
-    sharing.all_users = true;
+    sharing.all_users = !narrows;
   }
   return {};
 }

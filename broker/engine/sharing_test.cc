@@ -206,6 +206,11 @@ TEST_P(SharingTest, AnotherUserOfAGuestReachesOnlyWhatThePolicyGivesIt) {
   share(rm::RS_SHARE_TYPE_CLIENT, other.client);
   EXPECT_TRUE(reaches(other));
   EXPECT_FALSE(reaches(third));
+  share(rm::RS_SHARE_TYPE_CLIENT, third.client, rm::RS_SHARE_ACTION_FLAG_COMPOSE);
+  share(rm::RS_SHARE_TYPE_CLIENT, third.client,
+        rm::RS_SHARE_ACTION_FLAG_COMPOSE | rm::RS_SHARE_ACTION_FLAG_REVOKE);
+  EXPECT_TRUE(reaches(other));
+  EXPECT_FALSE(reaches(third));
   share(rm::RS_SHARE_TYPE_ALL);
   EXPECT_TRUE(reaches(third));
   share(rm::RS_SHARE_TYPE_PID, 0,

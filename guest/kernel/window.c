@@ -61,7 +61,6 @@ static int try_pmem(struct device *device, void *unused)
 		virtio->config->get(virtio, at, (void *)&config + at, sizeof(u32));
 	if (read_window(le64_to_cpu(config.start), le64_to_cpu(config.size), &found))
 		return 0;
-	wait_for_device_probe();
 	device_for_each_child(device, NULL, release_drivers);
 	pmem = request_mem_region(found.start, found.size, "nvidia-shim");
 	if (pmem)
@@ -142,6 +141,10 @@ void shim_window_exit(void)
 
 void shim_window_take(struct shim_link *link)
 {
+	/* The stock pmem driver binds in the background. Not under the lock, which a probe takes.
+	 */
+	if (!READ_ONCE(window.size))
+		wait_for_device_probe();
 	mutex_lock(&lock);
 	/* Not sooner, since the driver of the device's transport may be loaded after this module.
 	 */

@@ -5,6 +5,9 @@
 
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
 namespace gpukit::vmm {
 
 absl::Status Boot::OnCall(SystemCall& call) {
@@ -15,8 +18,13 @@ absl::Status Boot::OnCall(SystemCall& call) {
   return status;
 }
 
-void Boot::OnExec(pid_t process) {
+absl::Status Boot::OnExec(pid_t process) {
+  // A placer shares the memory of the program that it was started in, and no later one's.
   if (placer != nullptr && placer->vmm() == process) placer = nullptr;
+  constexpr size_t kMostBytes = 4 * kMiB;
+  const std::vector<std::string> words = absl::StrSplit(
+      Directory(absl::StrCat("/proc/", process)).Read("cmdline", kMostBytes).text, '\0');
+  return Recognize(process, ProgramAt(words[0]), words);
 }
 
 absl::Status Boot::NeedPlacer(SystemCall& call) {

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "guest/vmm/guest_memory.h"
 #include "guest/vmm/placer.h"
+#include "guest/vmm/programs.h"
 #include "guest/vmm/system_call.h"
 
 namespace gpukit::vmm {
@@ -25,8 +26,7 @@ class Boot {
   // At each call of each traced thread, until `done`.
   absl::Status OnCall(SystemCall& call);
 
-  // A placer shares the memory of the program that it was started in, and no later one's.
-  void OnExec(pid_t process);
+  absl::Status OnExec(pid_t process);
 
   bool done() const { return done_; }
 
@@ -34,7 +34,7 @@ class Boot {
   virtual bool awaits_requests() const { return false; }
 
   std::vector<std::string> command;
-  bool forks = false;       // The VMM may be a descendant of the command.
+  bool forks = true;        // The VMM may yet be a descendant of the process that has called exec.
   bool returns = false;     // The command ends while the VMM goes on,
   bool daemonizes = false;  // and the VMM gives up the terminal.
   GuestMemory memory;
@@ -43,6 +43,9 @@ class Boot {
  protected:
   // It may end the call with Return. Otherwise the call is made afterwards.
   virtual absl::Status Inspect(SystemCall& call) = 0;
+
+  virtual absl::Status Recognize(pid_t process, Program program,
+                                 const std::vector<std::string>& words) = 0;
 
   absl::Status NeedPlacer(SystemCall& call);
 

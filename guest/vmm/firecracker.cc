@@ -1,12 +1,9 @@
 #include "guest/vmm/firecracker.h"
 
 #include <cpuid.h>
-#include <fcntl.h>
 #include <linux/memfd.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,8 +16,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "guest/vmm/firecracker_api.h"
 #include "guest/vmm/firecracker_config.h"
-#include "platform/unix_socket/unix_socket.h"
 
 namespace gpukit::vmm {
 namespace {
@@ -32,19 +31,7 @@ constexpr uint32_t kAddressBits = 40;
 
 constexpr size_t kMostConfigBytes = 16 * kMiB;
 
-constexpr std::string_view kTooOld =
-    "Firecracker did not take the window, for which it must be 1.14 or later";
-
 absl::Status Refusal(std::string_view why) { return absl::FailedPreconditionError(why); }
-
-// Reads a struct of the VMM's. It is zeros where that has no memory.
-template <typename T>
-T Load(const SystemCall& call, const void* address) {
-  T value = {};
-  call.Read(reinterpret_cast<uintptr_t>(address), sizeof(T))
-      .copy(reinterpret_cast<char*>(&value), sizeof(T));
-  return value;
-}
 
 absl::StatusOr<std::string> ReadAll(const Descriptor& file) {
   std::string text;
@@ -62,25 +49,41 @@ absl::StatusOr<std::string> ReadAll(const Descriptor& file) {
 Descriptor OpenMemoryFile(SystemCall& call, uint64_t name) {
   const int64_t file = call.Inject(SYS_memfd_create, {name, MFD_CLOEXEC});
   call.Return(file);
-  return call.CopyDescriptor(file);
+  return CopyDescriptor(call.thread(), file);
 }
 
 class FirecrackerBoot final : public Boot {
  public:
-  explicit FirecrackerBoot(std::optional<std::string> config) : config_(std::move(config)) {}
-
-  bool awaits_requests() const override { return answered_; }
+  bool awaits_requests() const override { return api_.has_value(); }
 
  private:
   struct Region {
     uint64_t address, length;
   };
 
+  // The jailer runs whatever it is given.
+  absl::Status Recognize(pid_t process, Program program,
+                         const std::vector<std::string>& words) override {
+    if (program == Program::kJailer) {
+      jailed_ = true;
+    } else if (program == Program::kFirecracker || jailed_) {
+      process_ = process;
+      const auto flag = std::find(words.begin(), words.end() - 1, "--config-file");
+      if (flag != words.end() - 1) config_ = flag[1];
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Inspect(SystemCall& call) override {
     const SystemCall::Arguments arguments = call.arguments();
-    if (absl::Status answer = TakeAnswer(); !answer.ok()) return answer;
-    if (call.number() == SYS_recvmsg && !config_) return OnRequest(call);
-    if (!call.on_main_thread()) return absl::OkStatus();
+    if (absl::Status answer = api_ ? api_->TakeAnswer() : absl::OkStatus(); !answer.ok())
+      return answer;
+    if (call.thread() != process_) {
+      const bool is_api =
+          api_ && call.number() == SYS_recvmsg &&
+          Directory(absl::StrCat("/proc/", process_, "/task")).Has(absl::StrCat(call.thread()));
+      return is_api ? api_->OnReceive(call) : absl::OkStatus();
+    }
     // The vCPUs' threads start, or the filter is installed, once the VM has all its devices.
     if (call.number() == SYS_clone || call.number() == SYS_clone3 || InstallsFilter(call)) {
       return ram_.empty() ? absl::OkStatus() : Finish();
@@ -91,7 +94,14 @@ class FirecrackerBoot final : public Boot {
       case SYS_openat:
         return OnOpen(call, arguments[1]);
       case SYS_listen:
-        return ++listeners_ == 1 && !config_ ? OnApiSocket(call) : absl::OkStatus();
+        if (++listeners_ == 1 && !config_) {
+          api_.emplace(call);
+          call.Return(call.Perform());
+        }
+        return absl::OkStatus();
+      case SYS_munmap:
+        OnUnmap(arguments[0], arguments[1]);
+        return absl::OkStatus();
       case SYS_mmap:
         return OnMap(call);
       case SYS_mprotect:  // That is how it keeps the guest from memory that is not plugged.
@@ -113,64 +123,13 @@ class FirecrackerBoot final : public Boot {
     const int64_t opened = call.Perform();
     absl::StatusOr<std::string> text =
         opened < 0 ? absl::InvalidArgumentError(ErrorText(static_cast<int>(-opened)))
-                   : ReadAll(call.CopyDescriptor(opened));
+                   : ReadAll(CopyDescriptor(call.thread(), opened));
     if (text.ok()) text = WithWindow(*text);
     if (!text.ok()) {
       return absl::InvalidArgumentError(absl::StrCat(path, ": ", text.status().message()));
     }
     call.Inject(SYS_close, {static_cast<uint64_t>(opened)});
     return Fill(OpenMemoryFile(call, path_address + path.size()), text->size(), *text);
-  }
-
-  // This request waits at the socket before Firecracker accepts any of its user's.
-  absl::Status OnApiSocket(SystemCall& call) {
-    const int64_t result = call.Perform();
-    call.Return(result);
-    sockaddr_un address = {};
-    socklen_t size = sizeof(address);
-    if (result != 0 || getsockname(call.CopyDescriptor(call.arguments()[0]).get(),
-                                   reinterpret_cast<sockaddr*>(&address), &size) != 0) {
-      return absl::OkStatus();
-    }
-    const std::string path =
-        absl::StrCat("/proc/", call.thread(), address.sun_path[0] == '/' ? "/root" : "/cwd/",
-                     std::string_view(address.sun_path));
-    const Descriptor file(open(path.c_str(), O_PATH | O_CLOEXEC));  // The path may be too long.
-    absl::StatusOr<Descriptor> api =
-        ConnectUnix(absl::StrCat("/proc/self/fd/", file.get()), std::nullopt);
-    if (!api.ok()) {
-      return Refusal(absl::StrCat("cannot reach Firecracker's API: ", api.status().message()));
-    }
-    api_ = *std::move(api);
-    const std::string request = WindowRequest();
-    SendAll(api_.get(), {reinterpret_cast<const uint8_t*>(request.data()), request.size()});
-    return absl::OkStatus();
-  }
-
-  absl::Status TakeAnswer() {
-    std::array<char, 1024> bytes;
-    const ssize_t size =
-        api_.get() < 0 ? 0 : recv(api_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT);
-    if (size <= 0) return absl::OkStatus();
-    api_ = Descriptor(-1);
-    const std::string_view answer(bytes.data(), size);
-    answered_ = answer.starts_with("HTTP/1.1 2");
-    return answered_ ? absl::OkStatus()
-                     : Refusal(absl::StrCat(kTooOld, ": ", answer.substr(answer.rfind('\n') + 1)));
-  }
-
-  // Firecracker would refuse it too, but blame the device that its user has never heard of.
-  static absl::Status OnRequest(SystemCall& call) {
-    constexpr std::string_view kLoad = "PUT /snapshot/load";
-    if (call.on_main_thread()) return absl::OkStatus();
-    const int64_t size = call.Perform();
-    const auto message = Load<msghdr>(call, reinterpret_cast<void*>(call.arguments()[1]));
-    const auto start = reinterpret_cast<uintptr_t>(Load<iovec>(call, message.msg_iov).iov_base);
-    if (size >= std::ssize(kLoad) && call.Read(start, kLoad.size()) == kLoad) {
-      return Refusal("a VM with a GPU cannot start from a snapshot, which holds no GPU state");
-    }
-    call.Return(size);
-    return absl::OkStatus();
   }
 
   absl::Status OnMap(SystemCall& call) {
@@ -182,7 +141,7 @@ class FirecrackerBoot final : public Boot {
           "remove \"huge_pages\" from the machine's configuration");
     }
     if ((flags & MAP_ANONYMOUS) != 0) return ShareRam(call, length);
-    Descriptor file = call.CopyDescriptor(descriptor);
+    Descriptor file = CopyDescriptor(call.thread(), descriptor);
     if (memory.IsWindow(file)) return NoteWindow(call);
     if (Directory("/proc/self/fd")
             .ReadLink(absl::StrCat(file.get()))
@@ -199,6 +158,16 @@ class FirecrackerBoot final : public Boot {
       return Fill(own_ram_, RamBytes());
     }
     return absl::OkStatus();
+  }
+
+  // After a start that failed, the user may try again.
+  void OnUnmap(uint64_t address, uint64_t length) {
+    if (memory.window_address - address < length) memory.window_address = 0;
+    if (std::erase_if(ram_, [&](Region it) { return it.address - address < length; }) > 0 &&
+        ram_.empty()) {
+      own_ram_ = Descriptor(-1);
+      memory.ram = Descriptor(-1);
+    }
   }
 
   uint64_t RamBytes() const {
@@ -230,40 +199,34 @@ class FirecrackerBoot final : public Boot {
     if (ram_.size() > 2) return Refusal("a VM with a GPU can have at most 255 GiB of RAM");
     if (memory.ram.get() < 0) memory.ram = std::move(own_ram_);
     memory.attach.low_bytes = ram_[0].length;
-    api_ = Descriptor(-1);
+    api_.reset();
     done_ = true;
     return absl::OkStatus();
   }
 
-  const std::optional<std::string> config_;
-  Descriptor api_{-1};
+  pid_t process_ = 0;
+  bool jailed_ = false;
+  std::optional<std::string> config_;
+  std::optional<FirecrackerApi> api_;
   Descriptor own_ram_{-1};
-  bool answered_ = false;
   int listeners_ = 0;  // The API's socket, then the vsock device's.
   std::vector<Region> ram_;
 };
 
-// A release's programs are called firecracker-v1.14.0-x86_64 and so on.
-bool Names(std::string_view word, std::string_view program) {
-  return word.substr(word.rfind('/') + 1).starts_with(program);
-}
-
-// Null for QEMU, whose arguments may name anything.
-const std::string* ProgramIn(const std::vector<std::string>& command) {
-  const auto found = std::ranges::find_if(command, [](const std::string& word) {
-    return Names(word, "firecracker") || Names(word, "jailer") || Names(word, "qemu");
-  });
-  return found == command.end() || Names(*found, "qemu") ? nullptr : &*found;
+// Also those within the argument of `sh -c`.
+std::vector<std::string> WordsOf(const std::vector<std::string>& command) {
+  return absl::StrSplit(absl::StrJoin(command, " "), absl::ByAnyChar(" \t\n;"));
 }
 
 }  // namespace
 
 bool RunsFirecracker(const std::vector<std::string>& command) {
-  return ProgramIn(command) != nullptr;
+  const Program program = ProgramAmong(WordsOf(command));
+  return program == Program::kFirecracker || program == Program::kJailer;
 }
 
 absl::StatusOr<std::unique_ptr<Boot>> PrepareFirecracker(const Options& options) {
-  const std::vector<std::string>& command = options.command;
+  const std::vector<std::string> words = WordsOf(options.command);
   if (options.ram_bytes) {
     return absl::InvalidArgumentError("--ram is for QEMU; Firecracker has mem_size_mib");
   }
@@ -277,15 +240,12 @@ absl::StatusOr<std::unique_ptr<Boot>> PrepareFirecracker(const Options& options)
                                 " physical address bits, and Firecracker "
                                 "puts the window at 512 GiB, which needs 40; QEMU needs fewer"));
   }
-  const bool jailed = Names(*ProgramIn(command), "jailer");
+  const bool jailed = std::ranges::count(words, Program::kJailer, ProgramAt) > 0;
   if (jailed && geteuid() != 0) return Refusal("the jailer needs root, so gpukit vmm does too");
 
-  const auto has = [&](std::string_view flag) { return std::ranges::count(command, flag) > 0; };
-  const auto flag = std::find(command.begin(), command.end() - 1, "--config-file");
-  std::unique_ptr<Boot> boot = std::make_unique<FirecrackerBoot>(
-      flag == command.end() - 1 ? std::nullopt : std::optional(flag[1]));
-  boot->command = command;
-  boot->forks = true;
+  const auto has = [&](std::string_view flag) { return std::ranges::count(words, flag) > 0; };
+  std::unique_ptr<Boot> boot = std::make_unique<FirecrackerBoot>();
+  boot->command = options.command;
   boot->daemonizes = jailed && has("--daemonize");
   boot->returns = boot->daemonizes || (jailed && has("--new-pid-ns"));
   boot->memory.attach.window_bytes = options.window_bytes;

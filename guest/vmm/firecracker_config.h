@@ -13,6 +13,8 @@ namespace gpukit::vmm {
 // The pmem device's `path_on_host`. No such file exists: the launcher answers the open itself.
 inline constexpr std::string_view kWindowPath = "gpukit-window";
 
+inline constexpr std::string_view kTooOld =
+    "Firecracker did not take the window, for which it must be 1.14 or later";
 inline constexpr std::string_view kNoVsock =
     "the VM has no vsock device, over which its guest would call the broker";
 inline constexpr std::string_view kNoHotplug =

@@ -22,14 +22,19 @@
 namespace gpukit::vmm {
 namespace {
 
+constexpr long kOptions =
+    PTRACE_O_EXITKILL | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC | PTRACE_O_TRACECLONE;
+constexpr long kForks = PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
+
 std::atomic<pid_t> signal_target = 0;
 
-// The terminal's signals reach the VMM by themselves.
+// The terminal's keys signal the VMM by themselves, but a hang-up reaches only a session's leader.
 void ForwardSignals() {
   struct sigaction action = {};
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
-    if (const pid_t target = signal_target; target > 0 && info->si_code <= 0) kill(target, signal);
+    const pid_t target = signal_target;
+    if (target > 0 && (info->si_code <= 0 || signal == SIGHUP)) kill(target, signal);
   };
   for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2}) {
     sigaction(signal, &action, nullptr);
@@ -69,11 +74,7 @@ absl::StatusOr<pid_t> StartTraced(const Boot& boot) {
     Log(absl::StrCat("cannot run '", words.front(), "': ", ErrorText(error)));
     _exit(1);
   }
-  // QEMU's children are left alone, since a traced qemu-bridge-helper would not become root.
-  const long options = PTRACE_O_EXITKILL | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC |
-                       PTRACE_O_TRACECLONE |
-                       (boot.forks ? PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK : 0);
-  if (ptrace(PTRACE_SEIZE, child, 0, options) != 0) return CannotTrace(errno);
+  if (ptrace(PTRACE_SEIZE, child, 0, kOptions | kForks) != 0) return CannotTrace(errno);
   if (write(traced.get(), "", 1) != 1) return absl::UnknownError("pipe: " + ErrorText(errno));
   return child;
 }
@@ -136,7 +137,8 @@ class Launcher {
     const int event = status >> 16;
     const bool at_call = WSTOPSIG(status) == (SIGTRAP | 0x80);
     if (event == PTRACE_EVENT_EXEC && !boot_->done()) {
-      boot_->OnExec(thread);
+      if (absl::Status outcome = boot_->OnExec(thread); !outcome.ok()) return outcome;
+      if (!boot_->forks) ptrace(PTRACE_SETOPTIONS, thread, 0, kOptions);
       if (boot_->returns) signal_target = thread;
     }
     if (std::optional<SystemCall> call =

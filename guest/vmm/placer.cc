@@ -138,7 +138,7 @@ absl::StatusOr<std::shared_ptr<Placer>> Placer::Start(SystemCall& vmm) {
   call("mprotect", SYS_mprotect, {code, kPage, PROT_READ | PROT_EXEC});
   call("close_range", SYS_close_range, {0, UINT32_MAX});
   call("socketpair", SYS_socketpair, {AF_UNIX, SOCK_SEQPACKET, 0, data + offsetof(Data, ends)});
-  Descriptor socket = placer->CopyDescriptor(1);
+  Descriptor socket = CopyDescriptor(placer->thread(), 1);
   if (socket.error() != 0) status.Update(Failure("pidfd_getfd", socket.error()));
   call("close", SYS_close, {1});
   call("prctl", SYS_prctl, {PR_SET_NAME, data + offsetof(Data, name)});

@@ -19,12 +19,29 @@ class QemuBoot final : public Boot {
   absl::Status Inspect(SystemCall& call) override {
     const SystemCall::Arguments arguments = call.arguments();
     if (call.number() != SYS_mmap || (arguments[3] & MAP_SHARED) == 0 ||
-        !memory.IsWindow(call.CopyDescriptor(arguments[4]))) {
+        !memory.IsWindow(CopyDescriptor(call.thread(), arguments[4]))) {
       return absl::OkStatus();
     }
     const absl::Status status = NoteWindow(call);
     done_ = memory.window_address != 0;
     return status;
+  }
+
+  absl::Status Recognize(pid_t /*process*/, Program program,
+                         const std::vector<std::string>& words) override {
+    if (program == Program::kOther) return absl::OkStatus();
+    if (program != Program::kQemu) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("'", command.front(),
+                       "' was taken for QEMU, but starts Firecracker; pass it Firecracker's "
+                       "command, or begin its name with 'firecracker' or 'jailer'"));
+    }
+    if (std::ranges::count(words, command.back()) == 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("'", command.front(), "' must pass its arguments on to QEMU"));
+    }
+    forks = false;  // A traced qemu-bridge-helper would not become root.
+    return absl::OkStatus();
   }
 };
 

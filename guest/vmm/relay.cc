@@ -16,7 +16,8 @@ namespace gpukit::vmm {
 namespace {
 
 constexpr std::chrono::milliseconds kRetryTime{200};
-constexpr int kQuietTries = 10;  // The broker may be starting.
+constexpr std::chrono::seconds kLaterRetryTime{1};  // A guest that is back first waits three.
+constexpr int kQuietTries = 10;                     // The broker may be starting.
 
 // A hole would end the VM when the guest touches it, so plain memory takes the pages' place.
 void Revoke(const Placer& placer, uint64_t address, uint64_t length) {
@@ -68,7 +69,9 @@ void RelayPlacements(const std::string& broker, const GuestMemory& memory, const
     const absl::Status status = Serve(broker, memory, placer);
     if (status.ok()) {
       failures = 0;
-    } else if (failures < kQuietTries && ++failures == kQuietTries) {
+    } else if (failures == kQuietTries) {
+      std::this_thread::sleep_for(kLaterRetryTime);
+    } else if (++failures == kQuietTries) {
       Log(absl::StrCat("the guest gets no GPU memory until the broker at ", broker,
                        " is reached: ", status.message()));
     }

@@ -123,9 +123,9 @@ void SystemCall::Jump(uint64_t code, uint64_t data) {
   Trace(PTRACE_CONT, thread_);
 }
 
-Descriptor SystemCall::CopyDescriptor(uint64_t number) const {
-  const Descriptor process = OpenProcess(thread_);
-  return Descriptor(static_cast<int>(syscall(SYS_pidfd_getfd, process.get(), number, 0)));
+Descriptor CopyDescriptor(pid_t process, uint64_t number) {
+  const Descriptor handle = OpenProcess(process);
+  return Descriptor(static_cast<int>(syscall(SYS_pidfd_getfd, handle.get(), number, 0)));
 }
 
 std::string SystemCall::Read(uint64_t address, size_t size) const {

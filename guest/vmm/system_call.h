@@ -21,6 +21,8 @@ std::string_view BytesOf(const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof(value)};
 }
 
+Descriptor CopyDescriptor(pid_t process, uint64_t number);
+
 // A traced thread that has stopped on its way into a system call. Results are the kernel's own:
 // a failure is minus an errno.
 class SystemCall {
@@ -49,8 +51,7 @@ class SystemCall {
   // In place of Return, for a clone: it runs on from `code`, with `data` in rbx.
   void Jump(uint64_t code, uint64_t data);
 
-  // These are for a main thread. Read gives fewer bytes where its memory ends.
-  Descriptor CopyDescriptor(uint64_t number) const;
+  // Read gives fewer bytes where the thread's memory ends.
   std::string Read(uint64_t address, size_t size) const;
   bool Write(uint64_t address, std::string_view bytes) const;
 

@@ -221,7 +221,8 @@ void Obey() {
   }
 }
 
-void Boot() {
+// Fails for the kernel image "missing", and can then be tried again.
+bool Boot() {
   const int file = vm.vhost_user ? static_cast<int>(syscall(SYS_memfd_create, "guest_mem", 0)) : -1;
   Require(file < 0 || ftruncate(file, static_cast<off_t>(vm.ram_bytes)) == 0, "ftruncate");
   uint64_t done = 0;
@@ -233,6 +234,10 @@ void Boot() {
     done += slot.size;
   }
   if (vm.hotplug_bytes != 0) mprotect(MapRam(vm.hotplug_bytes, -1, 0), vm.hotplug_bytes, PROT_NONE);
+  if (vm.kernel == "missing") {
+    for (const Slot& slot : std::exchange(vm.slots, {})) munmap(slot.host, slot.size);
+    return false;
+  }
   std::memcpy(vm.slots[0].host + kMiB, "a kernel", 8);
   uint64_t next = 512 * kGiB;
   for (Pmem& pmem : vm.pmems) {
@@ -243,6 +248,7 @@ void Boot() {
   if (vm.kernel == "kvm") StartVcpu();
   std::thread(Obey).detach();
   InstallFilter();
+  return true;
 }
 
 // The API's thread only reads requests. The main thread, behind `main`, carries them out.
@@ -278,9 +284,8 @@ void ServeRequests(int api) {
     const std::string resource = request.substr(5, request.find_first_of("/ ", 5) - 5);
     const std::string body = request.substr(request.find("\r\n\r\n"));
     yyjson_doc* const document = yyjson_read(body.data(), body.size(), 0);
-    if (resource == "actions") Boot();
     const std::string answer =
-        resource == "actions" || Configure(resource, yyjson_doc_get_root(document))
+        (resource == "actions" ? Boot() : Configure(resource, yyjson_doc_get_root(document)))
             ? "HTTP/1.1 204 \r\n\r\n"
             : "HTTP/1.1 400 \r\nContent-Length: 12\r\n\r\nInvalid path";
     yyjson_doc_free(document);

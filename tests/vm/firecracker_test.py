@@ -83,6 +83,10 @@ class Host:
         self._stack.callback(launcher.kill)
         return launcher
 
+    def script(self, name, body):
+        (self.folder / name).write_text(f"#!/bin/sh\n{body}\n")
+        (self.folder / name).chmod(0o755)
+
     def boot(self):
         """The launcher, the VMM's and the placer's ids, and the guest."""
         launcher = self.start("./firecracker-v1.17", *CONFIG, config=configuration())
@@ -130,6 +134,57 @@ def test_the_users_own_pmem_and_vhost_user_devices_stay_as_they_are(host, releas
     guest = Guest(host.folder / "v.sock")
     check(host.broker, guest, 4 * GIB, PMEM + 2 * MIB)
     assert [guest.read(PMEM), guest.read(PMEM + MIB)] == [42, 0]
+
+
+@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("mib", [1024, 3072])
+def test_a_second_start_by_the_api_keeps_the_order_of_pmem_devices(host, release, mib):
+    (host.folder / "disk").write_bytes(struct.pack("<Q", 42))
+    host.start(f"./firecracker-{release}", *API)
+    api, own = host.folder / "api.sock", {"id": "own", "path_on_host": "disk"}
+    config = configuration(mib, pmem=own, **{"boot-source": {"kernel_image_path": "missing"}})
+    assert start_by_api(api, config) == b"400"
+    assert start_by_api(api, {"boot-source": {"kernel_image_path": "vmlinux"}}) == b"204"
+    guest = Guest(host.folder / "v.sock")
+    check(host.broker, guest, mib * MIB, PMEM + 2 * MIB)
+    assert guest.read(PMEM) == 42
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["./firecracker.sh"],
+        ["sh", "-c", "cat vm.json >own.json; ./firecracker-v1.17 --no-api --config-file own.json"],
+        ["flock", "firecracker.lock", "./firecracker-v1.17", *CONFIG],
+    ],
+)
+def test_behind_a_wrapper(host, command):
+    host.script("firecracker.sh", f"./firecracker-v1.17 {' '.join(CONFIG)}; exit $?")
+    launcher = host.start(*command, config=configuration())
+    guest = Guest(host.folder / "v.sock")
+    check(host.broker, guest, 256 * MIB)
+    guest.say("exit", 3)
+    assert outcome(launcher) == (3, "")
+
+
+def test_a_terminal_that_hangs_up_ends_the_vm(host):
+    (host.folder / "vm.json").write_text(json.dumps(configuration()))
+    terminal, other_end = os.openpty()
+    command = [
+        "setsid",
+        "--ctty",
+        BINARY,
+        "vmm",
+        "--broker",
+        "tenant.sock",
+        "--",
+        "./firecracker-v1.17",
+        *CONFIG,
+    ]
+    launcher = subprocess.Popen(bound_to_us(command), stdin=other_end, cwd=host.folder)
+    host.broker.accept()
+    os.close(terminal)
+    assert launcher.wait(PATIENCE) == 128 + signal.SIGHUP
 
 
 def test_the_real_broker_knows_the_window_by_its_token(host):
@@ -242,9 +297,13 @@ def test_what_cannot_work_is_refused_before_boot(host, way, release, config, cau
 
 
 def test_other_refusals(host):
+    host.script("start", "./firecracker-v1.17 --no-api --config-file vm.json")
+    host.script("forgets", "./qemu-system-x86_64")
+    shutil.copy("/bin/true", host.folder / "qemu-system-x86_64")
     for command, config, flags, cause in [
         (["./firecracker-v1.13", *CONFIG], configuration(), [], "must be 1.14 or later"),
-        (["./firecracker-v1.13", *API], None, [], "must be 1.14 or later: Invalid path"),
+        (["./start"], None, [], "'./start' was taken for QEMU, but starts Firecracker"),
+        (["./forgets"], None, [], "'./forgets' must pass its arguments on to QEMU"),
         (["./firecracker-v1.17", *CONFIG], b'{\n"vsock": }', [], "vm.json: line 2 is not JSON"),
         (["./firecracker-v1.17", *CONFIG], b"[]", [], "not a JSON object"),
         (["./firecracker-v1.17", *CONFIG], configuration(pmem=1), [], "is not a list"),
@@ -258,6 +317,9 @@ def test_other_refusals(host):
         for stale in "api.sock", "v.sock":
             (host.folder / stale).unlink(missing_ok=True)
 
+    launcher = host.start("./firecracker-v1.13", "--api-sock", "old.sock")
+    start_by_api(host.folder / "old.sock", configuration())
+    assert "must be 1.14 or later: Invalid path" in outcome(launcher)[1]
     launcher = host.start("./firecracker-v1.17", *API)
     put(host.folder / "api.sock", "snapshot/load", {"snapshot_path": "a"})
     assert "cannot start from a snapshot" in outcome(launcher)[1]
@@ -306,6 +368,19 @@ def test_the_client_suite_on_a_pmem_window(kernel):
                 vm.run(command)
             broker.wait_until("vm", memory=0, pinned=0, objects=0, descriptors=0)
             assert placed(vm) == 0
+
+
+def test_a_pmem_window_is_found_over_mmio():
+    """QEMU maps no memory for such a device, so it names a part of RAM, and nothing is placed."""
+    arguments = ["-M", "microvm,pcie=on,rtc=on", "-global", "virtio-mmio.force-legacy=false"]
+    arguments += ["-object", "memory-backend-ram,id=window,size=16M"]
+    arguments += ["-device", f"virtio-pmem,memdev=window,memaddr={128 * MIB}"]
+    arguments += ["-device", f"loader,addr={128 * MIB},data={placements.MAGIC},data-len=8"]
+    options = {"drivers": ["virtio_mmio"], "arguments": arguments, "boot": "memmap=16M$128M"}
+    with Machine(**options) as vm, Broker(vm.folder, tenant("vm", vm.socket)):
+        vm.load()
+        assert "the broker does not know this VM's window" in vm.take_log()
+        vm.run("grep '08000000-08ffffff : nvidia-shim' /proc/iomem")
 
 
 def nested(cpu, **options):

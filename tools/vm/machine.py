@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import base64
 import json
+import os
 import re
 import shlex
 import socket
@@ -20,8 +21,9 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import IO, NamedTuple, TypeVar
 
 from tools.vm import image, kit
 from tools.vm.firecracker import disk_of, plain_kernel
@@ -110,7 +112,7 @@ class Machine:
       shares: Host folders, which the guest sees read-only at their own paths.
       drivers: More of the kernel's modules to load.
       spare_drivers: Modules that the script /spare loads.
-      cpu, arguments: QEMU's model, and more words for its command.
+      cpu, arguments, boot: QEMU's model, and more words for its command and the kernel's.
       checked: Whether the kernel checks its heap, which is slow.
       env: Variables for every command.
       gpukit: With this binary, QEMU runs under `gpukit vmm`, and the guest has a window.
@@ -139,6 +141,7 @@ class Machine:
         cpus: int = 1,
         cpu: str = "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt",
         arguments: Sequence[str] = (),
+        boot: str = "",
         checked: bool = True,
         gpukit: Path | None = None,
         window_mib: int | None = None,
@@ -149,7 +152,7 @@ class Machine:
     ) -> None:
         self.kernel = kit.Kernel(kernel)
         self._killed = False
-        self._boot_words = BOOT + HEAP_CHECKS * checked
+        self._boot_words = f"{BOOT}{HEAP_CHECKS * checked} {boot}"
         self._awaits_greeting = firecracker is not None
         with ExitStack() as self._stack:
             # A socket's path is short.
@@ -161,14 +164,19 @@ class Machine:
             self._write_image(contents, shares, drivers, spare_drivers, env or {})
             self._port, theirs = socket.socketpair()
             self._stack.enter_context(self._port)
-            self._answers = self._stack.enter_context(self._port.makefile("rb"))
+            self._answers: IO[bytes] = self._stack.enter_context(self._port.makefile("rb"))
+            self._send: Callable[[bytes], object] = self._port.sendall
             launcher = [str(gpukit), "vmm", "--broker", str(self.vmm_socket)] if gpukit else []
             launcher += ["--window", f"{window_mib}MiB"] if window_mib else []
             with theirs:
                 if firecracker:
                     config = self._configure(shares, memory_mib, cpus, cache or self.folder)
                     launcher += ["--", str(firecracker), "--enable-pci", "--no-api"]
-                    self.vmm = self._spawn("vmm", [*launcher, "--config-file", config], theirs)
+                    self.vmm = self._spawn("vmm", [*launcher, "--config-file", config], pipes=True)
+                    # It reads its serial line only from a terminal or a pipe.
+                    assert self.vmm.stdin and self.vmm.stdout
+                    self._answers = self.vmm.stdout
+                    self._send = partial(os.write, self.vmm.stdin.fileno())
                 else:
                     words = [*arguments, *self._vsock(), *self._shares(shares)]
                     words += ["-cpu", cpu, "-smp", str(cpus)]
@@ -202,7 +210,7 @@ class Machine:
             self._port.settimeout(timeout)
             while self._awaits_greeting:
                 self._awaits_greeting = self._answers.readline() not in (b"ready\n", b"")
-            self._port.sendall(line + b"\n")
+            self._send(line + b"\n")
             code, *streams = (self._answers.readline() for _ in range(3))
             stdout, stderr = (base64.b64decode(one).decode(errors="replace") for one in streams)
             result = Result(int(code), stdout, stderr)
@@ -276,15 +284,15 @@ class Machine:
         self,
         name: str,
         command: Sequence[str],
-        streams: socket.socket | None = None,
+        pipes: bool = False,
         terminal: bool = False,
         fds: Sequence[int] = (),
     ) -> subprocess.Popen[bytes]:
         with (self.folder / f"{name}.log").open("w") as log:
             process = subprocess.Popen(
                 bound_to_us(command),
-                stdin=None if terminal else streams.fileno() if streams else subprocess.DEVNULL,
-                stdout=None if terminal else streams.fileno() if streams else log,
+                stdin=None if terminal else subprocess.PIPE if pipes else subprocess.DEVNULL,
+                stdout=None if terminal else subprocess.PIPE if pipes else log,
                 stderr=log,
                 pass_fds=fds,
             )
@@ -366,7 +374,7 @@ class Machine:
         command += ["-chardev", f"{console},id=console,logfile={self.folder}/console.log"]
         command += ["-chardev", f"socket,id=port,fd={theirs.fileno()}"]
         command += ["-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port"]
-        self.vmm = self._spawn("vmm", [*command, *arguments], None, terminal, [theirs.fileno()])
+        self.vmm = self._spawn("vmm", [*command, *arguments], False, terminal, [theirs.fileno()])
         if terminal:
             # QEMU puts the terminal's modes back only if it is asked to end.
             self._stack.callback(self.vmm.wait)
