@@ -41,7 +41,7 @@ int64_t Mapper::Uvm(uint32_t number, Fields fields) const {
           static_cast<uint8_t>(std::stoi(digits.substr(2 * i, 2), nullptr, 16));
     }
   }
-  return message.Send(program.session, uvm_file);
+  return message.Send(program.session, uvm_file, program.pid, program.user);
 }
 
 int64_t Mapper::MapExternal(uint32_t memory, uint64_t base, uint64_t length) const {

@@ -162,9 +162,9 @@ _gpukit() {
     'gpukit run:--publish') _gpukit_words '' ;;
     'gpukit run:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --pinned-memory --gpu --bind --ro-bind --env --trusted --tmp-size --network --publish'; else _gpukit_paths -c; fi ;;
     'gpukit vmm:--broker') _gpukit_paths -f ;;
-    'gpukit vmm:--ram') _gpukit_words '' ;;
     'gpukit vmm:--window') _gpukit_words '' ;;
-    'gpukit vmm:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --ram --window'; else _gpukit_paths -c; fi ;;
+    'gpukit vmm:--ram') _gpukit_words '' ;;
+    'gpukit vmm:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --window --ram --pmem'; else _gpukit_paths -c; fi ;;
     'gpukit trace:'*) _gpukit_words '--help capture show check replay diff' ;;
     'gpukit trace capture:--output') _gpukit_paths -f ;;
     'gpukit trace capture:--broker') _gpukit_paths -f ;;

@@ -13,7 +13,7 @@ def folder() -> str:
 def tarball(time: int) -> bytes:
     module = source.ROOT / "guest/kernel"
     paths = [path for path in module.glob("*.[ch]") if not path.name.endswith(".mod.c")]
-    paths += [module / "Kbuild", module / "Makefile", source.ROOT / CONFIG]
+    paths += [module / "Kbuild", module / "Makefile", module / "firecracker.config", source.ROOT / CONFIG]
     paths.append(source.ROOT / "broker/wire/protocol.h")
     files = {f"{folder()}/{path.name}": path.read_bytes() for path in paths}
     # Each file offers this licence or another.

@@ -18,10 +18,9 @@ FOLDERS = "import sys; print(sys.prefix, sys.base_prefix, *sys.path, sep='\\n')"
 
 def prepare(machine: Machine, runner: Runner) -> str:
     machine.require("gpu")
-    files = ROOT if (ROOT / "vm").is_dir() else ROOT / "bazel-bin/tools/vm_files.runfiles/gpukit"
-    if not files.is_dir():
-        raise SkipError("it is in the pack, or built by ./bazelw build //tools:vm_files")
-    machine.vm = [sys.executable, "-IB", "-c", MIRROR, str(files), "--gpukit", machine.gpukit]
+    if not (ROOT / "vm").is_dir():
+        raise SkipError("only the pack that tools/hardware-pack makes has one")
+    machine.vm = [sys.executable, "-IB", "-c", MIRROR, str(ROOT), "--gpukit", machine.gpukit]
     if machine.firecracker:
         machine.vm += ["--firecracker", machine.firecracker, "--cache", str(machine.scratch)]
     folders = runner.run("preflight-vm-python", machine.python, "-c", FOLDERS).splitlines()
