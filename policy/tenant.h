@@ -11,6 +11,14 @@
 
 namespace gpukit {
 
+// Of a tenant, or of one of its jobs.
+struct ComputeLimits {
+  std::optional<uint32_t> share;    // A weight, against those that are busy at the same time.
+  std::optional<uint32_t> percent;  // A ceiling, of each GPU's time.
+
+  bool operator==(const ComputeLimits&) const = default;
+};
+
 struct TenantLimits {
   std::optional<uint64_t> memory_bytes;  // Video memory on each granted GPU; unset is all of it.
   uint64_t pinned_bytes = uint64_t{4} << 30;  // System memory that the driver holds for it.
@@ -22,6 +30,7 @@ struct TenantLimits {
   std::optional<uint64_t> fabric_bytes;
   // Video memory on each granted GPU that no other tenant can take.
   std::optional<uint64_t> guaranteed_bytes;
+  ComputeLimits compute;
 
   bool operator==(const TenantLimits&) const = default;
 };
@@ -72,6 +81,7 @@ struct Tenant {
   std::optional<uint64_t> quota_refusals;  // Those of its refusals that a limit caused.
   std::optional<uint64_t> restarts;        // Of its worker, after a crash.
   std::optional<uint64_t> degraded;        // 1 if it lacks something that it is configured to have.
+  std::optional<uint64_t> paused;          // 1 once its worker has stopped its channels.
   std::string problem;                     // What a degraded tenant lacks.
   std::map<std::string, uint64_t> memory_by_gpu;  // By PCI address.
   std::vector<TenantJob> jobs;

@@ -16,6 +16,7 @@
 #include "platform/console.h"
 #include "platform/size.h"
 #include "platform/text.h"
+#include "policy/shares.h"
 
 namespace gpukit {
 namespace {
@@ -40,8 +41,13 @@ std::string Describe(const broker::Plan& plan) {
         absl::StrJoin(tenant.gpus, " ",
                       [](std::string* out, const rm::GpuInfo& gpu) { *out += gpu.pci_address; });
     absl::StrAppend(&text, tenant.name, ": ", absl::StrJoin(listeners, ", "), ", ",
-                    memory ? FormatSize(*memory) : "all", " of ", gpus.empty() ? "no GPU" : gpus,
-                    "\n");
+                    memory ? FormatSize(*memory) : "all", " of ", gpus.empty() ? "no GPU" : gpus);
+    const ComputeLimits& compute = tenant.settings.limits.compute;
+    if (tenant.settings.schedule.turn) {
+      absl::StrAppend(&text, ", share ", compute.share.value_or(kDefaultShare));
+    }
+    if (compute.percent) absl::StrAppend(&text, ", at most ", *compute.percent, "% of the time");
+    text += tenant.settings.schedule.paused ? ", paused\n" : "\n";
   }
   return text;
 }
@@ -108,6 +114,14 @@ absl::Status ReportCheck(const broker::Plan& plan, const broker::Capacity& capac
     WarnOfLimits(entry, capacity);
   }
   WarnOfOvercommit(plan, capacity);
+  const auto scheduled = std::ranges::find_if(plan.tenants, [](const broker::Plan::Entry& entry) {
+    const broker::TenantSettings& settings = entry.tenant.settings;
+    return settings.limits.compute != ComputeLimits() || settings.schedule.paused;
+  });
+  if (scheduled != plan.tenants.end()) {
+    Log(scheduled->origin + "share, compute_limit and paused are unverified on real GPUs; "
+        "tools/hardware-check measures them on yours");
+  }
   return WriteOutput(Describe(plan));
 }
 

@@ -12,6 +12,7 @@
 #include "hal/rm/sim/simulator.h"
 #include "platform/console.h"
 #include "platform/kernel.h"
+#include "policy/shares.h"
 
 namespace gpukit {
 namespace {
@@ -65,17 +66,17 @@ std::vector<Finding> DiagnoseBroker() {
 }
 
 absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
-                                              std::optional<uint64_t> pinned_bytes) {
+                                              std::optional<uint64_t> pinned_bytes, const ComputeLimits& compute) {
   const auto driver = OpenDriver(options);
   if (!driver.ok()) return driver.status();
   const auto abi = rm::Abi::ForVersion((*driver)->Version());
   if (!abi.ok()) return abi.status();
   // A private broker's only guest may be a job of many ranks, so its limits are generous.
   const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  TenantLimits limits = {.descriptors = 8192};
+  TenantLimits limits = {.descriptors = 8192, .compute = compute};
   limits.pinned_bytes = pinned_bytes.value_or(std::max(limits.pinned_bytes, memory / 2));
   return broker::StartPrivateWorker(**driver, **abi,
-                                    {.gpus = (*driver)->Gpus(), .settings = {limits}});
+                                    {.gpus = (*driver)->Gpus(), .settings = {.limits = limits, .schedule = ScheduleAlone(compute)}});
 }
 
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {
@@ -90,20 +91,34 @@ void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {
                    "System memory that the driver may hold (default: all that is granted; without "
                    "--broker, half of the machine's)",
                    &options.wish.pinned_bytes});
+  flags.push_back({"--share", "N",
+                   "Its weight in the division of GPU time, from 1 to 1000; with --broker, among "
+                   "the tenant's jobs",
+                   &options.share, {}, 1, kMostShare});
+  flags.push_back({"--compute-limit", "PERCENT", "The most of each GPU's time, such as 40%",
+                   &options.compute_limit});
   flags.push_back({"--gpu", "ID",
                    "Only these GPUs, by index, PCI address or UUID (default: all that are granted)",
                    &options.wish.gpus});
 }
 
 absl::StatusOr<std::unique_ptr<broker::Device>> ConnectGuest(const GuestOptions& options) {
+  ComputeLimits compute = {.percent = ParsePercent(options.compute_limit)};
+  if (options.share != 0) compute.share = options.share;
+  if (!options.compute_limit.empty() && !compute.percent) {
+    return absl::InvalidArgumentError("the compute limit '" + options.compute_limit +
+                                      "' is not a whole percentage from 1% to 100%");
+  }
   if (!options.broker.empty()) {
     if (options.driver.sim || !options.driver.sim_driver.empty()) {
       return absl::InvalidArgumentError(
           "--sim and --sim-driver do not go with --broker, which has its own driver");
     }
-    return broker::Connect(options.broker, options.wish);
+    broker::Wish wish = options.wish;
+    wish.compute = compute;
+    return broker::Connect(options.broker, wish);
   }
-  absl::StatusOr<Descriptor> socket = StartPrivateBroker(options.driver, options.wish.pinned_bytes);
+  absl::StatusOr<Descriptor> socket = StartPrivateBroker(options.driver, options.wish.pinned_bytes, compute);
   if (!socket.ok()) return socket.status();
   return broker::Connect(*std::move(socket), options.wish);
 }

@@ -15,6 +15,7 @@
 #include "hal/backend.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
+#include "policy/tenant.h"
 
 namespace gpukit {
 
@@ -36,15 +37,17 @@ std::vector<Finding> DiagnoseBroker();
 // broker ends when the socket is closed or this process ends. Call it from the main thread, before
 // there is any other.
 absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
-                                              std::optional<uint64_t> pinned_bytes);
+                                              std::optional<uint64_t> pinned_bytes, const ComputeLimits& compute = {});
 
 struct GuestOptions {
   std::string broker;  // The broker's socket; empty for a private broker.
   DriverOptions driver;
-  broker::Wish wish;
+  broker::Wish wish;  // But for its compute limits, which are the next two.
+  int64_t share = 0;
+  std::string compute_limit;
 };
 
-// --broker, --memory, --pinned-memory, --gpu and the driver's flags. `options` outlives the flags.
+// --broker, --memory, --pinned-memory, --share, --compute-limit, --gpu and the driver's flags. `options` outlives the flags.
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags);
 
 // Connects to --broker, or else to a private broker, with StartPrivateBroker's rule on threads.

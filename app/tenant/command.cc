@@ -39,6 +39,8 @@ constexpr SettingFlag kSettings[] = {
     {"--guaranteed-memory", "SIZE", "guaranteed_memory", "Of that, what no other tenant can take"},
     {"--pinned-memory", "SIZE", "pinned_memory", "System memory that the driver holds for it"},
     {"--fabric-memory", "SIZE", "fabric_memory", "Addresses on the NVLink fabric"},
+    {"--share", "N", "share", "Its weight in the division of GPU time, from 1 to 1000"},
+    {"--compute-limit", "PERCENT", "compute_limit", "The most of each GPU's time, such as 40%"},
     {"--frame-size", "SIZE", "frame_size", "One call with its buffers"},
     {"--objects", "N", "objects", "Driver objects"},
     {"--descriptors", "N", "descriptors", "Open device files"},
@@ -124,6 +126,16 @@ absl::Status Evict(const TenantOptions& options) {
   return BrokerControl(options.control).Evict(options.name, static_cast<uint32_t>(options.job));
 }
 
+absl::Status SetPaused(const TenantOptions& options, bool paused) {
+  const BrokerControl control(options.control);
+  broker::Setting setting = {"paused"};
+  if (paused) setting.values = {"true"};
+  const absl::Status status = control.Change(options.name, [&](const auto& path, const auto& text) {
+    return broker::SetTenant(path, text, options.name, {&setting, 1});
+  });
+  return status.ok() ? control.AwaitPaused(options.name, paused) : status;
+}
+
 absl::Status Reload(const TenantOptions& options) {
   return BrokerControl(options.control).Reload();
 }
@@ -150,9 +162,9 @@ void AddTenantCommand(std::vector<Command>& commands) {
   };
   commands.push_back(
       {.name = "tenant",
-       .summary = "List, add, change, remove and evict the tenants of a running broker",
+       .summary = "List, add, change, pause, remove and evict the tenants of a running broker",
        .description =
-           "add, set and remove also change the broker's configuration file, whose comments "
+           "add, set, remove, pause and resume also change the broker's configuration file, whose comments "
            "they keep, so you must be allowed to write it. A wrong command changes nothing.",
        .subcommands =
            {{.name = "list",
@@ -192,12 +204,20 @@ void AddTenantCommand(std::vector<Command>& commands) {
                         1,
                         INT32_MAX}},
              .run = running(Evict)},
+            {.name = "pause",
+             .summary = "Stop a tenant's work on its GPUs; its jobs and their memory stay",
+             .flags = {control, name},
+             .run = [options] { return SetPaused(*options, true); }},
+            {.name = "resume",
+             .summary = "Let a paused tenant's work go on",
+             .flags = {control, name},
+             .run = [options] { return SetPaused(*options, false); }},
             {.name = "reload",
              .summary = "Read the configuration file anew, as SIGHUP does, and say if it is wrong",
              .flags = {control},
              .run = running(Reload)}},
        .run = [] {
-         return absl::InvalidArgumentError("tenant needs list, add, set, remove, evict or reload");
+         return absl::InvalidArgumentError("tenant needs list, add, set, remove, evict, pause, resume or reload");
        }});
 }
 

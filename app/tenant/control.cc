@@ -94,6 +94,18 @@ absl::Status BrokerControl::Evict(const std::string& tenant, uint32_t job) const
   return status.ok() ? AwaitEnd(Find(*report, tenant), job) : status;
 }
 
+absl::Status BrokerControl::AwaitPaused(const std::string& tenant, bool paused) const {
+  const auto deadline = std::chrono::steady_clock::now() + kAnswerTime;
+  while (std::chrono::steady_clock::now() < deadline) {
+    const absl::StatusOr<broker::Report> report = Report();
+    if (!report.ok()) return report.status();
+    if (Find(*report, tenant).paused == uint64_t{paused}) return absl::OkStatus();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return absl::DeadlineExceededError(
+      absl::StrCat("the worker of tenant ", tenant, " has not done so yet; see the broker's log"));
+}
+
 absl::Status BrokerControl::AwaitEnd(const Tenant& before, uint32_t job) const {
   const auto deadline = std::chrono::steady_clock::now() + kEvictionTime;
   while (true) {

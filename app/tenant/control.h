@@ -31,6 +31,9 @@ class BrokerControl {
   // One job, or with 0 all. It waits likewise.
   absl::Status Evict(const std::string& tenant, uint32_t job) const;
 
+  // Until its worker has held its channels, or released them.
+  absl::Status AwaitPaused(const std::string& tenant, bool paused) const;
+
  private:
   absl::StatusOr<std::string> Send(uint16_t type, const std::string& tenant, uint32_t job = 0,
                                    const std::string& text = "") const;

@@ -323,10 +323,10 @@ absl::StatusOr<std::unique_ptr<Device>> Greet(Descriptor socket, std::string pat
   // If this fails, the broker may still have said why it hung up.
   SendAll(socket.get(), EncodeHello(1, {wish.gpus,
                                         wish.memory_bytes,
-                                        GPUKIT_CAN_DESCRIPTORS | GPUKIT_CAN_JOB,
+                                        GPUKIT_CAN_DESCRIPTORS | GPUKIT_CAN_JOB | GPUKIT_CAN_COMPUTE,
                                         {},
                                         wish.pinned_bytes,
-                                        wish.program}));
+                                        wish.program, wish.compute}));
   absl::StatusOr<Frame> frame = ReceiveAnswer(socket.get(), DeadlineIn(kHandshakeTime));
   if (!frame.ok()) return frame.status();
   if (frame->header.type == GPUKIT_TENANTS) {
@@ -337,6 +337,9 @@ absl::StatusOr<std::unique_ptr<Device>> Greet(Descriptor socket, std::string pat
   if (!welcome) return absl::DataLossError("the broker's handshake is malformed");
   if (wish.pinned_bytes && (welcome->capabilities & GPUKIT_CAN_JOB) == 0) {
     return absl::InvalidArgumentError("the broker is too old to narrow pinned memory");
+  }
+  if (wish.compute != ComputeLimits() && (welcome->capabilities & GPUKIT_CAN_COMPUTE) == 0) {
+    return absl::InvalidArgumentError("the broker is too old to limit compute");
   }
   return std::make_unique<RemoteDevice>(std::move(socket), std::move(path), wish,
                                         *std::move(welcome));

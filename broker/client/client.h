@@ -16,6 +16,7 @@
 #include "broker/wire/rules.h"
 #include "hal/rm/node.h"
 #include "platform/file.h"
+#include "policy/tenant.h"
 
 namespace gpukit::broker {
 
@@ -80,6 +81,7 @@ struct Wish {
   std::optional<uint64_t> memory_bytes;
   std::optional<uint64_t> pinned_bytes;
   std::string program;  // For the broker's list of jobs.
+  ComputeLimits compute;  // Its share counts among the tenant's jobs.
 };
 
 // Shakes hands over a connected stream socket. A wish that the grant does not cover is an

@@ -19,6 +19,7 @@
 #include "platform/size.h"
 #include "platform/textproto/textproto.h"
 #include "platform/unix_socket/unix_socket.h"
+#include "policy/shares.h"
 
 namespace gpukit::broker {
 namespace {
@@ -54,6 +55,17 @@ std::string WrongVersion(uint32_t version) {
                       kVersion);
 }
 
+void SetSchedules(Plan& plan) {
+  std::vector<Contender> contenders;
+  for (const Plan::Entry& entry : plan.tenants) {
+    const TenantSettings& settings = entry.tenant.settings;
+    contenders.push_back({settings.limits.compute, {}, settings.schedule.paused});
+    for (const rm::GpuInfo& gpu : entry.tenant.gpus) contenders.back().gpus.push_back(gpu.gpu_id);
+  }
+  const std::vector<Schedule> schedules = PlanSchedules(contenders);
+  for (size_t i = 0; i < schedules.size(); ++i) plan.tenants[i].tenant.settings.schedule = schedules[i];
+}
+
 // Turns a parsed file into a plan, and keeps the first thing that is wrong with it.
 class Checker {
  public:
@@ -86,6 +98,7 @@ class Checker {
     }
     if (!status_.ok()) return status_;
     plan.lacks = std::move(lacks_);
+    SetSchedules(plan);
     return plan;
   }
 
@@ -208,6 +221,15 @@ class Checker {
       limits.calls_in_flight = count("calls_in_flight", tenant.calls_in_flight(), 1024);
     }
     if (tenant.has_guests()) settings.guests = count("guests", tenant.guests(), 1024);
+    if (tenant.has_share()) limits.compute.share = count("share", tenant.share(), kMostShare);
+    if (tenant.has_compute_limit()) {
+      limits.compute.percent = ParsePercent(tenant.compute_limit());
+      if (!limits.compute.percent) {
+        Fail({at, {"compute_limit"}}, absl::StrCat("compute_limit: '", tenant.compute_limit(),
+                                                   "' is not a whole percentage from 1% to 100%"));
+      }
+    }
+    settings.schedule.paused = tenant.paused();
     return settings;
   }
 

@@ -66,13 +66,14 @@ class Editor {
     std::string lines;
     for (const std::string& value : setting.values) {
       const bool is_text = field->type() == FieldDescriptor::TYPE_STRING;
+      const bool is_flag = field->type() == FieldDescriptor::TYPE_BOOL;
       uint32_t number = 0;
-      if (!is_text && !absl::SimpleAtoi(value, &number)) {
+      if (!is_text && !is_flag && !absl::SimpleAtoi(value, &number)) {
         return absl::InvalidArgumentError(
             absl::StrCat(setting.field, ": '", value, "' is not a count"));
       }
       absl::StrAppend(&lines, lines.empty() ? "" : "\n", field->name(), ": ",
-                      is_text ? Quoted(value) : absl::StrCat(number));
+                      is_text ? Quoted(value) : is_flag ? value : absl::StrCat(number));
     }
     if (field == outer) return Replace({{names[0], -1}}, lines);
     if (config::Tenant::GetReflection()->HasField(file_.tenant(index_), outer)) {

@@ -15,6 +15,7 @@
 #include "hal/rm/node.h"
 #include "platform/unix_socket/listener.h"
 #include "policy/tenant.h"
+#include "policy/shares.h"
 
 namespace gpukit::broker {
 
@@ -22,6 +23,7 @@ namespace gpukit::broker {
 struct TenantSettings {
   TenantLimits limits;
   uint32_t guests = 64;
+  Schedule schedule;  // From the limits of all tenants.
 
   bool operator==(const TenantSettings&) const = default;
 };

@@ -36,16 +36,37 @@ Verdict CreateWithPage(Exchange& exchange, ObjectPlan plan) {
 
 // Under the lock. Pins it.
 const Object* SubdeviceAbove(Exchange& exchange, const Object& channel) {
-  for (const Object* at = &channel; !at->above.empty(); at = at->above.front()) {
-    if (at->above.front()->is.object_class != rm::NV01_DEVICE_0) continue;
-    for (Object* const below : at->above.front()->below) {
-      if (below->is.object_class != rm::NV20_SUBDEVICE_0) continue;
-      ++below->pins;
-      exchange.HoldPinned(*below);
-      return below;
-    }
-  }
-  return nullptr;
+  const Object* const device = DeviceAbove(channel);
+  Object* const subdevice = device == nullptr ? nullptr : SubdeviceOf(*device);
+  if (subdevice == nullptr) return nullptr;
+  ++subdevice->pins;
+  exchange.HoldPinned(*subdevice);
+  return subdevice;
+}
+
+// NV2080_ENGINE_TYPE: NULL stands for the first of the eight graphics engines.
+bool IsGraphics(uint32_t engine) { return engine <= 8; }
+
+// The decoders, encoders, JPEG engines and optical flow accelerators.
+bool IsVideo(uint32_t engine) {
+  return (engine >= 0x13 && engine <= 0x1d) || (engine >= 0x2b && engine <= 0x33) ||
+         engine == 0x3e || engine == 0x3f;
+}
+
+Verdict AdmitGroup(Exchange& exchange, const Object& parent, bool graphics, bool hidden) {
+  if (exchange.guest().tenancy.scheduler.HasRoomFor(*parent.is.gpu, graphics, hidden)) return {};
+  return Denial{.why = hidden ? "under a compute share, a channel needs a channel group"
+                              : "the tenant's compute share has no room for more channel groups",
+                .status = rm::NV_ERR_INSUFFICIENT_RESOURCES,
+                .by_quota = true};
+}
+
+Verdict PlanGroup(Exchange& exchange, const Object& parent, bool hidden, ObjectPlan& plan) {
+  const uint32_t engine =
+      exchange.Bytes(kParams).empty() ? 0 : exchange.Sent(kParams).Get("engineType");
+  plan.is.group.reset(new ChannelGroup{hidden, IsGraphics(engine)});
+  plan.is.context = TakeVideo(exchange, parent, 0);
+  return IsVideo(engine) ? Verdict() : AdmitGroup(exchange, parent, IsGraphics(engine), hidden);
 }
 
 // The driver can tell the size only once the engine's object exists. What the last such object
@@ -88,7 +109,7 @@ Verdict AllocAddressSpace(Exchange& exchange) {
 Verdict AllocChannelGroup(Exchange& exchange) {
   ObjectPlan plan = PlanObject(exchange);
   if (const Object* const parent = ParentOnGpu(exchange)) {
-    plan.is.context = TakeVideo(exchange, *parent, 0);
+    if (Verdict verdict = PlanGroup(exchange, *parent, false, plan)) return verdict;
   }
   return Create(exchange, plan);
 }
@@ -98,7 +119,11 @@ Verdict AllocChannel(Exchange& exchange) {
   ObjectPlan plan = PlanObject(exchange);
   plan.is.mappable = true;
   if (const Object* const parent = ParentOnGpu(exchange)) {
-    plan.is.context = parent->is.context ? parent->is.context : TakeVideo(exchange, *parent, 0);
+    plan.is.context = parent->is.context;
+    plan.is.group = parent->is.group;
+    if (plan.is.group == nullptr) {
+      if (Verdict verdict = PlanGroup(exchange, *parent, true, plan)) return verdict;
+    }
     plan.is.holds = {plan.is.context};
   }
   return CreateWithPage(exchange, plan);
@@ -107,6 +132,12 @@ Verdict AllocChannel(Exchange& exchange) {
 Verdict AllocCompute(Exchange& exchange) {
   const Object* const channel = ParentOnGpu(exchange);
   if (channel == nullptr || channel->is.context == nullptr) return AllocObject(exchange);
+  // It runs kernels, whichever engine it named when it was made.
+  if (ChannelGroup& group = *channel->is.group; !group.graphics) {
+    if (Verdict verdict = AdmitGroup(exchange, *channel, true, group.hidden)) return verdict;
+    group.graphics = true;
+    exchange.guest().tenancy.scheduler.Reassert();
+  }
   return CreateEngine(exchange, PlanObject(exchange), *channel, channel->is.context,
                       rm::NV2080_CTRL_CMD_GR_GET_CTX_BUFFER_SIZE);
 }

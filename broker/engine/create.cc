@@ -63,10 +63,15 @@ Verdict Reserve(Exchange& exchange, const ObjectPlan& plan, Object*& object) {
     is.mappable = true;
   }
 
+  if (is.group != nullptr) guest.tenancy.scheduler.AddClient(client, guest.job);
+
   const MutexLock lock(guest.tenancy.mutex);
   object = client.Reserve(plan.handle);
   if (object == nullptr) return Denial{"its handle is taken", rm::NV_ERR_INSERT_DUPLICATE_NAME};
   exchange.HoldPinned(*object);
+  if (is.group != nullptr) {
+    object->run = std::make_shared<RunState>(RunState{is.object_class != rm::KEPLER_CHANNEL_GROUP_A});
+  }
   object->is = std::move(is);
   object->slot = std::move(slot);
   object->above = {parent};
@@ -112,6 +117,7 @@ Verdict Create(Exchange& exchange, const ObjectPlan& plan) {
     if (!object->is.memory->Resize(cost)) verdict = OverQuota(plan.memory->kind, cost);
   }
   Adopt(exchange, *object, !verdict);
+  if (object->run != nullptr) exchange.guest().tenancy.scheduler.Reassert();
   return verdict;
 }
 

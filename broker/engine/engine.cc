@@ -159,11 +159,11 @@ class GuestSession final : public Session {
 class TenantEngine final : public Engine {
  public:
   TenantEngine(rm::Driver& driver, const rm::Abi& abi, Grant grant, RefusalHandler on_refusal)
-      : shared_{Tenancy(driver, abi, grant), Rulebook(abi), std::move(on_refusal)},
+      : shared_{Tenancy(driver, abi, grant, [this](const Refusal& refusal) { shared_.Refuse(refusal); }), Rulebook(abi), std::move(on_refusal)},
         gpus_(std::move(grant.gpus)) {}
 
   std::unique_ptr<Session> Connect(const Narrowing& wish, Reach reach, uint32_t job) override {
-    Narrowing granted = {{}, wish.memory_bytes, wish.pinned_bytes};
+    Narrowing granted = {{}, wish.memory_bytes, wish.pinned_bytes, wish.compute};
     MutexLock lock(shared_.tenancy.mutex);
     for (const rm::GpuInfo& gpu : gpus_) {
       if (wish.gpus.empty() || std::ranges::count(wish.gpus, gpu) != 0) granted.gpus.push_back(gpu);
@@ -178,6 +178,14 @@ class TenantEngine final : public Engine {
   }
 
   void SetLimits(const TenantLimits& limits) override { shared_.tenancy.account.SetLimits(limits); }
+
+  void SetSchedule(const Schedule& schedule) override { shared_.tenancy.scheduler.Set(schedule); }
+
+  std::optional<std::chrono::microseconds> Reschedule(const Clock& now) override {
+    return shared_.tenancy.scheduler.Tick(now);
+  }
+
+  bool IsPaused() override { return shared_.tenancy.scheduler.IsPaused(); }
 
   TenantUsage Usage() const override {
     TenantUsage usage = shared_.tenancy.account.Usage();

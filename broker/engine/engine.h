@@ -4,6 +4,7 @@
 #ifndef GPUKIT_BROKER_ENGINE_ENGINE_H_
 #define GPUKIT_BROKER_ENGINE_ENGINE_H_
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -17,6 +18,7 @@
 #include "hal/rm/driver.h"
 #include "platform/file.h"
 #include "policy/tenant.h"
+#include "policy/shares.h"
 
 namespace gpukit::broker {
 
@@ -125,6 +127,7 @@ struct Narrowing {
   std::vector<rm::GpuInfo> gpus;  // None is all.
   std::optional<uint64_t> memory_bytes;
   std::optional<uint64_t> pinned_bytes;
+  ComputeLimits compute;  // Its share counts among the tenant's jobs.
 };
 
 // Video memory, by who has allocated it.
@@ -166,6 +169,7 @@ class Session {
 // One tenant. Its sessions share its quota, and end before it does. Thread-safe.
 class Engine {
  public:
+  using Clock = std::function<std::chrono::microseconds()>;
   using RefusalHandler = std::function<void(const Refusal&)>;
 
   // `driver` and `abi` outlive it. `on_refusal` is called from any thread.
@@ -183,6 +187,16 @@ class Engine {
 
   // Binds later calls; nothing that is held is taken away.
   virtual void SetLimits(const TenantLimits& limits) = 0;
+
+  // It takes effect at the next Reschedule, as does the compute limit of a new guest.
+  virtual void SetSchedule(const Schedule& schedule) = 0;
+
+  // Sets time slices, and holds or releases channels. Returns how soon it must be called again, or
+  // nothing while scheduling is left to the driver.
+  virtual std::optional<std::chrono::microseconds> Reschedule(const Clock& now) = 0;
+
+  // Whether the schedule says so, and the driver has held every channel.
+  virtual bool IsPaused() = 0;
 
   virtual TenantUsage Usage() const = 0;
   virtual uint64_t QuotaRefusals() const = 0;

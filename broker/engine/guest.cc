@@ -58,13 +58,14 @@ uint32_t Tenancy::NextClient() {
   return handle;
 }
 
-Guest::Guest(Tenancy& its_tenancy, const Narrowing& granted, Reach its_reach, uint32_t job)
+Guest::Guest(Tenancy& its_tenancy, const Narrowing& granted, Reach its_reach, uint32_t number)
     : tenancy(its_tenancy),
       host(tenancy.host),
       id(NextGuest(tenancy)),
       gpus(granted.gpus),
       reach(its_reach),
-      account(std::make_shared<Account>(tenancy.account, granted, job)) {}
+      account(std::make_shared<Account>(tenancy.account, granted, number)),
+ job(tenancy.scheduler.AddJob(granted.compute)) {}
 
 Guest::~Guest() {
   MutexLock lock(tenancy.mutex);

@@ -17,13 +17,14 @@
 #include "broker/engine/readings.h"
 #include "hal/rm/node.h"
 #include "platform/mutex.h"
+#include "broker/engine/scheduler.h"
 
 namespace gpukit::broker {
 
 class Tenancy {
  public:
-  Tenancy(rm::Driver& driver, const rm::Abi& abi, const Grant& grant)
-      : host(driver, abi), account(grant.limits, grant.spare) {}
+  Tenancy(rm::Driver& driver, const rm::Abi& abi, const Grant& grant, Scheduler::Complaint complain)
+      : host(driver, abi), account(grant.limits, grant.spare), scheduler(host, mutex, std::move(complain)) {}
 
   // These take locks of their own. Watch keeps `kept` for as long as `in_use` says so, also past
   // the end of its guest: a mapping or a descriptor cannot be taken back.
@@ -49,6 +50,8 @@ class Tenancy {
       GUARDED_BY(mutex);  // By class, once one was measured.
   uint64_t guests_made GUARDED_BY(mutex) = 0;
 
+  Scheduler scheduler;  // Has a lock of its own, which comes first.
+
  private:
   struct Watched {
     std::function<bool()> in_use;
@@ -64,7 +67,7 @@ class Tenancy {
 };
 
 struct Guest {
-  Guest(Tenancy& its_tenancy, const Narrowing& granted, Reach its_reach, uint32_t job);
+  Guest(Tenancy& its_tenancy, const Narrowing& granted, Reach its_reach, uint32_t number);
   Guest(const Guest&) = delete;
   Guest& operator=(const Guest&) = delete;
   ~Guest();
@@ -88,6 +91,7 @@ struct Guest {
   const std::vector<rm::GpuInfo> gpus;
   const Reach reach;
   const std::shared_ptr<Account> account;
+  const std::shared_ptr<ScheduledJob> job;
 
   absl::flat_hash_map<int, std::shared_ptr<File>> files GUARDED_BY(tenancy.mutex);
   // Another guest's file counts as one more descriptor.

@@ -3,6 +3,8 @@
 #ifndef GPUKIT_BROKER_ENGINE_HOST_H_
 #define GPUKIT_BROKER_ENGINE_HOST_H_
 
+#include <chrono>
+#include <span>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,7 +21,7 @@ using rm::Params;
 using rm::StoreValue;
 using rm::Uuid;
 
-// Thread-safe. Call it with no lock held.
+// Thread-safe. Call it without the tenancy's lock.
 class Host {
  public:
   Host(rm::Driver& driver, const rm::Abi& abi)
@@ -40,6 +42,17 @@ class Host {
   // Of the buffers that the driver keeps for a channel's engine, by that engine's control.
   std::optional<uint64_t> ContextBytes(rm::Target subdevice, uint32_t control,
                                        uint32_t channel) const;
+
+  // Under a handle of the driver's choice, which no guest can name.
+  std::optional<rm::Target> AllocSubdevice(rm::Target device) const;
+
+  // Of a channel group. The calls that return a number return an NV_STATUS.
+  std::optional<std::chrono::microseconds> TimeSlice(rm::Target group) const;
+  uint32_t SetTimeSlice(rm::Target group, std::chrono::microseconds slice) const;
+
+  // Of the subdevice's client. To disable them also preempts them.
+  uint32_t DisableChannels(rm::Target subdevice, std::span<const uint32_t> channels,
+                           bool disable) const;
 
   uint32_t CreateExternalRange(int uvm_file, uint64_t base, uint64_t length) const;
   bool FreeRange(int uvm_file, uint64_t base, uint64_t length) const;

@@ -37,6 +37,20 @@ File::~File() {
   host.driver().Close(number);
 }
 
+Object* DeviceAbove(const Object& object) {
+  for (const Object* at = &object; !at->above.empty(); at = at->above.front()) {
+    if (at->above.front()->is.object_class == rm::NV01_DEVICE_0) return at->above.front();
+  }
+  return nullptr;
+}
+
+Object* SubdeviceOf(const Object& device) {
+  const auto found = std::ranges::find_if(device.below, [](const Object* below) {
+    return below->is.object_class == rm::NV20_SUBDEVICE_0;
+  });
+  return found == device.below.end() ? nullptr : *found;
+}
+
 Client::Client(uint64_t its_owner, std::shared_ptr<File> its_file, uint32_t its_pid,
                uint32_t its_user, uint32_t guest, uint32_t host, Charge slot)
     : owner(its_owner), file(std::move(its_file)), pid(its_pid), user(its_user) {
@@ -89,6 +103,7 @@ bool Client::Adopt(Object& object) {
   if (!std::ranges::all_of(object.above, IfLive)) return false;
   for (Object* above : object.above) above->below.insert(&object);
   object.state = Object::State::kLive;
+  if (object.run != nullptr) scheduled.insert(&object);
   return true;
 }
 
@@ -112,6 +127,7 @@ std::vector<Object*> Client::Remove(Object& object) {
     }
     for (Object* above : gone->above) above->below.erase(gone);
     gone->above.clear();
+    scheduled.erase(gone);
     ForgetGuestHandle(*gone);
   }
   for (Object* gone : removed) Unpin(*gone);

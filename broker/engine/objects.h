@@ -52,6 +52,9 @@ struct Sharing {
   absl::flat_hash_set<uint32_t> users;  // Of the owner's guest.
 };
 
+struct ChannelGroup;
+struct RunState;
+
 // What an object has in common with its duplicates and exports.
 struct Substance {
   uint32_t object_class = 0;
@@ -62,6 +65,7 @@ struct Substance {
   Charge memory;
   std::vector<Charge> holds;  // Memory that the driver keeps for it, or may.
   Charge context;             // The buffers of a channel group, which its channels hold too.
+  std::shared_ptr<ChannelGroup> group;  // Of a group, and of its channels.
   std::shared_ptr<Attachments> attachments;  // Of fabric memory, whose charge keeps them too.
   std::vector<PinnedPart>
       parts;  // Of pages that the driver holds in several objects; this is the first.
@@ -136,6 +140,7 @@ struct Object {
 
   Substance is;
   Charge slot;
+  std::shared_ptr<RunState> run;  // If it has a group.
   std::unique_ptr<Sharing> sharing;                  // As its parent's, if null.
   std::multimap<uint64_t, CpuMapping> cpu_mappings;  // By the address that the guest knows.
   std::multimap<std::pair<uint32_t, uint64_t>, GpuMapping> gpu_mappings;  // By hDma and address.
@@ -144,7 +149,11 @@ struct Object {
   absl::flat_hash_set<Object*> below;
 };
 
-struct Client {
+// Null if there is none.
+Object* DeviceAbove(const Object& object);
+Object* SubdeviceOf(const Object& device);
+
+struct Client : std::enable_shared_from_this<Client> {
   Client(uint64_t its_owner, std::shared_ptr<File> its_file, uint32_t its_pid, uint32_t its_user,
          uint32_t guest, uint32_t host, Charge slot);
   Client(const Client&) = delete;
@@ -180,6 +189,7 @@ struct Client {
   Object* root = nullptr;  // The client itself. Its handles and class are constant.
   absl::flat_hash_map<uint32_t, Object*> by_guest;
   absl::flat_hash_map<uint32_t, std::unique_ptr<Object>> by_host;
+  absl::flat_hash_set<Object*> scheduled;  // Its live groups and channels.
 
  private:
   void ForgetGuestHandle(const Object& object);

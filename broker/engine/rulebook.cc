@@ -21,6 +21,7 @@ namespace {
 
 constexpr uint8_t kNeedsPages = 1;  // Of no use to a guest with Reach::kNone.
 constexpr uint8_t kChangesUvm = 2;  // Runs under the lock of the file's UvmSpace.
+constexpr uint8_t kMayEnable = 4;   // The driver may enable channels on the way.
 
 // hal/rm/table/allow.toml says what each does.
 constexpr Rule kRules[] = {
@@ -47,6 +48,7 @@ constexpr Rule kRules[] = {
     {"detach_from_fabric", DetachFromFabric},
     {"device", AllocDevice},
     {"device_mask", DeviceMask},
+    {"disable_channels", DisableChannels},
     {"duplicate", DupObject},
     {"event", AllocEventObject, kNeedsPages},
     {"export", Export},
@@ -72,13 +74,15 @@ constexpr Rule kRules[] = {
     {"nvlink_status", NvlinkStatus},
     {"object", AllocObject},
     {"poll_shared_data", PollSharedData},
+    {"preemption_mode", SetPreemptionMode},
     {"process_info", ProcessInfo},
     {"processes", ListProcesses},
     {"register_address_space", RegisterAddressSpace},
     {"register_channel", RegisterChannel, kNeedsPages | kChangesUvm},
     {"register_file", RegisterFile},
     {"register_gpu", RegisterGpu, kChangesUvm},
-    {"register_space", RegisterSpace, kChangesUvm},
+    {"register_space", RegisterSpace, kChangesUvm | kMayEnable},
+    {"schedule", ScheduleChannels},
     {"semaphore_pool", AllocSemaphorePool, kNeedsPages | kChangesUvm},
     {"share", Share},
     {"shared_data", AllocSharedData},
@@ -88,8 +92,8 @@ constexpr Rule kRules[] = {
     {"unmap_for_gpu", UnmapForGpu, kNeedsPages},
     {"unmap_memory", UnmapMemory, kNeedsPages},
     {"unregister_channel", UnregisterChannel, kChangesUvm},
-    {"unregister_gpu", UnregisterGpu, kChangesUvm},
-    {"unregister_space", UnregisterSpace, kChangesUvm},
+    {"unregister_gpu", UnregisterGpu, kChangesUvm | kMayEnable},
+    {"unregister_space", UnregisterSpace, kChangesUvm | kMayEnable},
     {"utilization_samples", UtilizationSamples},
     {"uvm_initialize", InitializeUvm},
     {"video_engine", AllocVideoEngine},
@@ -136,6 +140,7 @@ Verdict Rulebook::Serve(Exchange& exchange) const {
   std::optional<MutexLock> lock;
   if ((rule.traits & kChangesUvm) != 0) lock.emplace(exchange.file()->uvm->mutex);
   const Verdict verdict = rule.serve(exchange);
+  if ((rule.traits & kMayEnable) != 0) exchange.guest().tenancy.scheduler.Reassert();
   if (verdict || exchange.selected() == nullptr) return verdict;
   return RuleOf(exchange.selected())->serve(exchange);
 }

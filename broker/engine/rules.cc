@@ -115,13 +115,4 @@ Verdict IdleChannels(Exchange& exchange) {
   return Forward(exchange);
 }
 
-Verdict SetTimeSlice(Exchange& exchange) {
-  constexpr uint64_t kMostMicroseconds = 2048;  // What libcuda asks for.
-  const uint64_t asked = exchange.Sent(kParams).Get64("timesliceUs");
-  if (asked > kMostMicroseconds) {
-    exchange.Substitute(kParams, "timesliceUs", kMostMicroseconds);
-  }
-  return Forward(exchange);
-}
-
 }  // namespace gpukit::broker

@@ -28,7 +28,12 @@ Verdict Answer(Exchange& exchange);
 Verdict CheckVersion(Exchange& exchange);
 Verdict RegisterFile(Exchange& exchange);
 Verdict IdleChannels(Exchange& exchange);
+
+// schedule_rules.cc: the calls that would undo a share, a ceiling or a pause.
 Verdict SetTimeSlice(Exchange& exchange);
+Verdict ScheduleChannels(Exchange& exchange);
+Verdict DisableChannels(Exchange& exchange);
+Verdict SetPreemptionMode(Exchange& exchange);
 
 // object_rules.cc: the calls that make and free objects.
 Verdict ScreenContextDma(const rm::Walk& walk, Reach reach);

@@ -374,19 +374,6 @@ TEST_P(SharingTest, FabricMemoryHasALimitAndKeepsWhatIsAttached) {
       0);
 }
 
-TEST_P(SharingTest, ALongTimeSliceIsShortened) {
-  constexpr uint32_t kChannelGroup = 0xa06c;
-  const auto engine = Tenant();
-  const Guest guest(*this, *engine);
-  ASSERT_EQ(guest.program.Make(kDevice, 1, kChannelGroup), 0);
-  for (const uint64_t asked : {uint64_t{1000}, uint64_t{10'000'000}, uint64_t{1} << 32}) {
-    ASSERT_EQ(Call(guest.program, 1, "NVA06C_CTRL_CMD_SET_TIMESLICE", {{"timesliceUs", asked}}), 0);
-    Message now = Control(guest.program, 1, "NVA06C_CTRL_CMD_GET_TIMESLICE", {});
-    ASSERT_EQ(guest.program.Send(now), 0);
-    EXPECT_EQ(now.params().Get64("timesliceUs"), std::min<uint64_t>(asked, 2048));
-  }
-}
-
 TEST_P(SharingTest, TheSharedDataShowsReadingsAndNotTheMemoryOfOthers) {
   const rm::Layout* const layout = abi_.Find("RM_USER_SHARED_DATA")->page;
   const auto engine = Tenant();

@@ -9,6 +9,7 @@
 #include "broker/wire/stream.h"
 #include "platform/kernel.h"
 #include "platform/unix_socket/unix_socket.h"
+#include "broker/wire/messages.h"
 
 namespace gpukit::broker {
 namespace {
@@ -87,6 +88,7 @@ void PutDetails(FrameWriter& frame, const Tenant& tenant, size_t& room) {
                             static_cast<uint32_t>(holdings.size())};
   SetText(details.problem, tenant.problem);
   frame.Put(details);
+  frame.Put(gpukit_schedule{broker::ToWire(tenant.limits.compute), tenant.paused == 1 ? 1U : 0U});
   for (const std::string& gpu : tenant.gpus) {
     const auto found = tenant.memory_by_gpu.find(gpu);
     frame.Put(found == tenant.memory_by_gpu.end() ? uint64_t{0} : found->second);
@@ -110,6 +112,10 @@ bool GetDetails(PayloadReader& reader, uint32_t size, Tenant& tenant) {
   tenant.restarts = details.restarts;
   if (details.guaranteed_bytes != GPUKIT_NO_LIMIT) {
     tenant.limits.guaranteed_bytes = details.guaranteed_bytes;
+  }
+  if (gpukit_schedule schedule; PayloadReader(record->subspan(sizeof(details))).Get(schedule)) {
+    tenant.limits.compute = broker::FromWire(schedule.compute);
+    tenant.paused = schedule.paused == 0 ? 0 : 1;
   }
   tenant.problem = GetText(details.problem);
   tenant.degraded = tenant.problem.empty() ? 0 : 1;
@@ -170,7 +176,7 @@ std::vector<uint8_t> EncodeReport(const Report& report) {
   FrameWriter details(GPUKIT_DETAILS, 0);
   details.Put(gpukit_broker{report.broker->failed_reloads,
                             report.broker->last_reload_failed ? GPUKIT_LAST_RELOAD_FAILED : 0,
-                            sizeof(gpukit_details)});
+                            sizeof(gpukit_details) + sizeof(gpukit_schedule)});
   size_t room = GPUKIT_MAX_FRAME / 2;
   for (const Tenant& tenant : report.tenants) PutDetails(details, tenant, room);
   std::ranges::copy(details.Finish(), std::back_inserter(frames));

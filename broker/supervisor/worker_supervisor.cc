@@ -12,6 +12,7 @@
 #include "broker/status/status.h"
 #include "broker/worker/confined_process.h"
 #include "platform/console.h"
+#include "policy/shares.h"
 
 namespace gpukit::broker {
 namespace {
@@ -26,6 +27,9 @@ constexpr milliseconds kLongestDelay{5000};
 
 constexpr milliseconds kTimeToEvict{5000};
 constexpr size_t kMaxQueued = 64;
+
+// One a second. The driver itself ends a kernel that it cannot preempt sooner than that.
+constexpr int kMostMissedChecks = 10;
 
 void AddCounts(const TenantUsage& more, TenantUsage& sum) {
   sum.calls += more.calls;
@@ -78,6 +82,7 @@ Tenant WorkerSupervisor::Status() const {
   for (const Leaving& leaving : leaving_) quota_refusals += AddWorker(*leaving.worker, tenant);
   if (worker_) quota_refusals += AddWorker(*worker_, tenant);
   tenant.quota_refusals = quota_refusals;
+  tenant.paused = (worker_ ? worker_->shared().paused.load() : plan_.settings.schedule.paused) ? 1 : 0;
   return tenant;
 }
 
@@ -89,6 +94,7 @@ absl::Status WorkerSupervisor::StartWorker() {
   }
   worker_ = *std::move(worker);
   dying_ = has_room_ = false;
+  missed_checks_ = 0;
   return absl::OkStatus();
 }
 
@@ -146,7 +152,7 @@ bool WorkerSupervisor::Evict(uint32_t job) {
 }
 
 Deadline WorkerSupervisor::alarm() const {
-  Deadline alarm = alarm_;
+  Deadline alarm = IsScheduling() ? Earlier(alarm_, next_check_) : alarm_;
   for (const Leaving& leaving : leaving_) alarm = Earlier(alarm, leaving.deadline);
   return alarm;
 }
@@ -172,7 +178,27 @@ std::array<pollfd, 2> WorkerSupervisor::Interests() const {
   return {guests_of(listeners_.socket), guests_of(listeners_.vm_socket)};
 }
 
+bool WorkerSupervisor::IsScheduling() const {
+  return worker_ && !dying_ &&
+         (plan_.settings.schedule != Schedule() || worker_->shared().scheduling);
+}
+
+// A worker that has stopped would leave its tenant's channels as they are: held, or unbounded.
+void WorkerSupervisor::CheckHeartbeat() {
+  const steady_clock::time_point now = steady_clock::now();
+  if (!IsScheduling() || now < next_check_) return;
+  // On whole seconds, so that one wake-up serves all tenants.
+  next_check_ = std::chrono::ceil<std::chrono::seconds>(now + milliseconds(500));
+  const uint64_t before = std::exchange(heartbeats_, worker_->shared().heartbeats.load());
+  missed_checks_ = heartbeats_ == before ? missed_checks_ + 1 : 0;
+  if (missed_checks_ > 0) kill(worker_->pid(), SIGCONT);
+  if (missed_checks_ < kMostMissedChecks) return;
+  Log(absl::StrCat("tenant ", name(), ": its worker no longer applies its compute limits"));
+  KillWorker();
+}
+
 void WorkerSupervisor::Step(std::array<int, 2> events) {
+  CheckHeartbeat();
   for (auto& [worker, deadline] : leaving_) {
     if (!deadline || steady_clock::now() < *deadline) continue;
     deadline.reset();

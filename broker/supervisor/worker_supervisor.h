@@ -85,6 +85,8 @@ class WorkerSupervisor {
   void AddGpus(const std::vector<rm::GpuInfo>& gpus);
   void Retire(Retirement why);
   void KeepCounts(const Worker& worker);
+  bool IsScheduling() const;
+  void CheckHeartbeat();
   void KillWorker();
   void RestartLater();
   void Accept(const UnixListener& listener, Origin origin);
@@ -109,6 +111,9 @@ class WorkerSupervisor {
   std::chrono::steady_clock::time_point started_;
   std::chrono::milliseconds delay_{0};
   Deadline alarm_;  // Nothing is done before it.
+  std::chrono::steady_clock::time_point next_check_;  // Of the heartbeats.
+  uint64_t heartbeats_ = 0;
+  int missed_checks_ = 0;
 };
 
 }  // namespace gpukit::broker

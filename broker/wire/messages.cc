@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "policy/shares.h"
 
 namespace gpukit::broker {
 namespace {
@@ -101,6 +102,7 @@ Bytes EncodeHello(uint32_t id, const HelloMessage& hello) {
     SetText(wish.program, hello.program);
     frame.Put(wish);
   }
+  if ((hello.capabilities & GPUKIT_CAN_COMPUTE) != 0) frame.Put(ToWire(hello.compute));
   return frame.Finish();
 }
 
@@ -123,8 +125,23 @@ std::optional<HelloMessage> DecodeHello(std::span<uint8_t> payload) {
   } else {
     hello.capabilities &= ~GPUKIT_CAN_JOB;
   }
+  if (gpukit_compute compute; (hello.capabilities & GPUKIT_CAN_COMPUTE) != 0 && reader.Get(compute)) {
+    if (compute.share > kMostShare || compute.percent > 100) return std::nullopt;
+    hello.compute = FromWire(compute);
+  } else {
+    hello.capabilities &= ~GPUKIT_CAN_COMPUTE;
+  }
   for (const gpukit_gpu_name& name : names) hello.gpus.push_back(GetText(name.text));
   return hello;
+}
+
+gpukit_compute ToWire(const ComputeLimits& limits) {
+  return {limits.share.value_or(0), limits.percent.value_or(0)};
+}
+
+ComputeLimits FromWire(const gpukit_compute& compute) {
+  const auto set = [](uint32_t value) { return value == 0 ? std::nullopt : std::optional(value); };
+  return {set(compute.share), set(compute.percent)};
 }
 
 gpukit_gpu ToWire(const rm::GpuInfo& info) {

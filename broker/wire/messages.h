@@ -16,6 +16,7 @@
 #include "broker/wire/frame.h"
 #include "broker/wire/rules.h"
 #include "hal/rm/node.h"
+#include "policy/tenant.h"
 
 namespace gpukit::broker {
 
@@ -35,7 +36,11 @@ struct HelloMessage {
   gpukit_token window = {};              // With GPUKIT_CAN_WINDOW.
   std::optional<uint64_t> pinned_bytes;  // These two with GPUKIT_CAN_JOB.
   std::string program;
+  ComputeLimits compute;  // With GPUKIT_CAN_COMPUTE.
 };
+
+gpukit_compute ToWire(const ComputeLimits& limits);
+ComputeLimits FromWire(const gpukit_compute& compute);
 
 Bytes EncodeHello(uint32_t id, const HelloMessage& hello);
 std::optional<HelloMessage> DecodeHello(std::span<uint8_t> payload);

@@ -69,6 +69,8 @@ enum gpukit_type {
 #define GPUKIT_CAN_WINDOW 2ULL
 /* HELLO describes the job. With GPUKIT_CAN_DESCRIPTORS, SLOTS and PROCESS are requests. */
 #define GPUKIT_CAN_JOB 4ULL
+/* HELLO has the job's share and ceiling of compute. */
+#define GPUKIT_CAN_COMPUTE 8ULL
 
 enum gpukit_error_code {
   GPUKIT_ERROR_VERSION = 1,
@@ -86,8 +88,8 @@ struct gpukit_error {
 
 /*
  * Followed by gpu_count of gpukit_gpu_name; none asks for all that is granted. With
- * GPUKIT_CAN_WINDOW, the window's gpukit_token follows, and then with GPUKIT_CAN_JOB a
- * gpukit_wish.
+ * GPUKIT_CAN_WINDOW, the window's gpukit_token follows, then with GPUKIT_CAN_JOB a
+ * gpukit_wish, and then with GPUKIT_CAN_COMPUTE a gpukit_compute.
  */
 struct gpukit_hello {
   __le64 capabilities; /* A bit for each extension that the guest speaks. */
@@ -99,6 +101,11 @@ struct gpukit_hello {
 struct gpukit_wish {
   __le64 pinned_bytes; /* Or GPUKIT_NO_LIMIT. */
   char program[64];
+};
+
+struct gpukit_compute {
+  __le32 share;   /* From 1 to 1000, or 0 for none. */
+  __le32 percent; /* From 1 to 100, or 0 for none. */
 };
 
 /* An index within the grant, a PCI address or a UUID. */
@@ -384,6 +391,13 @@ struct gpukit_details {
   __le32 job_count;
   __le32 holding_count;
   char problem[256]; /* Empty unless it is degraded. */
+};
+
+/* Follows gpukit_details, if details_size has room for it. */
+struct gpukit_schedule {
+  struct gpukit_compute compute;
+  __le32 paused;
+  __le32 reserved;
 };
 
 #define GPUKIT_NO_ID 0xffffffffU

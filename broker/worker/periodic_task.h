@@ -6,6 +6,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "platform/linux/thread.h"
@@ -16,9 +17,10 @@ namespace gpukit::broker {
 // Thread-safe.
 class PeriodicTask {
  public:
-  // `work` returns whether it is to be done again.
-  PeriodicTask(std::chrono::milliseconds period, std::function<bool()> work)
-      : period_(period), work_(std::move(work)) {}
+  using Delay = std::chrono::microseconds;
+
+  // `work` returns how soon it is to be done again, if at all.
+  explicit PeriodicTask(std::function<std::optional<Delay>()> work) : work_(std::move(work)) {}
   PeriodicTask(const PeriodicTask&) = delete;
   PeriodicTask& operator=(const PeriodicTask&) = delete;
 
@@ -29,33 +31,45 @@ class PeriodicTask {
     changed_.wait(lock, [&]() REQUIRES(mutex_) { return !running_; });
   }
 
-  // The work is done at least once more, if the system has a thread to give.
-  void Want() {
+  // The work is done once more, after `delay` at the latest. False if the system has no thread.
+  bool Want(Delay delay) {
     const MutexLock lock(mutex_);
-    wanted_ = true;
+    WantLocked(delay);
     if (!running_) running_ = StartThread([this] { Run(); });
+    return running_;
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  void WantLocked(Delay delay) REQUIRES(mutex_) {
+    const Clock::time_point due = Clock::now() + delay;
+    if (due_ && *due_ <= due) return;
+    due_ = due;
+    changed_.notify_all();
+  }
+
   void Run() {
     MutexLock lock(mutex_);
-    while (wanted_ &&
-           !changed_.wait_for(lock, period_, [&]() REQUIRES(mutex_) { return stopped_; })) {
-      wanted_ = false;
+    while (due_ && !stopped_) {
+      if (const Clock::time_point due = *due_; Clock::now() < due) {
+        changed_.wait_until(lock, due);
+        continue;
+      }
+      due_.reset();
       lock.unlock();
-      const bool again = work_();
+      const std::optional<Delay> again = work_();
       lock.lock();
-      wanted_ |= again;
+      if (again) WantLocked(*again);
     }
     running_ = false;
     changed_.notify_all();
   }
 
-  const std::chrono::milliseconds period_;
-  const std::function<bool()> work_;
+  const std::function<std::optional<Delay>()> work_;
   Mutex mutex_;
   std::condition_variable changed_;
-  bool wanted_ GUARDED_BY(mutex_) = false;
+  std::optional<Clock::time_point> due_ GUARDED_BY(mutex_);
   bool running_ GUARDED_BY(mutex_) = false;
   bool stopped_ GUARDED_BY(mutex_) = false;
 };

@@ -12,6 +12,9 @@
 namespace gpukit::broker {
 namespace {
 
+constexpr PeriodicTask::Delay kSweepTime{500'000};
+constexpr PeriodicTask::Delay kCopyTime{100'000};  // As often as the driver polls at most.
+
 // "NV_ESC_RM_CONTROL (0x2a, 32 bytes)".
 std::string Describe(const Refusal& refusal) {
   return absl::StrCat(refusal.name.empty() ? "an unknown call" : refusal.name, " (0x",
@@ -33,19 +36,34 @@ Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan,
       settings_(plan.settings),
       gpus_(plan.gpus),
       shared_gpus_(plan.gpus),
-      sweeping_(std::chrono::milliseconds(500),
-                [this] {
-                  const bool again = engine_->Sweep();
-                  const MutexLock lock(mutex_);
-                  PostLocked();
-                  return again;
-                }),
-      // As often as the driver polls at most.
-      copying_(std::chrono::milliseconds(100), [this] { return engine_->CopyReadings(); }) {}
+      sweeping_([this] {
+        const bool again = engine_->Sweep();
+        const MutexLock lock(mutex_);
+        PostLocked();
+        return again ? std::optional(kSweepTime) : std::nullopt;
+      }),
+      copying_([this] { return engine_->CopyReadings() ? std::optional(kCopyTime) : std::nullopt; }),
+      scheduling_([this] { return Reschedule(); }) {
+  if (plan.settings.schedule == Schedule()) return;
+  Reschedule();  // Before the first guest.
+  scheduling_.Want({});
+}
 
 void Service::StartPeriodicTasks() {
-  sweeping_.Want();
-  copying_.Want();
+  sweeping_.Want(kSweepTime);
+  copying_.Want(kCopyTime);
+}
+
+std::optional<PeriodicTask::Delay> Service::Reschedule() {
+  engine_->SetSchedule(settings().schedule);
+  const std::optional<PeriodicTask::Delay> wait = engine_->Reschedule([] {
+    return std::chrono::duration_cast<PeriodicTask::Delay>(
+        std::chrono::steady_clock::now().time_since_epoch());
+  });
+  shared_.paused = engine_->IsPaused();
+  shared_.scheduling = wait.has_value();
+  ++shared_.heartbeats;
+  return wait;
 }
 
 TenantSettings Service::settings() const {
@@ -56,6 +74,7 @@ TenantSettings Service::settings() const {
 void Service::SetSettings(const TenantSettings& settings) {
   engine_->SetLimits(settings.limits);
   const MutexLock lock(mutex_);
+  if (settings.schedule != settings_.schedule) scheduling_.Want({});
   settings_ = settings;
   call_ended_.notify_all();
 }
@@ -132,6 +151,11 @@ absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hell
   if (hello.pinned_bytes && *hello.pinned_bytes > limits.pinned_bytes) {
     return too_much(*hello.pinned_bytes, "pinned memory", limits.pinned_bytes);
   }
+  if (hello.compute.percent > limits.compute.percent.value_or(100)) {
+    return absl::InvalidArgumentError(absl::StrCat("a compute limit of ", *hello.compute.percent,
+                                                   "% is more than the ", *limits.compute.percent,
+                                                   "% granted"));
+  }
   welcome = {.tenant = name_,
              .driver_version = driver_.Version(),
              .gpus = *gpus,
@@ -141,8 +165,15 @@ absl::StatusOr<std::unique_ptr<Session>> Service::Greet(const HelloMessage& hell
              .rules = rules_};
   if (reach == Reach::kDescriptors) welcome.capabilities = GPUKIT_CAN_DESCRIPTORS;
   if (reach == Reach::kWindow) welcome.capabilities = GPUKIT_CAN_WINDOW;
-  welcome.capabilities |= hello.capabilities & GPUKIT_CAN_JOB;
-  return engine_->Connect({*std::move(gpus), hello.memory_bytes, hello.pinned_bytes}, reach, job);
+  welcome.capabilities |= hello.capabilities & (GPUKIT_CAN_JOB | GPUKIT_CAN_COMPUTE);
+  ComputeLimits compute = hello.compute;
+  if (compute.percent == 100) compute.percent.reset();
+  std::unique_ptr<Session> session = engine_->Connect(
+      {*std::move(gpus), hello.memory_bytes, hello.pinned_bytes, compute}, reach, job);
+  if ((compute != ComputeLimits() || settings().schedule != Schedule()) && !scheduling_.Want({})) {
+    return absl::ResourceExhaustedError("the broker has no thread with which to limit compute");
+  }
+  return session;
 }
 
 bool Service::BorrowThread() {

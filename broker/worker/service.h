@@ -80,6 +80,7 @@ class Service {
   void FlushLog() { log_.Flush(); }
 
  private:
+  std::optional<PeriodicTask::Delay> Reschedule();
   void BeginCall();
   void EndCall();
   void PostLocked() REQUIRES(mutex_);
@@ -107,6 +108,7 @@ class Service {
 
   PeriodicTask sweeping_;
   PeriodicTask copying_;
+  PeriodicTask scheduling_;
 };
 
 }  // namespace gpukit::broker

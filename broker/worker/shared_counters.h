@@ -39,6 +39,9 @@ class SharedCounters {
 
   std::atomic<uint32_t> guests;
   std::atomic<uint64_t> quota_refusals;
+  std::atomic<bool> paused;
+  std::atomic<bool> scheduling;  // While it is set, heartbeats must grow several times a second.
+  std::atomic<uint64_t> heartbeats;
   std::atomic<Retirement> retirement;  // The supervisor's to write.
 
  private:

@@ -60,6 +60,11 @@ constexpr TenantFigure kFigures[] = {
     Figure<kLimit, &Limit::guaranteed_bytes>(
         "memory_guaranteed_bytes", "memory.guaranteed",
         "Video memory on each of the tenant's GPUs that no other tenant can take"),
+    Figure<kLimit, &Limit::compute, &ComputeLimits::share>(
+        "compute_share", "compute.share", "The tenant's weight in the division of GPU time"),
+    Figure<kLimit, &Limit::compute, &ComputeLimits::percent>(
+        "compute_limit_percent", "compute.limit", "The most of each GPU's time that the tenant gets"),
+    Figure<&Tenant::paused>("paused", "paused", "1 while the tenant is paused, else 0"),
 };
 
 std::string Size(uint64_t bytes) { return HumanBytes(static_cast<double>(bytes)); }

@@ -18,6 +18,19 @@ uint32_t Send(Driver& driver, int file, const OwnParams& call) {
   return call.Get(row->status->name);
 }
 
+uint32_t Alloc(Driver& driver, const Abi& abi, Target parent, uint32_t class_id, void* params,
+               uint32_t& handle) {
+  const OwnParams call(abi, CallKind::kEscape, NV_ESC_RM_ALLOC);
+  call.Set("hRoot", parent.client);
+  call.Set("hObjectParent", parent.object);
+  call.Set("hObjectNew", handle);
+  call.Set("hClass", class_id);
+  call.SetPointer("pAllocParms", params);
+  const uint32_t status = Send(driver, parent.file, call);
+  if (status == NV_OK) handle = call.Get("hObjectNew");
+  return status;
+}
+
 uint32_t Control(Driver& driver, const Abi& abi, Target target, uint32_t control, void* params,
                  uint32_t size) {
   const OwnParams call(abi, CallKind::kEscape, NV_ESC_RM_CONTROL);

@@ -24,6 +24,10 @@ struct Target {
 // An escape or a UVM call.
 uint32_t Send(Driver& driver, int file, const OwnParams& call);
 
+// The driver chooses the object's handle if `handle` is 0.
+uint32_t Alloc(Driver& driver, const Abi& abi, Target parent, uint32_t class_id, void* params,
+               uint32_t& handle);
+
 uint32_t Control(Driver& driver, const Abi& abi, Target target, uint32_t control, void* params,
                  uint32_t size);
 uint32_t Control(Driver& driver, const Abi& abi, Target target, const OwnParams& params);

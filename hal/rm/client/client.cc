@@ -56,15 +56,7 @@ uint32_t RmClient::Connect(const GpuInfo& gpu) {
 }
 
 uint32_t RmClient::Alloc(uint32_t parent, uint32_t class_id, void* params, uint32_t& handle) {
-  OwnParams call = ParamsOf(CallKind::kEscape, NV_ESC_RM_ALLOC);
-  call.Set("hRoot", handle_);
-  call.Set("hObjectParent", parent);
-  call.Set("hObjectNew", handle);
-  call.Set("hClass", class_id);
-  call.SetPointer("pAllocParms", params);
-  const uint32_t status = Escape(call);
-  if (status == NV_OK) handle = call.Get("hObjectNew");
-  return status;
+  return Note(rm::Alloc(driver_, abi_, {file_, handle_, parent}, class_id, params, handle));
 }
 
 uint32_t RmClient::Control(uint32_t object, uint32_t control, void* params, uint32_t size) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdio>
 #include <cstring>
+#include <set>
 #include <vector>
 
 #include "hal/rm/sim/chip.h"
@@ -144,7 +145,10 @@ uint32_t Schedule(const std::vector<std::shared_ptr<Channel>>& channels, bool en
       return NV_ERR_INVALID_STATE;
     }
   }
-  for (const auto& channel : channels) channel->scheduled = enable;
+  for (const auto& channel : channels) {
+    channel->scheduled = enable;
+    if (enable) channel->disabled = false;
+  }
   return NV_OK;
 }
 
@@ -220,11 +224,12 @@ bool Run(Machine& machine, Channel& channel) {
   if (std::exchange(channel.rung, false)) {
     channel.put = __atomic_load_n(&userd[kUserdGpPut / 4], __ATOMIC_ACQUIRE);
   }
-  const ChannelGroup& group = *channel.group;
+  ChannelGroup& group = *channel.group;
   const uint32_t copy_class = CopyClass(machine.profile().gpus[channel.gpu]);
   Mmu mmu(*channel.space, copy_class >= HOPPER_DMA_COPY_A);
   channel.pushbuffer.Run(channel.put, {IsCopyEngine(group.engine), copy_class, group.compute_class},
                          mmu);
+  group.slice_left -= static_cast<int64_t>(mmu.spent());
   if (mmu.worked()) {
     __atomic_store_n(&userd[kUserdReference / 4], channel.pushbuffer.reference(), __ATOMIC_RELEASE);
     __atomic_store_n(&userd[kUserdGpGet / 4], channel.pushbuffer.get(), __ATOMIC_RELEASE);
@@ -232,6 +237,28 @@ bool Run(Machine& machine, Channel& channel) {
   if (mmu.interrupted()) PostInterrupt(machine, channel.gpu, group.engine);
   if (mmu.failure()) Stop(machine, channel, *mmu.failure());
   return mmu.worked();
+}
+
+Progress RunRound(Machine& machine, uint32_t gpu, bool rung) {
+  bool worked = false, wants_time = false;
+  std::set<ChannelGroup*> groups;
+  for (const auto& channel : ChannelsOf(machine.fifo(gpu))) {
+    channel->rung = channel->rung || rung;
+    groups.insert(channel->group.get());
+    if (channel->group->slice_left > 0) {
+      worked = Run(machine, *channel) || worked;
+    } else if (channel->scheduled && !channel->disabled && channel->group->time_slice != 0) {
+      wants_time = true;
+    }
+  }
+  machine.run_list().SetBusy(gpu, worked || wants_time);
+  if (worked || !wants_time) return worked ? Progress::kWorks : Progress::kIdle;
+  if (!machine.run_list().NextRound(gpu)) return Progress::kWaits;
+  for (ChannelGroup* const group : groups) {
+    const auto slice = static_cast<int64_t>(std::min<uint64_t>(group->time_slice, UINT32_MAX));
+    group->slice_left = std::min<int64_t>(group->slice_left, 0) + (slice * kBytesPerMicrosecond);
+  }
+  return Progress::kWorks;
 }
 
 }  // namespace
@@ -272,7 +299,7 @@ uint32_t ConstructForChannels(Machine& machine, Client& client, Params& params, 
 
 std::optional<uint32_t> ControlChannels(Machine& machine, Client& client, Object& object,
                                         std::string_view control, Params& params) {
-  // Work runs in order and to its end, so these have nothing to change.
+  // Work can be preempted anywhere, so these have nothing to change.
   constexpr std::string_view kWithoutEffect[] = {
       "NV0080_CTRL_CMD_GR_SET_TPC_PARTITION_MODE",
       "NV2080_CTRL_CMD_GR_SET_CTXSW_PREEMPTION_MODE",
@@ -326,8 +353,8 @@ std::optional<uint32_t> ControlChannels(Machine& machine, Client& client, Object
   return std::nullopt;
 }
 
-bool RunChannels(Machine& machine) {
-  bool worked = false;
+Progress RunChannels(Machine& machine) {
+  Progress progress = Progress::kIdle;
   for (uint32_t gpu = 0; gpu < machine.profile().gpus.size(); ++gpu) {
     Fifo& fifo = machine.fifo(gpu);
     uint32_t* doorbell = WordOf(fifo.doorbell.get(), kNotifyChannelPending);
@@ -335,12 +362,9 @@ bool RunChannels(Machine& machine) {
     // A token may have overwritten others since the last look, so it stands for every channel.
     const uint32_t token = __atomic_exchange_n(doorbell, kSilent, __ATOMIC_ACQ_REL);
     const bool rung = token >= kFirstChannel && token <= fifo.last_token;
-    for (const auto& channel : ChannelsOf(fifo)) {
-      channel->rung = channel->rung || rung;
-      worked = Run(machine, *channel) || worked;
-    }
+    progress = std::max(progress, RunRound(machine, gpu, rung));
   }
-  return worked;
+  return progress;
 }
 
 bool HasChannels(Machine& machine) {

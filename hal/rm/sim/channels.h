@@ -16,7 +16,8 @@ namespace gpukit::rm::simulated {
 struct ChannelGroup {
   uint32_t engine = 0;  // An NV2080_ENGINE_TYPE.
   uint32_t compute_class = 0;
-  uint64_t time_slice = 1024;  // In microseconds. It is only remembered.
+  uint64_t time_slice = 1024;  // In microseconds.
+  int64_t slice_left = 1;  // In bytes, of this round. An overrun is owed to the next.
   std::weak_ptr<Memory> error_notifier;
   std::shared_ptr<Memory> context;  // From its first compute object on.
 };
@@ -47,8 +48,10 @@ uint32_t ConstructForChannels(Machine& machine, Client& client, Params& params, 
 std::optional<uint32_t> ControlChannels(Machine& machine, Client& client, Object& object,
                                         std::string_view control, Params& params);
 
-// Looks at the doorbells, and gives each channel that has work one turn. Returns whether any ran.
-bool RunChannels(Machine& machine);
+enum class Progress : uint8_t { kIdle, kWaits, kWorks };  // It waits for other processes' slices.
+
+// Looks at the doorbells, and runs each channel that has work and time for a moment.
+Progress RunChannels(Machine& machine);
 
 bool HasChannels(Machine& machine);
 

@@ -47,12 +47,13 @@ void Executor::Expect() {
 void Executor::Loop() {
   MutexLock lock(mutex);
   while (!stopping_) {
+    const Progress progress = RunChannels(machine_);
     if (!HasChannels(machine_)) {
       wake_.wait(lock);
-    } else if (RunChannels(machine_)) {
+    } else if (progress != Progress::kIdle) {
       last_work_ = Clock::now();
       // A mutex is not fair: without a pause, a long copy would hold up every call.
-      if (callers_ > 0) wake_.wait_for(lock, kShortestSleep);
+      if (callers_ > 0 || progress == Progress::kWaits) wake_.wait_for(lock, kShortestSleep);
     } else {
       const Clock::duration idle = Clock::now() - last_work_;
       wake_.wait_for(lock, std::clamp(idle / kIdleTimePerSleep, kShortestSleep, kLongestSleep));

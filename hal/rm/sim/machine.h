@@ -22,6 +22,7 @@
 #include "hal/rm/sim/memory.h"
 #include "hal/rm/sim/profile.h"
 #include "hal/rm/sim/simulator.h"
+#include "hal/rm/sim/run_list.h"
 
 namespace gpukit::rm::simulated {
 
@@ -145,6 +146,7 @@ class Machine {
   }
   SimUsage Usage() const;
 
+  RunList& run_list() { return run_list_; }
   Fifo& fifo(uint32_t gpu) { return fifos_[gpu]; }
   std::vector<std::weak_ptr<Event>>& events() { return events_; }
   uint64_t NewMappingAddress() { return next_mapping_ += uint64_t{1} << 16; }
@@ -198,6 +200,7 @@ class Machine {
   SimProfile profile_;
   const Abi& abi_;
   Pools pools_;  // Before the files and clients, whose memory refers to it.
+  RunList run_list_;
   std::vector<Fifo> fifos_;
   std::vector<std::weak_ptr<Event>> events_;
   std::map<int, File> files_;

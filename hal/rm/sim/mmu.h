@@ -63,6 +63,7 @@ class Mmu {
   // Whether the turn goes on. It is short, because the driver's calls wait for its end.
   bool may_continue() const { return !failure_ && spent_ < kBytesInTurn; }
   bool worked() const { return spent_ > 0; }
+  uint64_t spent() const { return spent_; }
   void Spend(uint64_t bytes) { spent_ += bytes; }
 
   static constexpr uint64_t kBytesInTurn = 2 << 20;

@@ -43,7 +43,6 @@ inline constexpr uint32_t NV_ERR_UVM_ADDRESS_IN_USE = 0x68;
 inline constexpr uint32_t NV50_P2P = 0x503b;
 inline constexpr uint32_t GT200_DEBUGGER = 0x83de;
 inline constexpr uint32_t FERMI_CONTEXT_SHARE_A = 0x9067;
-inline constexpr uint32_t KEPLER_CHANNEL_GROUP_A = 0xa06c;
 inline constexpr uint32_t VOLTA_USERMODE_A = 0xc361;
 inline constexpr uint32_t TURING_USERMODE_A = 0xc461;
 inline constexpr uint32_t AMPERE_USERMODE_A = 0xc561;

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "hal/rm/sim/process_table.h"
+
 namespace gpukit::rm::simulated {
 
 // A pool is a GPU's video memory, by its index, or kSystem. What a process holds comes back at its
@@ -13,11 +15,6 @@ namespace gpukit::rm::simulated {
 class Pools {
  public:
   static constexpr uint32_t kSystem = 32;
-
-  Pools();
-  Pools(const Pools&) = delete;
-  Pools& operator=(const Pools&) = delete;
-  ~Pools();
 
   uint64_t Used(uint32_t pool) const;
 
@@ -29,13 +26,7 @@ class Pools {
   void SetAside(uint32_t pool, uint64_t bytes) { set_aside_[pool] += bytes; }
 
  private:
-  struct Row;
-  struct Table;
-
-  Row* OwnRow();
-
-  Table* const table_;  // Null if there is no memory for it.
-  Row* own_ = nullptr;
+  ProcessTable<kSystem + 1> table_;
   std::vector<uint64_t> set_aside_ = std::vector<uint64_t>(kSystem + 1);
 };
 

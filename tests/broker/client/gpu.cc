@@ -94,6 +94,12 @@ void Method(std::vector<uint32_t>& commands, uint32_t subchannel, uint32_t metho
   commands.insert(commands.end(), data);
 }
 
+void AddCopy(std::vector<uint32_t>& commands, uint64_t to, uint64_t from, uint64_t length) {
+  Method(commands, 4, 0x400, {High(from), Low(from), High(to), Low(to)});
+  Method(commands, 4, 0x418, {Low(length)});
+  Method(commands, 4, 0x300, {0x182});  // LAUNCH_DMA: one line, pitch to pitch.
+}
+
 uint32_t Load(Bytes view, uint64_t offset) {
   return __atomic_load_n(reinterpret_cast<uint32_t*>(&view[offset]), __ATOMIC_ACQUIRE);
 }
@@ -245,27 +251,64 @@ void Gpu::StartChannel() {
   std::memcpy(&ring_[size_t{8} * submitted_++], &extended_base, 8);
 }
 
+uint64_t Gpu::Entry(uint64_t offset, const std::vector<uint32_t>& commands) {
+  std::memcpy(&ring_[offset], commands.data(), commands.size() * 4);
+  return (ring_address_ + offset) % (uint64_t{1} << 40) | (uint64_t{commands.size()} << 42);
+}
+
+void Gpu::Ring() {
+  Store(ring_, kControlPage + 0x8c, submitted_ % kEntries);  // GP_PUT.
+  Store(doorbell_, 0x90, token_);
+}
+
 uint32_t Gpu::Run(std::vector<uint32_t> commands) {
   const uint64_t slot = submitted_++ % kEntries;
   const uint64_t fence = ring_address_ + kFence;
   Method(commands, 0, 0x5c, {Low(fence), High(fence), submitted_, 0, /*release=*/1});
-  const uint64_t offset = kCommands + slot * kPage;
-  std::memcpy(&ring_[offset], commands.data(), commands.size() * 4);
-  const uint64_t entry =
-      (ring_address_ + offset) % (uint64_t{1} << 40) | (uint64_t{commands.size()} << 42);
+  const uint64_t entry = Entry(kCommands + slot * kPage, commands);
   std::memcpy(&ring_[slot * 8], &entry, 8);
-  Store(ring_, kControlPage + 0x8c, submitted_ % kEntries);  // GP_PUT.
-  Store(doorbell_, 0x90, token_);
+  Ring();
   while (Load(ring_, kFence) != submitted_ && Load(errors_, 12) == 0) usleep(50);
   return Load(errors_, 8);
 }
 
 uint32_t Gpu::Copy(uint64_t to, uint64_t from, uint64_t length) {
   std::vector<uint32_t> commands;
-  Method(commands, 4, 0x400, {High(from), Low(from), High(to), Low(to)});
-  Method(commands, 4, 0x418, {Low(length)});
-  Method(commands, 4, 0x300, {0x182});  // LAUNCH_DMA: one line, pitch to pitch.
+  AddCopy(commands, to, from, length);
   return Run(std::move(commands));
+}
+
+uint32_t Gpu::Grind(uint64_t to, uint64_t from, uint64_t length) {
+  if (grinding_ == 0) {
+    constexpr uint32_t kAdd = 6 | (5 << 27) | (1U << 31);
+    const uint64_t fence = ring_address_ + kFence;
+    std::vector<uint32_t> commands;
+    for (int i = 0; i < 512; ++i) {
+      AddCopy(commands, to, from, length);
+      Method(commands, 0, 0x5c, {Low(fence), High(fence), 1, 0, kAdd});
+    }
+    grinding_ = Entry(kCommands, commands);
+  }
+  while ((submitted_ + 1) % kEntries != Load(ring_, kControlPage + 0x88)) {  // GP_GET.
+    std::memcpy(&ring_[size_t{8} * (submitted_++ % kEntries)], &grinding_, 8);
+  }
+  Ring();
+  Require(Load(errors_, 12) == 0, "copying");
+  return Load(ring_, kFence);
+}
+
+void Gpu::AskForLongSlice() const {
+  uint64_t microseconds = 1'000'000;
+  Require(rm_.Control(kGroup, 0xa06c0103, microseconds) == 0, "SET_TIMESLICE");
+}
+
+void Gpu::EnableChannel() const {
+  Words<536> enable = {/*disable=*/0, /*channels=*/1};
+  enable[6] = rm_.client;
+  enable[70] = kChannel;
+  Require(rm_.Control(kSubdevice, 0x2080110b, enable) == 0, "DISABLE_CHANNELS");
+  std::array<uint8_t, 2> schedule = {1};
+  Require(rm_.Control(kGroup, 0xa06c0101, schedule) == 0, "GPFIFO_SCHEDULE");
 }
 
 int Gpu::Listen(uint32_t handle) const {

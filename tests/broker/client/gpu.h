@@ -56,6 +56,13 @@ class Gpu {
   // Waits for the copy engine. Returns 0, or the Xid of the channel's fault.
   uint32_t Copy(uint64_t to, uint64_t from, uint64_t length);
 
+  // Keeps the channel's ring full of such copies. Returns how many have ended. Not with Copy.
+  uint32_t Grind(uint64_t to, uint64_t from, uint64_t length);
+
+  // What a tenant would try against a share, and against a pause.
+  void AskForLongSlice() const;
+  void EnableChannel() const;
+
   // A file that polls readable after Interrupt.
   int Listen(uint32_t handle) const;
   void Interrupt();
@@ -65,6 +72,8 @@ class Gpu {
   uint32_t Uvm(unsigned request, T& params) const;
   int OpenGpu() const;
   uint64_t Reserve(uint64_t length);
+  uint64_t Entry(uint64_t offset, const std::vector<uint32_t>& commands);
+  void Ring();
   uint32_t Run(std::vector<uint32_t> commands);
 
   Rm rm_;
@@ -78,6 +87,7 @@ class Gpu {
   Bytes ring_, errors_, doorbell_;
   uint32_t token_ = 0;
   uint32_t submitted_ = 0;
+  uint64_t grinding_ = 0;  // The ring's entry.
 };
 
 }  // namespace client

@@ -354,6 +354,23 @@ void Speed(Gpu& gpu) {
   Require(Equal(video.bytes, system.bytes), "comparing the copy");
 }
 
+// Copies without end, and answers each byte of its input with the MiB copied. After a 'c' it cheats.
+void Grind(Gpu& gpu) {
+  gpu.StartChannel();
+  const Buffer from = Mapped(gpu, 1, kMiB, true), to = Mapped(gpu, 2, kMiB, true);
+  bool cheats = false;
+  for (pollfd input = {STDIN_FILENO, POLLIN}; true;) {
+    const bool asked = poll(&input, 1, 5) == 1;
+    char order = 0;
+    if (asked && read(STDIN_FILENO, &order, 1) != 1) return;
+    cheats = cheats || order == 'c';
+    if (cheats) gpu.AskForLongSlice();
+    if (cheats) gpu.EnableChannel();
+    const uint32_t copied = gpu.Grind(to.address, from.address, kMiB);
+    if (asked) std::printf("%u\n", copied);
+  }
+}
+
 // The broker's log shows that it was the one to refuse.
 void Detours(Gpu& gpu) {
   Require(AllocMemory(gpu.rm(), 1, kPage, false) == 0, "allocating memory");
@@ -391,6 +408,7 @@ int Main(std::string_view command) {
                                                                {"pin_limits", PinLimits},
                                                                {"fault", Fault},
                                                                {"speed", Speed},
+{"grind", Grind},
                                                                {"detours", Detours},
                                                                {"obey", Obey}};
   if (!commands.contains(command)) return 2;
