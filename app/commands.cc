@@ -1,5 +1,7 @@
 #include "app/commands.h"
 
+#include <string_view>
+
 #include "app/check/command.h"
 #include "app/doctor/command.h"
 #include "app/pmda/command.h"
@@ -21,6 +23,17 @@ Command RootCommand(ReadOptions& read) {
   AddDoctorCommand(read, root.subcommands);
   AddSharingCommands(root.subcommands);
   return root;
+}
+
+std::vector<std::string> Arguments(int argc, char** argv) {
+  if (argc == 0) return {};
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  for (const std::string runtime : {"runc", "crun"}) {
+    if (std::string_view(argv[0]).ends_with("gpukit-" + runtime)) {
+      arguments.insert(arguments.begin(), {"runtime", "--", runtime});
+    }
+  }
+  return arguments;
 }
 
 }  // namespace gpukit

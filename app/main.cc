@@ -18,8 +18,7 @@ int main(int argc, char** argv) {
   gpukit::ReadOptions read;
   absl::Status status;
   try {
-    status =
-        gpukit::ParseAndRun(gpukit::RootCommand(read), {argv + (argc > 0 ? 1 : 0), argv + argc});
+    status = gpukit::ParseAndRun(gpukit::RootCommand(read), gpukit::Arguments(argc, argv));
   } catch (const std::system_error& error) {
     status = absl::ResourceExhaustedError("cannot start a thread: " + error.code().message());
   }

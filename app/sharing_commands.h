@@ -8,7 +8,8 @@
 
 namespace gpukit {
 
-// `broker`, `run`, `vmm` and `trace`. They work on x86-64 Linux, and elsewhere only say so.
+// `broker`, `run` and the other commands that share a GPU. They work on x86-64 Linux, and elsewhere
+// only say so.
 void AddSharingCommands(std::vector<Command>& commands);
 
 // What sharing needs of this machine, for `gpukit doctor`.

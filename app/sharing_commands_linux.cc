@@ -1,6 +1,7 @@
 #include "app/broker/command.h"
 #include "app/broker/options.h"
 #include "app/run/command.h"
+#include "app/runtime/command.h"
 #include "app/sharing_commands.h"
 #include "app/tenant/command.h"
 #include "app/trace/command.h"
@@ -12,6 +13,7 @@ void AddSharingCommands(std::vector<Command>& commands) {
   AddBrokerCommand(commands);
   AddTenantCommand(commands);
   AddRunCommand(commands);
+  AddRuntimeCommand(commands);
   AddVmmCommand(commands);
   AddTraceCommand(commands);
 }

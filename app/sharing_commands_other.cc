@@ -6,7 +6,7 @@
 namespace gpukit {
 
 void AddSharingCommands(std::vector<Command>& commands) {
-  for (const char* name : {"broker", "tenant", "run", "vmm", "trace"}) {
+  for (const char* name : {"broker", "tenant", "run", "runtime", "device-plugin", "vmm", "trace"}) {
     const std::string message =
         "'" + std::string(name) + "' is not in this build: sharing a GPU needs x86-64 Linux";
     commands.push_back({.name = name,

@@ -110,9 +110,7 @@ std::vector<microseconds> DivideTurn(std::optional<microseconds> turn,
   return slices;
 }
 
-uint32_t MostGroups(microseconds turn) {
-  return std::max<uint32_t>(8, turn / microseconds(250));
-}
+uint32_t MostGroups(microseconds turn) { return std::max<uint32_t>(8, turn / microseconds(250)); }
 
 Gate::Gate(uint32_t percent, microseconds phase, microseconds now)
     : window_(kCeilingPeriod * percent / 100), phase_(phase % kCeilingPeriod), now_(now) {}

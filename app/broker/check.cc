@@ -119,7 +119,8 @@ absl::Status ReportCheck(const broker::Plan& plan, const broker::Capacity& capac
     return settings.limits.compute != ComputeLimits() || settings.schedule.paused;
   });
   if (scheduled != plan.tenants.end()) {
-    Log(scheduled->origin + "share, compute_limit and paused are unverified on real GPUs; "
+    Log(scheduled->origin +
+        "share, compute_limit and paused are unverified on real GPUs; "
         "tools/hardware-check measures them on yours");
   }
   return WriteOutput(Describe(plan));

@@ -66,7 +66,8 @@ std::vector<Finding> DiagnoseBroker() {
 }
 
 absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
-                                              std::optional<uint64_t> pinned_bytes, const ComputeLimits& compute) {
+                                              std::optional<uint64_t> pinned_bytes,
+                                              const ComputeLimits& compute) {
   const auto driver = OpenDriver(options);
   if (!driver.ok()) return driver.status();
   const auto abi = rm::Abi::ForVersion((*driver)->Version());
@@ -75,8 +76,10 @@ absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
   const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   TenantLimits limits = {.descriptors = 8192, .compute = compute};
   limits.pinned_bytes = pinned_bytes.value_or(std::max(limits.pinned_bytes, memory / 2));
-  return broker::StartPrivateWorker(**driver, **abi,
-                                    {.gpus = (*driver)->Gpus(), .settings = {.limits = limits, .schedule = ScheduleAlone(compute)}});
+  return broker::StartPrivateWorker(
+      **driver, **abi,
+      {.gpus = (*driver)->Gpus(),
+       .settings = {.limits = limits, .schedule = ScheduleAlone(compute)}});
 }
 
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {
@@ -91,10 +94,14 @@ void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {
                    "System memory that the driver may hold (default: all that is granted; without "
                    "--broker, half of the machine's)",
                    &options.wish.pinned_bytes});
-  flags.push_back({"--share", "N",
+  flags.push_back({"--share",
+                   "N",
                    "Its weight in the division of GPU time, from 1 to 1000; with --broker, among "
                    "the tenant's jobs",
-                   &options.share, {}, 1, kMostShare});
+                   &options.share,
+                   {},
+                   1,
+                   kMostShare});
   flags.push_back({"--compute-limit", "PERCENT", "The most of each GPU's time, such as 40%",
                    &options.compute_limit});
   flags.push_back({"--gpu", "ID",
@@ -118,7 +125,8 @@ absl::StatusOr<std::unique_ptr<broker::Device>> ConnectGuest(const GuestOptions&
     wish.compute = compute;
     return broker::Connect(options.broker, wish);
   }
-  absl::StatusOr<Descriptor> socket = StartPrivateBroker(options.driver, options.wish.pinned_bytes, compute);
+  absl::StatusOr<Descriptor> socket =
+      StartPrivateBroker(options.driver, options.wish.pinned_bytes, compute);
   if (!socket.ok()) return socket.status();
   return broker::Connect(*std::move(socket), options.wish);
 }

@@ -37,7 +37,8 @@ std::vector<Finding> DiagnoseBroker();
 // broker ends when the socket is closed or this process ends. Call it from the main thread, before
 // there is any other.
 absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
-                                              std::optional<uint64_t> pinned_bytes, const ComputeLimits& compute = {});
+                                              std::optional<uint64_t> pinned_bytes,
+                                              const ComputeLimits& compute = {});
 
 struct GuestOptions {
   std::string broker;  // The broker's socket; empty for a private broker.
@@ -47,7 +48,8 @@ struct GuestOptions {
   std::string compute_limit;
 };
 
-// --broker, --memory, --pinned-memory, --share, --compute-limit, --gpu and the driver's flags. `options` outlives the flags.
+// --broker, --memory, --pinned-memory, --share, --compute-limit, --gpu and the driver's flags.
+// `options` outlives the flags.
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags);
 
 // Connects to --broker, or else to a private broker, with StartPrivateBroker's rule on threads.

@@ -164,7 +164,8 @@ void AddTenantCommand(std::vector<Command>& commands) {
       {.name = "tenant",
        .summary = "List, add, change, pause, remove and evict the tenants of a running broker",
        .description =
-           "add, set, remove, pause and resume also change the broker's configuration file, whose comments "
+           "add, set, remove, pause and resume also change the broker's configuration file, whose "
+           "comments "
            "they keep, so you must be allowed to write it. A wrong command changes nothing.",
        .subcommands =
            {{.name = "list",
@@ -217,7 +218,8 @@ void AddTenantCommand(std::vector<Command>& commands) {
              .flags = {control},
              .run = running(Reload)}},
        .run = [] {
-         return absl::InvalidArgumentError("tenant needs list, add, set, remove, evict, pause, resume or reload");
+         return absl::InvalidArgumentError(
+             "tenant needs list, add, set, remove, evict, pause, resume or reload");
        }});
 }
 

@@ -321,12 +321,14 @@ absl::StatusOr<std::unique_ptr<Device>> Greet(Descriptor socket, std::string pat
                                               const Wish& wish) {
   if (absl::Status status = CheckFits(wish); !status.ok()) return status;
   // If this fails, the broker may still have said why it hung up.
-  SendAll(socket.get(), EncodeHello(1, {wish.gpus,
-                                        wish.memory_bytes,
-                                        GPUKIT_CAN_DESCRIPTORS | GPUKIT_CAN_JOB | GPUKIT_CAN_COMPUTE,
-                                        {},
-                                        wish.pinned_bytes,
-                                        wish.program, wish.compute}));
+  SendAll(socket.get(),
+          EncodeHello(1, {wish.gpus,
+                          wish.memory_bytes,
+                          GPUKIT_CAN_DESCRIPTORS | GPUKIT_CAN_JOB | GPUKIT_CAN_COMPUTE,
+                          {},
+                          wish.pinned_bytes,
+                          wish.program,
+                          wish.compute}));
   absl::StatusOr<Frame> frame = ReceiveAnswer(socket.get(), DeadlineIn(kHandshakeTime));
   if (!frame.ok()) return frame.status();
   if (frame->header.type == GPUKIT_TENANTS) {

@@ -80,7 +80,7 @@ struct Wish {
   std::vector<std::string> gpus;  // By index within the grant, PCI address or UUID; empty is all.
   std::optional<uint64_t> memory_bytes;
   std::optional<uint64_t> pinned_bytes;
-  std::string program;  // For the broker's list of jobs.
+  std::string program;    // For the broker's list of jobs.
   ComputeLimits compute;  // Its share counts among the tenant's jobs.
 };
 

@@ -63,7 +63,8 @@ void SetSchedules(Plan& plan) {
     for (const rm::GpuInfo& gpu : entry.tenant.gpus) contenders.back().gpus.push_back(gpu.gpu_id);
   }
   const std::vector<Schedule> schedules = PlanSchedules(contenders);
-  for (size_t i = 0; i < schedules.size(); ++i) plan.tenants[i].tenant.settings.schedule = schedules[i];
+  for (size_t i = 0; i < schedules.size(); ++i)
+    plan.tenants[i].tenant.settings.schedule = schedules[i];
 }
 
 // Turns a parsed file into a plan, and keeps the first thing that is wrong with it.

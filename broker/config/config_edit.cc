@@ -73,7 +73,9 @@ class Editor {
             absl::StrCat(setting.field, ": '", value, "' is not a count"));
       }
       absl::StrAppend(&lines, lines.empty() ? "" : "\n", field->name(), ": ",
-                      is_text ? Quoted(value) : is_flag ? value : absl::StrCat(number));
+                      is_text   ? Quoted(value)
+                      : is_flag ? value
+                                : absl::StrCat(number));
     }
     if (field == outer) return Replace({{names[0], -1}}, lines);
     if (config::Tenant::GetReflection()->HasField(file_.tenant(index_), outer)) {

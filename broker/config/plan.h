@@ -14,8 +14,8 @@
 #include "absl/status/statusor.h"
 #include "hal/rm/node.h"
 #include "platform/unix_socket/listener.h"
-#include "policy/tenant.h"
 #include "policy/shares.h"
+#include "policy/tenant.h"
 
 namespace gpukit::broker {
 

@@ -70,7 +70,8 @@ Verdict Reserve(Exchange& exchange, const ObjectPlan& plan, Object*& object) {
   if (object == nullptr) return Denial{"its handle is taken", rm::NV_ERR_INSERT_DUPLICATE_NAME};
   exchange.HoldPinned(*object);
   if (is.group != nullptr) {
-    object->run = std::make_shared<RunState>(RunState{is.object_class != rm::KEPLER_CHANNEL_GROUP_A});
+    object->run =
+        std::make_shared<RunState>(RunState{is.object_class != rm::KEPLER_CHANNEL_GROUP_A});
   }
   object->is = std::move(is);
   object->slot = std::move(slot);

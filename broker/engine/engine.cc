@@ -159,7 +159,9 @@ class GuestSession final : public Session {
 class TenantEngine final : public Engine {
  public:
   TenantEngine(rm::Driver& driver, const rm::Abi& abi, Grant grant, RefusalHandler on_refusal)
-      : shared_{Tenancy(driver, abi, grant, [this](const Refusal& refusal) { shared_.Refuse(refusal); }), Rulebook(abi), std::move(on_refusal)},
+      : shared_{Tenancy(driver, abi, grant,
+                        [this](const Refusal& refusal) { shared_.Refuse(refusal); }),
+                Rulebook(abi), std::move(on_refusal)},
         gpus_(std::move(grant.gpus)) {}
 
   std::unique_ptr<Session> Connect(const Narrowing& wish, Reach reach, uint32_t job) override {

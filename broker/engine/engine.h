@@ -17,8 +17,8 @@
 #include "hal/rm/abi/walk.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
-#include "policy/tenant.h"
 #include "policy/shares.h"
+#include "policy/tenant.h"
 
 namespace gpukit::broker {
 

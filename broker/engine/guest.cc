@@ -65,7 +65,7 @@ Guest::Guest(Tenancy& its_tenancy, const Narrowing& granted, Reach its_reach, ui
       gpus(granted.gpus),
       reach(its_reach),
       account(std::make_shared<Account>(tenancy.account, granted, number)),
- job(tenancy.scheduler.AddJob(granted.compute)) {}
+      job(tenancy.scheduler.AddJob(granted.compute)) {}
 
 Guest::~Guest() {
   MutexLock lock(tenancy.mutex);

@@ -15,16 +15,18 @@
 #include "broker/engine/host.h"
 #include "broker/engine/objects.h"
 #include "broker/engine/readings.h"
+#include "broker/engine/scheduler.h"
 #include "hal/rm/node.h"
 #include "platform/mutex.h"
-#include "broker/engine/scheduler.h"
 
 namespace gpukit::broker {
 
 class Tenancy {
  public:
   Tenancy(rm::Driver& driver, const rm::Abi& abi, const Grant& grant, Scheduler::Complaint complain)
-      : host(driver, abi), account(grant.limits, grant.spare), scheduler(host, mutex, std::move(complain)) {}
+      : host(driver, abi),
+        account(grant.limits, grant.spare),
+        scheduler(host, mutex, std::move(complain)) {}
 
   // These take locks of their own. Watch keeps `kept` for as long as `in_use` says so, also past
   // the end of its guest: a mapping or a descriptor cannot be taken back.

@@ -4,9 +4,9 @@
 #define GPUKIT_BROKER_ENGINE_HOST_H_
 
 #include <chrono>
-#include <span>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "hal/rm/abi/abi.h"

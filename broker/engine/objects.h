@@ -65,7 +65,7 @@ struct Substance {
   Charge memory;
   std::vector<Charge> holds;  // Memory that the driver keeps for it, or may.
   Charge context;             // The buffers of a channel group, which its channels hold too.
-  std::shared_ptr<ChannelGroup> group;  // Of a group, and of its channels.
+  std::shared_ptr<ChannelGroup> group;       // Of a group, and of its channels.
   std::shared_ptr<Attachments> attachments;  // Of fabric memory, whose charge keeps them too.
   std::vector<PinnedPart>
       parts;  // Of pages that the driver holds in several objects; this is the first.
@@ -140,7 +140,7 @@ struct Object {
 
   Substance is;
   Charge slot;
-  std::shared_ptr<RunState> run;  // If it has a group.
+  std::shared_ptr<RunState> run;                     // If it has a group.
   std::unique_ptr<Sharing> sharing;                  // As its parent's, if null.
   std::multimap<uint64_t, CpuMapping> cpu_mappings;  // By the address that the guest knows.
   std::multimap<std::pair<uint32_t, uint64_t>, GpuMapping> gpu_mappings;  // By hDma and address.

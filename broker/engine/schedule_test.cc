@@ -49,7 +49,8 @@ class Spy : public rm::Driver {
   int Ioctl(int file, uint32_t request, void* argument) override {
     const int result = driver_.Ioctl(file, request, argument);
     if (rm::EscapeNumber(request) != rm::NV_ESC_RM_CONTROL) return result;
-    const rm::Params call(abi_.Find(rm::CallKind::kEscape, rm::NV_ESC_RM_CONTROL)->params, argument);
+    const rm::Params call(abi_.Find(rm::CallKind::kEscape, rm::NV_ESC_RM_CONTROL)->params,
+                          argument);
     const rm::Call& control = *abi_.Find(rm::CallKind::kControl, call.Get("cmd"));
     const rm::Params params(control.params, call.GetPointer("params"));
     if (call.Get("status") != rm::NV_OK) return result;
@@ -112,7 +113,9 @@ class ScheduleTest : public testing::TestWithParam<std::string_view> {
     }
     void Disable(uint32_t channel, bool disable) const {
       ASSERT_EQ(Call(kSubdevice, "NV2080_CTRL_CMD_FIFO_DISABLE_CHANNELS",
-                     {{"bDisable", disable}, {"numChannels", 1}, {"hClientList", program.client},
+                     {{"bDisable", disable},
+                      {"numChannels", 1},
+                      {"hClientList", program.client},
                       {"hChannelList", channel}}),
                 0);
     }
@@ -144,9 +147,9 @@ class ScheduleTest : public testing::TestWithParam<std::string_view> {
     return open;
   }
 
-  const std::unique_ptr<rm::Simulator> sim_ = *rm::Simulator::Create(
-      {.driver_version = std::string(GetParam()),
-       .gpus = {rm::SimGpu::Default(0), rm::SimGpu::Default(1)}});
+  const std::unique_ptr<rm::Simulator> sim_ =
+      *rm::Simulator::Create({.driver_version = std::string(GetParam()),
+                              .gpus = {rm::SimGpu::Default(0), rm::SimGpu::Default(1)}});
   const rm::Abi& abi_ = **rm::Abi::ForVersion(sim_->Version());
   Spy spy_{*sim_, abi_};
   const std::unique_ptr<Engine> engine_ = Engine::Create(spy_, abi_, {sim_->Gpus()}, nullptr);
@@ -273,7 +276,8 @@ TEST_P(ScheduleTest, CeilingsHoldForTenantAndJobThoughPreemptionIsSlow) {
 TEST_P(ScheduleTest, AHoldThatTheDriverRefusesIsLoggedAndTriedAgain) {
   const Job job(*this);
   job.Context(1);
-  sim_->AddFault({.kind = rm::CallKind::kControl, .number = rm::NV2080_CTRL_CMD_FIFO_DISABLE_CHANNELS,
+  sim_->AddFault({.kind = rm::CallKind::kControl,
+                  .number = rm::NV2080_CTRL_CMD_FIFO_DISABLE_CHANNELS,
                   .effect = rm::SimFault::Effect::kStatus,
                   .value = rm::NV_ERR_NOT_SUPPORTED});
   Set({.paused = true});

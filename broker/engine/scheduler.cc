@@ -168,7 +168,8 @@ bool Scheduler::HasRoomFor(uint32_t gpu, bool graphics, bool hidden) {
     const Substance& is = entry.object->is;
     if (is.gpu == gpu && is.group->graphics == graphics) groups.insert(is.group.get());
   }
-  return groups.size() < size_t{MostGroups(*schedule_.turn)} * (graphics ? 1 : kOthersPerGraphicsGroup);
+  return groups.size() <
+         size_t{MostGroups(*schedule_.turn)} * (graphics ? 1 : kOthersPerGraphicsGroup);
 }
 
 void Scheduler::Apply(bool again) {
@@ -187,8 +188,8 @@ void Scheduler::Apply(bool again) {
   for (const auto& [key, channels] : changes) {
     const auto [held, device, subdevice] = key;
     const Client& client = *device->client;
-    Hold(client.InDriver(*device), subdevice == nullptr ? rm::Target() : client.InDriver(*subdevice),
-         channels, held);
+    Hold(client.InDriver(*device),
+         subdevice == nullptr ? rm::Target() : client.InDriver(*subdevice), channels, held);
   }
   SetSlices(pinned);
   for (const Pinned::Entry& entry : pinned.entries()) {

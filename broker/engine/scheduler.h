@@ -30,7 +30,7 @@ struct ScheduledJob {
 };
 
 struct ChannelGroup {
-  const bool hidden;  // The driver made it for one channel. No handle can set its slice.
+  const bool hidden;           // The driver made it for one channel. No handle can set its slice.
   std::atomic<bool> graphics;  // It takes turns on the engine that runs kernels.
   std::optional<std::chrono::microseconds> own_slice;  // What it has when we set none.
   std::optional<std::chrono::microseconds> our_slice;

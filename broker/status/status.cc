@@ -6,10 +6,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "broker/wire/frame.h"
+#include "broker/wire/messages.h"
 #include "broker/wire/stream.h"
 #include "platform/kernel.h"
 #include "platform/unix_socket/unix_socket.h"
-#include "broker/wire/messages.h"
 
 namespace gpukit::broker {
 namespace {

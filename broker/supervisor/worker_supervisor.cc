@@ -82,7 +82,8 @@ Tenant WorkerSupervisor::Status() const {
   for (const Leaving& leaving : leaving_) quota_refusals += AddWorker(*leaving.worker, tenant);
   if (worker_) quota_refusals += AddWorker(*worker_, tenant);
   tenant.quota_refusals = quota_refusals;
-  tenant.paused = (worker_ ? worker_->shared().paused.load() : plan_.settings.schedule.paused) ? 1 : 0;
+  tenant.paused =
+      (worker_ ? worker_->shared().paused.load() : plan_.settings.schedule.paused) ? 1 : 0;
   return tenant;
 }
 

@@ -110,7 +110,7 @@ class WorkerSupervisor {
   uint64_t restarts_ = 0;
   std::chrono::steady_clock::time_point started_;
   std::chrono::milliseconds delay_{0};
-  Deadline alarm_;  // Nothing is done before it.
+  Deadline alarm_;                                    // Nothing is done before it.
   std::chrono::steady_clock::time_point next_check_;  // Of the heartbeats.
   uint64_t heartbeats_ = 0;
   int missed_checks_ = 0;

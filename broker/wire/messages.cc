@@ -125,7 +125,8 @@ std::optional<HelloMessage> DecodeHello(std::span<uint8_t> payload) {
   } else {
     hello.capabilities &= ~GPUKIT_CAN_JOB;
   }
-  if (gpukit_compute compute; (hello.capabilities & GPUKIT_CAN_COMPUTE) != 0 && reader.Get(compute)) {
+  if (gpukit_compute compute;
+      (hello.capabilities & GPUKIT_CAN_COMPUTE) != 0 && reader.Get(compute)) {
     if (compute.share > kMostShare || compute.percent > 100) return std::nullopt;
     hello.compute = FromWire(compute);
   } else {

@@ -42,7 +42,8 @@ Service::Service(rm::Driver& driver, const rm::Abi& abi, const TenantPlan& plan,
         PostLocked();
         return again ? std::optional(kSweepTime) : std::nullopt;
       }),
-      copying_([this] { return engine_->CopyReadings() ? std::optional(kCopyTime) : std::nullopt; }),
+      copying_(
+          [this] { return engine_->CopyReadings() ? std::optional(kCopyTime) : std::nullopt; }),
       scheduling_([this] { return Reschedule(); }) {
   if (plan.settings.schedule == Schedule()) return;
   Reschedule();  // Before the first guest.

@@ -63,7 +63,8 @@ constexpr TenantFigure kFigures[] = {
     Figure<kLimit, &Limit::compute, &ComputeLimits::share>(
         "compute_share", "compute.share", "The tenant's weight in the division of GPU time"),
     Figure<kLimit, &Limit::compute, &ComputeLimits::percent>(
-        "compute_limit_percent", "compute.limit", "The most of each GPU's time that the tenant gets"),
+        "compute_limit_percent", "compute.limit",
+        "The most of each GPU's time that the tenant gets"),
     Figure<&Tenant::paused>("paused", "paused", "1 while the tenant is paused, else 0"),
 };
 

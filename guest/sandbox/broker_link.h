@@ -11,13 +11,18 @@
 #include <vector>
 
 #include "broker/client/client.h"
-#include "guest/sandbox/hints.h"
 #include "guest/sandbox/open_file.h"
 #include "guest/sandbox/preload/interface.h"
 #include "platform/file.h"
 #include "platform/mutex.h"
 
 namespace gpukit::sandbox {
+
+// A path on which a call of the program's has failed.
+struct Miss {
+  std::string path;
+  bool for_writing = false;
+};
 
 // Thread-safe.
 class BrokerLink {

@@ -105,7 +105,9 @@ int Destinations::Find(const Trap& trap, const Descriptor& socket, uint64_t addr
   const std::string_view name = given.substr(kPathOffset);
   if (name[0] != '\0')
     return FindFile(trap, std::string(name.substr(0, name.find('\0'))), destination);
-  return !sandbox_.host_network || GuestHas(UNIX_DIAG_NAME, name) ? 0 : -ECONNREFUSED;
+  return !sandbox_ || !sandbox_->host_network || GuestHas(*sandbox_, UNIX_DIAG_NAME, name)
+             ? 0
+             : -ECONNREFUSED;
 }
 
 int Destinations::FindFile(const Trap& trap, std::string path, Destination& destination) {
@@ -122,14 +124,14 @@ int Destinations::FindFile(const Trap& trap, std::string path, Destination& dest
   struct stat status = {};
   if (file < 0) return -destination.file.error();
   if (fstat(file, &status) != 0) return -errno;
-  if (status.st_dev != sandbox_.private_disk) {
+  if (sandbox_ && status.st_dev != sandbox_->private_disk) {
     const std::optional<dev_t> disk =
         DeviceInMountinfo(Directory("/proc/self/fdinfo").Read(absl::StrCat(file)).text,
                           process.Read("mountinfo", 16 << 20).text);
     if (!disk) return -EACCES;
     const unix_diag_vfs own = {static_cast<uint32_t>(status.st_ino),
                                major(*disk) << 20 | minor(*disk)};
-    if (!GuestHas(UNIX_DIAG_VFS, {reinterpret_cast<const char*>(&own), sizeof(own)}))
+    if (!GuestHas(*sandbox_, UNIX_DIAG_VFS, {reinterpret_cast<const char*>(&own), sizeof(own)}))
       return -EACCES;
   }
   sockaddr_un by_descriptor = {.sun_family = AF_UNIX};
@@ -140,13 +142,13 @@ int Destinations::FindFile(const Trap& trap, std::string path, Destination& dest
   return 0;
 }
 
-bool Destinations::GuestHas(uint16_t type, std::string_view value) {
+bool Destinations::GuestHas(const Sandbox& sandbox, uint16_t type, std::string_view value) {
   MutexLock lock(mutex_);
-  std::vector<uint32_t> inodes = SocketsWith(sandbox_.diagnostics, type, value);
+  std::vector<uint32_t> inodes = SocketsWith(sandbox.diagnostics, type, value);
   lock.unlock();
-  if (inodes.empty() || !sandbox_.host_network) return !inodes.empty();
+  if (inodes.empty() || !sandbox.host_network) return !inodes.empty();
   // The list then has the host's sockets too, and none of those may have the name.
-  return AnyDescriptor(sandbox_.init, [&](pid_t process, int fd) {
+  return processes_.AnyDescriptor([&](pid_t process, int fd) {
     struct stat status = {};
     if (stat(absl::StrCat("/proc/", process, "/fd/", fd).c_str(), &status) == 0 &&
         S_ISSOCK(status.st_mode)) {

@@ -1,4 +1,5 @@
-// Decides where a guest's socket may connect or send to: never to a Unix socket outside.
+// Decides where a guest's socket may connect or send to: from a sandbox, never to a Unix socket
+// outside. A container may reach what its runtime has given it.
 
 #ifndef GPUKIT_GUEST_SANDBOX_DESTINATIONS_H_
 #define GPUKIT_GUEST_SANDBOX_DESTINATIONS_H_
@@ -12,6 +13,7 @@
 #include <string_view>
 #include <utility>
 
+#include "guest/sandbox/processes.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
 #include "platform/mutex.h"
@@ -29,13 +31,14 @@ struct Destination {
 class Destinations {
  public:
   struct Sandbox {
-    pid_t init = 0;
     bool host_network = false;
     std::optional<uint64_t> private_disk;  // The st_dev that nobody outside can reach.
     Descriptor diagnostics{-1};            // A NETLINK_SOCK_DIAG socket of its network.
   };
 
-  explicit Destinations(Sandbox sandbox) : sandbox_(std::move(sandbox)) {}
+  // `processes` outlives it. A container has no `sandbox`.
+  Destinations(const Processes& processes, std::optional<Sandbox> sandbox)
+      : processes_(processes), sandbox_(std::move(sandbox)) {}
 
   // For the caller's `size` bytes at `address`. Returns 0 or a negative errno.
   int Find(const Trap& trap, const Descriptor& socket, uint64_t address, uint64_t size,
@@ -45,9 +48,10 @@ class Destinations {
   int FindFile(const Trap& trap, std::string path, Destination& destination);
 
   // Whether the guest has bound a socket whose attribute `type` of unix_diag.h has that `value`.
-  bool GuestHas(uint16_t type, std::string_view value);
+  bool GuestHas(const Sandbox& sandbox, uint16_t type, std::string_view value);
 
-  const Sandbox sandbox_;
+  const Processes& processes_;
+  const std::optional<Sandbox> sandbox_;
   Mutex mutex_;  // For the diagnostics.
 };
 

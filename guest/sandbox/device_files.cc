@@ -91,12 +91,12 @@ class DeviceFiles::Guest : public broker::Caller {
   int last_named_ = -1;
 };
 
-DeviceFiles::DeviceFiles(std::shared_ptr<broker::Device> device, pid_t init,
+DeviceFiles::DeviceFiles(std::shared_ptr<broker::Device> device, const Processes& processes,
                          BrokerLink::Events events)
     : paths_(device->welcome()),
       link_(std::move(device), stand_ins_.hangups(), std::move(events)),
-      handovers_(init),
-      driver_mappings_(init) {}
+      handovers_(processes),
+      driver_mappings_(processes) {}
 
 DeviceFiles::Found DeviceFiles::Identify(const Trap& trap, int fd) {
   Found found;

@@ -29,8 +29,9 @@ namespace gpukit::sandbox {
 // Thread-safe. Each call that takes a trap ends it, unless it says otherwise.
 class DeviceFiles {
  public:
-  // `init` is the sandbox's first process.
-  DeviceFiles(std::shared_ptr<broker::Device> device, pid_t init, BrokerLink::Events events);
+  // `processes` outlives it.
+  DeviceFiles(std::shared_ptr<broker::Device> device, const Processes& processes,
+              BrokerLink::Events events);
 
   const NodePaths& paths() const { return paths_; }
   BrokerLink& link() { return link_; }

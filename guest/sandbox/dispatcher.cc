@@ -9,11 +9,13 @@
 
 #include <cerrno>
 #include <chrono>
+#include <mutex>
 
 #include "absl/strings/str_cat.h"
 #include "guest/sandbox/sockets.h"
 #include "guest/sandbox/tracing.h"
 #include "platform/console.h"
+#include "platform/linux/reader_handoff.h"
 #include "platform/linux/thread.h"
 #include "platform/linux/uapi.h"
 
@@ -46,14 +48,43 @@ bool StartQuietThread(std::function<void()> work) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> device,
-                       Destinations::Sandbox sandbox, Actions actions)
-    : listener_(std::move(listener)),
+struct Dispatcher::Listener : std::enable_shared_from_this<Listener> {
+  Listener(Dispatcher& owner, Descriptor its_file)
+      : file(std::make_shared<Descriptor>(std::move(its_file))),
+        readers({[this, &owner] { return Start(owner); },
+                 [&owner] {
+                   return ++owner.extra_threads_ < kMostThreads || (--owner.extra_threads_, false);
+                 },
+                 [&owner] { --owner.extra_threads_; }}) {}
+
+  bool Start(Dispatcher& owner) {
+    return StartQuietThread(
+        [self = shared_from_this(), kept = owner.shared_from_this()] { kept->Serve(*self); });
+  }
+
+  // Nothing once its processes have ended.
+  std::optional<Trap> Receive() const {
+    while (true) {
+      if (std::optional<Trap> trap = Trap::Receive(file)) return trap;
+      if (pollfd ended = {file->get()}; poll(&ended, 1, 0) != 0) return std::nullopt;
+    }
+  }
+
+  const std::shared_ptr<const Descriptor> file;
+  ReaderHandoff readers;
+  std::once_flag first_exec;
+  std::string runtimes_mounts;  // Its mount namespace.
+  std::atomic<bool> guest_has_started = false;
+};
+
+Dispatcher::Dispatcher(std::shared_ptr<broker::Device> device,
+                       std::optional<Destinations::Sandbox> sandbox, Actions actions)
+    : is_container_(!sandbox),
       actions_(std::move(actions)),
       chores_(epoll_create1(EPOLL_CLOEXEC)),
       timer_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK)),
       files_(
-          std::move(device), sandbox.init,
+          std::move(device), processes_,
           {[this](const broker::Device& to) { Watch(to.connection(), EPOLLRDHUP | EPOLLONESHOT); },
            [this] {
              DriverMappings::Areas areas = files_.driver_mappings().All();
@@ -62,29 +93,31 @@ Dispatcher::Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> devi
              WantSweep();
            },
            actions_.end_job}),
-      destinations_(std::move(sandbox)),
-      readers_({[this] { return StartQuietThread([self = shared_from_this()] { self->Serve(); }); },
-                [this] { return ++extra_threads_ < kMostThreads || (--extra_threads_, false); },
-                [this] { --extra_threads_; }}) {
+      destinations_(processes_, std::move(sandbox)) {
   Watch(files_.hangups().get(), EPOLLIN);
   Watch(timer_.get(), EPOLLIN);
 }
 
-std::array<pollfd, 2> Dispatcher::Start() {
+pollfd Dispatcher::Listen(Descriptor listener) {
   // From Linux 6.6 the two sides then wake each other on one core, which is quicker.
-  ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
-  const auto self = shared_from_this();
-  const bool serves = StartQuietThread([self] { self->Serve(); });
-  const bool tidies = StartQuietThread([self] {
+  ioctl(listener.get(), SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
+  const auto served = std::make_shared<Listener>(*this, std::move(listener));
+  if (served->Start(*this)) return {-1};
+  if (!is_container_) unserved_ = served->file;
+  return {served->file->get(), POLLIN};
+}
+
+pollfd Dispatcher::StartChores() {
+  const bool tidies = StartQuietThread([self = shared_from_this()] {
     for (pollfd chores = {self->chores_.get(), POLLIN}; poll(&chores, 1, -1) < 0 || self->Tidy();) {
     }
   });
-  return {{{serves ? -1 : listener_.get(), POLLIN}, {tidies ? -1 : chores_.get(), POLLIN}}};
+  return {tidies ? -1 : chores_.get(), POLLIN};
 }
 
 void Dispatcher::Step(const std::array<pollfd, 2>& polled) {
   if ((polled[0].revents & POLLIN) != 0) {
-    if (const std::optional<Trap> trap = Trap::Receive(listener_)) Answer(*trap);
+    if (const std::optional<Trap> trap = Trap::Receive(unserved_)) Answer(*trap);
   }
   if (polled[1].revents != 0) Tidy();
 }
@@ -106,27 +139,34 @@ void Dispatcher::End() {
   if (--busy_ == 0 && finished_) quiet_.notify_all();
 }
 
-// Nothing once the guest has ended.
-std::optional<Trap> Dispatcher::Receive() {
-  while (true) {
-    if (std::optional<Trap> trap = Trap::Receive(listener_)) return trap;
-    if (pollfd ended = {listener_.get()}; poll(&ended, 1, 0) != 0) return std::nullopt;
+void Dispatcher::Serve(Listener& listener) {
+  while (listener.readers.Take()) {
+    do {
+      const std::optional<Trap> trap = listener.Receive();
+      if (!trap || !Begin()) {
+        listener.readers.End();
+        break;
+      }
+      listener.readers.Leave();
+      is_container_&& PassesAsRuntime(listener, *trap) ? trap->Continue() : Answer(*trap);
+      End();
+    } while (listener.readers.Resume());
   }
 }
 
-void Dispatcher::Serve() {
-  while (readers_.Take()) {
-    do {
-      const std::optional<Trap> trap = Receive();
-      if (!trap || !Begin()) {
-        readers_.End();
-        break;
-      }
-      readers_.Leave();
-      Answer(*trap);
-      End();
-    } while (readers_.Resume());
+// A container's runtime runs under the filter too, and is trusted. The first exec is the runtime's
+// own. Nothing of the container's can run before an exec in another mount namespace.
+bool Dispatcher::PassesAsRuntime(Listener& listener, const Trap& trap) {
+  if (trap.number() != SYS_execve && trap.number() != SYS_execveat)
+    return !listener.guest_has_started;
+  if (!listener.guest_has_started) {
+    const std::string mounts = Directory(trap.ProcPath("ns")).ReadLink("mnt");
+    std::call_once(listener.first_exec, [&] { listener.runtimes_mounts = mounts; });
+    if (!mounts.empty() && mounts == listener.runtimes_mounts) return true;
+    listener.guest_has_started = true;
   }
+  processes_.Add(trap.thread());
+  return true;
 }
 
 void Dispatcher::Answer(const Trap& trap) {
@@ -135,7 +175,10 @@ void Dispatcher::Answer(const Trap& trap) {
     trap.number() == SYS_ioctl ? files_.Ioctl(trap) : Mmap(trap);
     return WantSweep();
   }
-  if (NamesDestination(trap)) return trap.Return(CallForSocket(trap, destinations_));
+  if (NamesDestination(trap)) {
+    return trap.Return(
+        CallForSocket(trap, destinations_, is_container_ ? &files_.driver_mappings() : nullptr));
+  }
   if (trap.number() == SYS_kill) return Kill(trap);
   if (trap.number() == SYS_mremap) {
     return IsAlone(trap) ? ReplacePages(trap, true)

@@ -19,10 +19,9 @@
 #include "broker/client/client.h"
 #include "guest/sandbox/destinations.h"
 #include "guest/sandbox/device_files.h"
-#include "guest/sandbox/hints.h"
+#include "guest/sandbox/processes.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
-#include "platform/linux/reader_handoff.h"
 #include "platform/mutex.h"
 #include "platform/unix_socket/unix_socket.h"
 
@@ -37,11 +36,16 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
     std::function<void(const std::string& why)> end_job;
   };
 
-  Dispatcher(Descriptor listener, std::shared_ptr<broker::Device> device,
-             Destinations::Sandbox sandbox, Actions actions);
+  // A container has no `sandbox`, and its processes are added as they start.
+  Dispatcher(std::shared_ptr<broker::Device> device, std::optional<Destinations::Sandbox> sandbox,
+             Actions actions);
 
-  // Returns what it has no thread for. The caller then polls that, and passes it to Step.
-  std::array<pollfd, 2> Start();
+  Processes& processes() { return processes_; }
+
+  // These return what they have no thread for. A sandbox's caller then polls both, in this order,
+  // and passes them to Step. A container has a listener for each time that its runtime enters it.
+  pollfd Listen(Descriptor listener);
+  pollfd StartChores();
   void Step(const std::array<pollfd, 2>& polled);
 
   // Call once the guest has ended. Waits briefly for calls in flight, and leaves behind those
@@ -51,8 +55,10 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   std::vector<Miss> Misses() { return files_.link().Misses(); }
 
  private:
-  void Serve();
-  std::optional<Trap> Receive();
+  struct Listener;
+
+  void Serve(Listener& listener);
+  bool PassesAsRuntime(Listener& listener, const Trap& trap);
   void Answer(const Trap& trap);
   void Mmap(const Trap& trap);
   void Kill(const Trap& trap) const;
@@ -64,13 +70,14 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   bool Begin();
   void End();
 
-  const Descriptor listener_;
+  const bool is_container_;
   const Actions actions_;
   const Descriptor chores_;  // An epoll set.
   const Descriptor timer_;
+  Processes processes_;
   DeviceFiles files_;
   Destinations destinations_;
-  ReaderHandoff readers_;
+  std::shared_ptr<const Descriptor> unserved_;  // The listener that has no thread.
   std::atomic<size_t> extra_threads_ = 0;
   std::atomic<bool> sweep_wanted_ = false;
 

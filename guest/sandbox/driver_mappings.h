@@ -1,4 +1,5 @@
-// The guest's mappings of the driver's files. They outlive a broker, and no later one counts them.
+// The guest's mappings and descriptors of the driver's files. They outlive a broker, and no later
+// one counts them.
 
 #ifndef GPUKIT_GUEST_SANDBOX_DRIVER_MAPPINGS_H_
 #define GPUKIT_GUEST_SANDBOX_DRIVER_MAPPINGS_H_
@@ -8,6 +9,7 @@
 #include <set>
 #include <string>
 
+#include "guest/sandbox/processes.h"
 #include "platform/file.h"
 #include "platform/mutex.h"
 
@@ -19,11 +21,14 @@ class DriverMappings {
   // Each by its addresses and its file, which a child of fork has alike.
   using Areas = std::set<std::string>;
 
-  // `init` is the sandbox's first process.
-  explicit DriverMappings(pid_t init) : init_(init) {}
+  // `processes` outlives it.
+  explicit DriverMappings(const Processes& processes) : processes_(processes) {}
 
   // The guest is about to get this file, to map it.
   void Note(const Descriptor& file);
+
+  // Whether a process outside the filter could call the driver on this file.
+  bool IsDrivers(const Descriptor& file) const;
 
   Areas All() const;
 
@@ -33,7 +38,7 @@ class DriverMappings {
  private:
   Areas Of(const Directory& process) const;
 
-  const pid_t init_;
+  const Processes& processes_;
   mutable Mutex mutex_;
   std::set<std::string> files_ GUARDED_BY(mutex_);  // As /proc/PID/maps spells them.
 };

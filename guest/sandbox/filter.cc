@@ -46,7 +46,8 @@ constexpr Condition MayOpenNode(uint32_t flags) {
   return {flags, O_RDWR | O_CREAT | O_DIRECTORY, O_RDWR};
 }
 
-seccomp::Policy GuestPolicy() {
+// What leads to the driver.
+std::vector<seccomp::Rule> DeviceRules() {
   constexpr Condition kMayBeNode = Not(Is(5, kPlainPathMark));
   constexpr Condition kIsPlainFile = {4, kMarkBits, kPlainFileMark};
   std::vector<seccomp::Rule> rules = {
@@ -65,19 +66,41 @@ seccomp::Policy GuestPolicy() {
       {SYS_mmap, kNotify, {{3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED}}},
       {SYS_mremap, kNotify, {{5, UINT64_MAX, kLibraryMark}}},
 
-      {SYS_connect, kNotify},
       {SYS_sendmsg, kNotify},
       {SYS_sendmmsg, kNotify},
-      {SYS_sendto, kNotify, {Not(Is(5, 0))}},
 
       // A later filter's listener would hear of a trapped call first, and could let it through.
       {SYS_seccomp, Fail(EBUSY), {HasAll(1, SECCOMP_FILTER_FLAG_NEW_LISTENER)}},
-
-      // These reach the caller's process group, which has members outside.
-      {SYS_kill, kNotify, {Is(0, 0)}},
-      {SYS_setpriority, Fail(EPERM), {Not(Is(0, 0))}},
-      {SYS_ioprio_set, Fail(EPERM), {Not(Is(0, 1))}},
   };
+  for (const uint32_t request : kPlainIoctls)
+    rules.push_back({SYS_ioctl, kAllow, {Is(1, request)}});
+  rules.push_back({SYS_ioctl, kNotify});
+  // No filter sees io_uring's calls.
+  for (const uint32_t call : {__NR_io_uring_setup, __NR_io_uring_enter, __NR_io_uring_register}) {
+    rules.push_back({call, Fail(ENOSYS)});
+  }
+  return rules;
+}
+
+// The rest is for its own profile to decide. An exec tells where the runtime ends.
+seccomp::Policy ContainerPolicy() {
+  std::vector<seccomp::Rule> rules = DeviceRules();
+  rules.insert(rules.end(), {{SYS_execve, kNotify}, {SYS_execveat, kNotify}});
+  return {std::move(rules), kAllow};
+}
+
+seccomp::Policy SandboxPolicy() {
+  std::vector<seccomp::Rule> rules = DeviceRules();
+  rules.insert(rules.end(),
+               {
+                   {SYS_connect, kNotify},
+                   {SYS_sendto, kNotify, {Not(Is(5, 0))}},
+
+                   // These reach the caller's process group, which has members outside.
+                   {SYS_kill, kNotify, {Is(0, 0)}},
+                   {SYS_setpriority, Fail(EPERM), {Not(Is(0, 0))}},
+                   {SYS_ioprio_set, Fail(EPERM), {Not(Is(0, 1))}},
+               });
   // Outside, such a file would run with the rights of whoever started the sandbox.
   constexpr uint32_t kFchmodat2 = 452;
   for (const uint32_t bit : {S_ISUID, S_ISGID}) {
@@ -92,19 +115,15 @@ seccomp::Policy GuestPolicy() {
       rules.push_back({SYS_openat, Fail(EPERM), {HasAll(2, makes), HasAll(3, bit)}});
     }
   }
-  for (const uint32_t request : kPlainIoctls)
-    rules.push_back({SYS_ioctl, kAllow, {Is(1, request)}});
-  rules.push_back({SYS_ioctl, kNotify});
   for (const uint32_t call : {SYS_socket, SYS_socketpair}) {
     for (const uint32_t family : {AF_UNIX, AF_INET, AF_INET6, AF_NETLINK}) {
       rules.push_back({call, kAllow, {Is(0, family)}});
     }
     rules.push_back({call, Fail(EAFNOSUPPORT)});
   }
-  // No filter sees io_uring's calls or openat2's mode; the others are not divided by namespace.
-  for (const uint32_t call :
-       {__NR_openat2, __NR_io_uring_setup, __NR_io_uring_enter, __NR_io_uring_register, SYS_add_key,
-        SYS_keyctl, SYS_request_key, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog}) {
+  // No filter sees openat2's mode; the others are not divided by namespace.
+  for (const uint32_t call : {__NR_openat2, SYS_add_key, SYS_keyctl, SYS_request_key, SYS_bpf,
+                              SYS_perf_event_open, SYS_userfaultfd, SYS_syslog}) {
     rules.push_back({call, Fail(ENOSYS)});
   }
   return {std::move(rules), kAllow};
@@ -112,8 +131,9 @@ seccomp::Policy GuestPolicy() {
 
 }  // namespace
 
-absl::StatusOr<Descriptor> InstallFilter() {
-  Descriptor listener = seccomp::InstallWithListener(GuestPolicy());
+absl::StatusOr<Descriptor> InstallFilter(GuestKind kind) {
+  Descriptor listener = seccomp::InstallWithListener(
+      kind == GuestKind::kSandbox ? SandboxPolicy() : ContainerPolicy());
   if (listener.error() == 0) return listener;
   return absl::UnknownError(
       listener.error() == EBUSY

@@ -42,7 +42,7 @@ std::shared_ptr<const OpenFile> Handovers::Find(const Trap& trap, int fd,
 bool Handovers::StillOpen(Handed& handed) const {
   if (IsSameFile(self_, handed.real, handed.process, handed.fd)) return true;
   if (!handed.lasting) return false;
-  return AnyDescriptor(init_, [&](pid_t process, int fd) {
+  return processes_.AnyDescriptor([&](pid_t process, int fd) {
     if (!IsSameFile(self_, handed.real, process, fd)) return false;
     handed.process = process;
     handed.fd = fd;

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "guest/sandbox/open_file.h"
+#include "guest/sandbox/processes.h"
 #include "guest/sandbox/trap.h"
 #include "platform/file.h"
 #include "platform/mutex.h"
@@ -22,8 +23,8 @@ namespace gpukit::sandbox {
 // Thread-safe.
 class Handovers {
  public:
-  // `init` is the sandbox's first process.
-  explicit Handovers(pid_t init) : init_(init) {}
+  // `processes` outlives it.
+  explicit Handovers(const Processes& processes) : processes_(processes) {}
 
   // Makes `real` the caller's `fd`. A `lasting` file is looked for in every process before it is
   // taken for closed. Any other is a mapping's, whose pages the broker watches itself.
@@ -49,7 +50,7 @@ class Handovers {
 
   bool StillOpen(Handed& handed) const;
 
-  const pid_t init_;
+  const Processes& processes_;
   const pid_t self_ = getpid();
   mutable Mutex mutex_;
   std::vector<Handed> handed_ GUARDED_BY(mutex_);

@@ -6,15 +6,10 @@
 #include <span>
 #include <string>
 
+#include "guest/sandbox/broker_link.h"
 #include "guest/sandbox/view.h"
 
 namespace gpukit::sandbox {
-
-// A path on which a call of the program's has failed.
-struct Miss {
-  std::string path;
-  bool for_writing = false;
-};
 
 // One line, or none if the sandbox has hidden nothing that these name. `misses` are the latest
 // first.

@@ -107,7 +107,7 @@ std::string WhyNotRun(const std::string& program, int error) {
   environ = variables.data();
   if (!plan.options.trusted) KeepToWritableFolders(plan, inheritance.grants());
   {
-    const absl::StatusOr<Descriptor> listener = InstallFilter();
+    const absl::StatusOr<Descriptor> listener = InstallFilter(GuestKind::kSandbox);
     if (!listener.ok()) Fail(plan, listener.status().message());
     dup3(listener->get(), for_listener.get(), O_CLOEXEC);
   }

@@ -188,7 +188,7 @@ void ReplaceDriverFiles(Builder& builder, const broker::Welcome& welcome) {
   // Programs take the first match, so these go before the host's.
   absl::StrReplaceAll({{"Character devices:\n",
                         absl::StrCat("Character devices:\n", kNvidiaMajor, " nvidia\n",
-                                     kNvidiaMajor, " nvidiactl\n", kUvmMajor, " nvidia-uvm\n")}},
+                                     kNvidiaMajor, " nvidiactl\n", UvmMajor(), " nvidia-uvm\n")}},
                       &devices);
   builder.Write("/proc/driver/.devices", devices);
   builder.Seal("/proc/driver");

@@ -18,6 +18,14 @@ Pids PidsInStatus(std::string_view status) {
   return read ? pids : Pids{};
 }
 
+std::optional<Ids> IdsInStatus(std::string_view status, std::string_view key) {
+  const std::vector<std::string_view> words = absl::StrSplit(ValueOf(status, key), '\t');
+  Ids ids;
+  const bool read = words.size() == 4 && absl::SimpleAtoi(words[0], &ids.real) &&
+                    absl::SimpleAtoi(words[3], &ids.for_files);
+  return read ? std::optional(ids) : std::nullopt;
+}
+
 std::optional<uint32_t> FlagsInFdinfo(std::string_view fdinfo) {
   const std::string_view octal = ValueOf(fdinfo, "flags:");
   uint32_t flags = 0;
@@ -54,6 +62,15 @@ std::vector<pid_t> PidsInChildren(std::string_view children) {
     if (pid_t child = 0; absl::SimpleAtoi(word, &child)) pids.push_back(child);
   }
   return pids;
+}
+
+std::optional<uint32_t> MajorInDevices(std::string_view devices, std::string_view driver) {
+  for (const std::string_view line : absl::StrSplit(devices, '\n')) {
+    const std::vector<std::string_view> words = absl::StrSplit(line, ' ', absl::SkipEmpty());
+    uint32_t major = 0;
+    if (words.size() == 2 && words[1] == driver && absl::SimpleAtoi(words[0], &major)) return major;
+  }
+  return std::nullopt;
 }
 
 char StateInStatus(std::string_view status) {

@@ -21,6 +21,15 @@ struct Pids {
 // Zeros if `status` does not say.
 Pids PidsInStatus(std::string_view status);
 
+// The real id and the one for files, as the launcher numbers them.
+struct Ids {
+  uint32_t real = 0;
+  uint32_t for_files = 0;
+};
+
+// `key` is "Uid:" or "Gid:".
+std::optional<Ids> IdsInStatus(std::string_view status, std::string_view key);
+
 std::optional<uint32_t> FlagsInFdinfo(std::string_view fdinfo);
 
 // Whether a thread has a signal pending that it does not block.
@@ -30,6 +39,8 @@ bool SignalInStatus(std::string_view status);
 std::optional<dev_t> DeviceInMountinfo(std::string_view fdinfo, std::string_view mountinfo);
 
 std::vector<pid_t> PidsInChildren(std::string_view children);
+
+std::optional<uint32_t> MajorInDevices(std::string_view devices, std::string_view driver);
 
 // The letter of a thread's state, or 0.
 char StateInStatus(std::string_view status);

@@ -5,16 +5,35 @@
 
 #include <sys/types.h>
 
+#include <cstddef>
 #include <functional>
+#include <map>
 #include <vector>
+
+#include "platform/file.h"
+#include "platform/mutex.h"
 
 namespace gpukit::sandbox {
 
-// With `ancestor` itself.
-std::vector<pid_t> Descendants(pid_t ancestor);
+// Thread-safe.
+class Processes {
+ public:
+  // It is the guest's for as long as it lives, and so are all below it.
+  void Add(pid_t root);
 
-// Whether `holds` is true of some descriptor of `init` or of a process below it.
-bool AnyDescriptor(pid_t init, const std::function<bool(pid_t process, int fd)>& holds);
+  std::vector<pid_t> All() const;
+
+  // Whether `holds` is true of some descriptor of theirs.
+  bool AnyDescriptor(const std::function<bool(pid_t process, int fd)>& holds) const;
+
+  void KillRoots() const;
+
+ private:
+  mutable Mutex mutex_;
+  std::map<pid_t, Directory> roots_
+      GUARDED_BY(mutex_);  // A folder is empty once its process is gone.
+  size_t left_by_sweep_ GUARDED_BY(mutex_) = 0;
+};
 
 }  // namespace gpukit::sandbox
 

@@ -101,7 +101,7 @@ absl::StatusOr<int> Attend(pid_t init, const Descriptor& socket, const InitPlan&
         Send(init_socket, {Message::Kind::kSignalGroup, static_cast<uint64_t>(signal)});
       },
       [verdict](const std::string& why) { verdict->End(why); }};
-  Destinations::Sandbox sandbox = {init, plan.options.host_network};
+  Destinations::Sandbox sandbox = {plan.options.host_network};
   std::shared_ptr<Dispatcher> dispatcher;
   std::array<pollfd, 3> waits = {{{-1}, {-1}, {socket.get(), POLLIN}}};
   while (true) {
@@ -116,9 +116,10 @@ absl::StatusOr<int> Attend(pid_t init, const Descriptor& socket, const InitPlan&
     } else if (message.kind == Message::Kind::kDiagnostics) {
       sandbox.diagnostics = std::move(passed);
     } else if (message.kind == Message::Kind::kListener) {
-      dispatcher = std::make_shared<Dispatcher>(std::move(passed), device,
-                                                std::exchange(sandbox, {}), actions);
-      std::ranges::copy(dispatcher->Start(), waits.begin());
+      dispatcher = std::make_shared<Dispatcher>(device, std::exchange(sandbox, {}), actions);
+      dispatcher->processes().Add(init);
+      waits[0] = dispatcher->Listen(std::move(passed));
+      waits[1] = dispatcher->StartChores();
     } else {
       result = absl::UnknownError(message.text);
       if (message.kind == Message::Kind::kEnded) result = static_cast<int>(message.value);

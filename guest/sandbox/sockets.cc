@@ -14,12 +14,15 @@
 #include <chrono>
 #include <cstddef>
 #include <cstring>
+#include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "guest/sandbox/proc_text.h"
 #include "platform/file.h"
+#include "platform/linux/privileges.h"
 
 namespace gpukit::sandbox {
 namespace {
@@ -63,16 +66,56 @@ T Option(const Descriptor& socket, int name) {
   return value;
 }
 
+// A container's launcher may be root. For as long as this lives, its thread has the caller's rights
+// to files.
+class CallersRights {
+ public:
+  CallersRights(uint32_t user, uint32_t group)
+      : group_(syscall(SYS_setfsgid, group)), user_(syscall(SYS_setfsuid, user)) {}
+  CallersRights(const CallersRights&) = delete;
+  CallersRights& operator=(const CallersRights&) = delete;
+  ~CallersRights() {
+    syscall(SYS_setfsuid, user_);
+    syscall(SYS_setfsgid, group_);
+  }
+
+ private:
+  const long group_;
+  const long user_;
+};
+
+// What the messages of one call have in common.
+struct Call {
+  const Trap& trap;
+  const Descriptor& socket;
+  Destinations& destinations;
+  const DriverMappings* kept_inside;
+  std::vector<uint8_t> credentials;  // A control message, or nothing.
+};
+
+std::vector<uint8_t> Credentials(ucred sender) {
+  struct {
+    ControlHeader header;
+    ucred sender;
+  } message = {{sizeof(ControlHeader) + sizeof(ucred), SOL_SOCKET, SCM_CREDENTIALS}, sender};
+  return {BytesOf(message).begin(),
+          BytesOf(message).begin() + sizeof(ControlHeader) + sizeof(ucred)};
+}
+
 // One message.
 class Sender {
  public:
-  Sender(const Trap& trap, const Descriptor& socket, int flags)
-      : trap_(trap), socket_(socket), flags_(flags) {}
+  Sender(const Call& call, int flags)
+      : call_(call),
+        trap_(call.trap),
+        socket_(call.socket),
+        flags_(flags),
+        control_(call.credentials) {}
 
-  int64_t Send(Destinations& destinations, const Message& message, std::vector<Piece> pieces) {
+  int64_t Send(const Message& message, std::vector<Piece> pieces) {
     if ((flags_ & kZeroCopy) != 0) return -ENOBUFS;  // On which callers copy.
     const uint32_t name_size = message.name == 0 ? 0 : message.name_size;
-    int error = destinations.Find(trap_, socket_, message.name, name_size, destination_);
+    int error = call_.destinations.Find(trap_, socket_, message.name, name_size, destination_);
     if (error == 0) error = ReadControl(message.control, message.control_size);
     if (error != 0) return error;
 
@@ -89,7 +132,7 @@ class Sender {
         if (result < 0) return sent > 0 ? sent : Fail(static_cast<int>(-result));
         sent += result;
         unsent = unsent.subspan(result);
-        control_.clear();
+        control_ = call_.credentials;
         destination_.size = 0;
       } while (stream && !unsent.empty());
       if (rest.empty()) return sent;
@@ -127,6 +170,8 @@ class Sender {
       std::memcpy(&fd, &numbers[at], sizeof(fd));
       fd = borrowed_.emplace_back(trap_.Borrow(fd)).get();
       if (fd < 0) return -borrowed_.back().error();
+      if (call_.kept_inside != nullptr && call_.kept_inside->IsDrivers(borrowed_.back()))
+        return -EPERM;
       std::memcpy(&numbers[at], &fd, sizeof(fd));
     }
     return 0;
@@ -187,6 +232,7 @@ class Sender {
     return -error;
   }
 
+  const Call& call_;
   const Trap& trap_;
   const Descriptor& socket_;
   const int flags_;
@@ -195,23 +241,24 @@ class Sender {
   std::vector<Descriptor> borrowed_;
 };
 
-int64_t SendMessage(const Trap& trap, Destinations& destinations, const Descriptor& socket,
-                    uint64_t address, int flags) {
+int64_t SendMessage(const Call& call, uint64_t address, int flags) {
+  const Trap& trap = call.trap;
   Message message = {};
   if (!trap.Read(address, BytesOf(message))) return -EFAULT;
   if (message.piece_count > kMostPieces) return -EMSGSIZE;
   std::vector<Piece> pieces(message.piece_count);
   const std::span bytes(reinterpret_cast<uint8_t*>(pieces.data()), pieces.size() * sizeof(Piece));
   if (!bytes.empty() && !trap.Read(message.pieces, bytes)) return -EFAULT;
-  return Sender(trap, socket, flags).Send(destinations, message, std::move(pieces));
+  return Sender(call, flags).Send(message, std::move(pieces));
 }
 
-int64_t SendMessages(const Trap& trap, Destinations& destinations, const Descriptor& socket) {
+int64_t SendMessages(const Call& call) {
+  const Trap& trap = call.trap;
   constexpr size_t kEntryBytes = sizeof(Message) + 8;  // With the count of bytes sent.
   const size_t count = std::min<size_t>(static_cast<uint32_t>(trap.argument(2)), kMostPieces);
   for (size_t i = 0; i < count; ++i) {
     const uint64_t entry = trap.argument(1) + i * kEntryBytes;
-    const int64_t result = SendMessage(trap, destinations, socket, entry, trap.int_argument(3));
+    const int64_t result = SendMessage(call, entry, trap.int_argument(3));
     auto sent = static_cast<uint32_t>(result);
     if (result < 0 || !trap.Write(entry + sizeof(Message), BytesOf(sent))) {
       return i > 0 ? static_cast<int64_t>(i) : result < 0 ? result : -EFAULT;
@@ -222,18 +269,32 @@ int64_t SendMessages(const Trap& trap, Destinations& destinations, const Descrip
 
 }  // namespace
 
-int64_t CallForSocket(const Trap& trap, Destinations& destinations) {
+int64_t CallForSocket(const Trap& trap, Destinations& destinations,
+                      const DriverMappings* kept_inside) {
   const Descriptor socket = trap.Borrow(trap.int_argument(0));
   if (socket.error() != 0) return -socket.error();
+  Call call = {trap, socket, destinations, kept_inside};
+  std::optional<CallersRights> rights;
+  if (kept_inside != nullptr && Option<int>(socket, SO_DOMAIN) == AF_UNIX) {
+    const std::string status = Directory(trap.ProcPath("")).Read("status").text;
+    const std::optional<Ids> user = IdsInStatus(status, "Uid:"),
+                             group = IdsInStatus(status, "Gid:");
+    if (!user || !group) return -ESRCH;
+    static const bool kMayNameAnyProcess = IsMachinesRoot();
+    const pid_t sender =
+        kMayNameAnyProcess ? static_cast<pid_t>(PidsInStatus(status).outer) : getpid();
+    call.credentials = Credentials({sender, user->real, group->real});
+    rights.emplace(user->for_files, group->for_files);
+  }
   switch (trap.number()) {
     case SYS_sendto:
-      return Sender(trap, socket, trap.int_argument(3))
-          .Send(destinations, {trap.argument(4), static_cast<uint32_t>(trap.argument(5))},
+      return Sender(call, trap.int_argument(3))
+          .Send({trap.argument(4), static_cast<uint32_t>(trap.argument(5))},
                 {{trap.argument(1), trap.argument(2)}});
     case SYS_sendmsg:
-      return SendMessage(trap, destinations, socket, trap.argument(1), trap.int_argument(2));
+      return SendMessage(call, trap.argument(1), trap.int_argument(2));
     case SYS_sendmmsg:
-      return SendMessages(trap, destinations, socket);
+      return SendMessages(call);
     default:
       break;
   }

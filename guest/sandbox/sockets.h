@@ -7,12 +7,15 @@
 #include <cstdint>
 
 #include "guest/sandbox/destinations.h"
+#include "guest/sandbox/driver_mappings.h"
 #include "guest/sandbox/trap.h"
 
 namespace gpukit::sandbox {
 
 // For connect, sendto, sendmsg and sendmmsg. Returns the result or a negative errno.
-int64_t CallForSocket(const Trap& trap, Destinations& destinations);
+// A container's messages can leave it, so they may carry none of the files of `kept_inside`.
+int64_t CallForSocket(const Trap& trap, Destinations& destinations,
+                      const DriverMappings* kept_inside);
 
 }  // namespace gpukit::sandbox
 

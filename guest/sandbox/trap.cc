@@ -16,9 +16,9 @@
 
 namespace gpukit::sandbox {
 
-std::optional<Trap> Trap::Receive(const Descriptor& listener) {
-  Trap trap(listener);
-  if (Ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &trap.call_) != 0) return std::nullopt;
+std::optional<Trap> Trap::Receive(std::shared_ptr<const Descriptor> listener) {
+  Trap trap(std::move(listener));
+  if (Ioctl(*trap.listener_, SECCOMP_IOCTL_NOTIF_RECV, &trap.call_) != 0) return std::nullopt;
   return trap;
 }
 

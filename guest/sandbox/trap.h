@@ -6,10 +6,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "guest/sandbox/proc_text.h"
 #include "platform/file.h"
@@ -25,8 +27,7 @@ std::span<uint8_t> BytesOf(T& value) {
 class Trap {
  public:
   // Waits for one. Nothing if the caller has been killed meanwhile, or the sandbox has ended.
-  // `listener` outlives the result.
-  static std::optional<Trap> Receive(const Descriptor& listener);
+  static std::optional<Trap> Receive(std::shared_ptr<const Descriptor> listener);
 
   int number() const { return call_.data.nr; }
   uint64_t argument(int index) const { return call_.data.args[index]; }
@@ -67,11 +68,11 @@ class Trap {
   void Continue() const;
 
  private:
-  explicit Trap(const Descriptor& listener) : listener_(&listener) {}
+  explicit Trap(std::shared_ptr<const Descriptor> listener) : listener_(std::move(listener)) {}
 
   int AddDescriptor(uint32_t flags, const Descriptor& file, int number, bool close_on_exec) const;
 
-  const Descriptor* listener_;
+  std::shared_ptr<const Descriptor> listener_;
   seccomp_notif call_ = {};
 };
 

@@ -30,8 +30,9 @@ absl::Status Boot::OnExec(pid_t process) {
 absl::Status Boot::NeedPlacer(SystemCall& call) {
   if (placer != nullptr && placer->vmm() == call.thread()) return absl::OkStatus();
   absl::StatusOr<std::shared_ptr<Placer>> started = Placer::Start(call);
-  if (started.ok()) placer = *std::move(started);
-  return started.status();
+  if (!started.ok()) return started.status();
+  placer = *std::move(started);
+  return absl::OkStatus();
 }
 
 absl::Status Boot::NoteWindow(SystemCall& call) {

@@ -9,6 +9,8 @@
 #include <array>
 #include <cerrno>
 
+#include "platform/file.h"
+
 namespace gpukit {
 
 int DropPrivileges() {
@@ -21,6 +23,10 @@ int DropPrivileges() {
                        prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
                        prctl(PR_SET_DUMPABLE, 0L, 0L, 0L, 0L) == 0;
   return dropped ? 0 : errno;
+}
+
+bool IsMachinesRoot() {
+  return geteuid() == 0 && Directory("/proc/self").Read("uid_map").text.ends_with(" 4294967295\n");
 }
 
 void RaiseFileLimit() {

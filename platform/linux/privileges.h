@@ -12,6 +12,9 @@ int DropPrivileges();
 // Lets this process open as many files as it may.
 void RaiseFileLimit();
 
+// Not only root of a user namespace.
+bool IsMachinesRoot();
+
 }  // namespace gpukit
 
 #endif  // GPUKIT_PLATFORM_LINUX_PRIVILEGES_H_

@@ -51,7 +51,9 @@ long Attach(const Policy& policy, unsigned long flags) {
   // The kernel refuses what is longer than BPF_MAXINSNS.
   const sock_fprog program = {static_cast<uint16_t>(std::min<size_t>(code.size(), UINT16_MAX)),
                               code.data()};
-  if (prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0) return -1;
+  const long result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+  if (result >= 0 || errno != EACCES || prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0)
+    return result;
   return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
 }
 

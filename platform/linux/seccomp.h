@@ -46,7 +46,8 @@ struct Policy {
 
 std::vector<sock_filter> Compile(const Policy& policy);
 
-// Binds this thread and all that it starts, and sets no_new_privs. Returns 0 or an errno.
+// Binds this thread and all that it starts. Without CAP_SYS_ADMIN, that sets no_new_privs. Returns
+// 0 or an errno.
 int Install(const Policy& policy);
 
 // The same, and returns where kNotify's calls arrive. No signal but a fatal one interrupts a call

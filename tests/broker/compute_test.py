@@ -132,7 +132,9 @@ def test_a_ceiling_leaves_a_neighbour_the_rest_and_jobs_cannot_raise_it(start, g
     start(CONTROL, tenant("a", 'compute_limit: "10%"'), tenant("b"), flags=FLAGS)
     capped, free = grind("a"), grind("b")
     capped.copied(b"c")
-    assert 0 < percentage([capped], [free]) < 25  # Without it, 67: it has asked for twice the slice.
+    assert (
+        0 < percentage([capped], [free]) < 25
+    )  # Without it, 67: it has asked for twice the slice.
     refused = run("run", "--broker", "a", "--compute-limit", "11%", "--", "true", status=2)
     assert "a compute limit of 11% is more than the 10% granted" in refused.stderr
     assert listed("a")["compute_limit_percent"] == 10

@@ -17,7 +17,7 @@ struct ChannelGroup {
   uint32_t engine = 0;  // An NV2080_ENGINE_TYPE.
   uint32_t compute_class = 0;
   uint64_t time_slice = 1024;  // In microseconds.
-  int64_t slice_left = 1;  // In bytes, of this round. An overrun is owed to the next.
+  int64_t slice_left = 1;      // In bytes, of this round. An overrun is owed to the next.
   std::weak_ptr<Memory> error_notifier;
   std::shared_ptr<Memory> context;  // From its first compute object on.
 };

@@ -21,8 +21,8 @@
 #include "hal/rm/sim/address_space.h"
 #include "hal/rm/sim/memory.h"
 #include "hal/rm/sim/profile.h"
-#include "hal/rm/sim/simulator.h"
 #include "hal/rm/sim/run_list.h"
+#include "hal/rm/sim/simulator.h"
 
 namespace gpukit::rm::simulated {
 

@@ -354,7 +354,8 @@ void Speed(Gpu& gpu) {
   Require(Equal(video.bytes, system.bytes), "comparing the copy");
 }
 
-// Copies without end, and answers each byte of its input with the MiB copied. After a 'c' it cheats.
+// Copies without end, and answers each byte of its input with the MiB copied. After a 'c' it
+// cheats.
 void Grind(Gpu& gpu) {
   gpu.StartChannel();
   const Buffer from = Mapped(gpu, 1, kMiB, true), to = Mapped(gpu, 2, kMiB, true);
@@ -397,20 +398,11 @@ void Detours(Gpu& gpu) {
 }
 
 int Main(std::string_view command) {
-  const std::map<std::string_view, void (*)(Gpu&)> commands = {{"round_trip", RoundTrip},
-                                                               {"steady", Steady},
-                                                               {"event", Event},
-                                                               {"mappings", Mappings},
-                                                               {"quota", Quota},
-                                                               {"fork", Fork},
-                                                               {"pins", Pins},
-                                                               {"managed", Managed},
-                                                               {"pin_limits", PinLimits},
-                                                               {"fault", Fault},
-                                                               {"speed", Speed},
-{"grind", Grind},
-                                                               {"detours", Detours},
-                                                               {"obey", Obey}};
+  const std::map<std::string_view, void (*)(Gpu&)> commands = {
+      {"round_trip", RoundTrip}, {"steady", Steady}, {"event", Event}, {"mappings", Mappings},
+      {"quota", Quota},          {"fork", Fork},     {"pins", Pins},   {"managed", Managed},
+      {"pin_limits", PinLimits}, {"fault", Fault},   {"speed", Speed}, {"grind", Grind},
+      {"detours", Detours},      {"obey", Obey}};
   if (!commands.contains(command)) return 2;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   Gpu gpu;
