@@ -58,6 +58,10 @@ class Backend {
   // The vendor whose GPUs have next to no readings without this back end, if any.
   virtual std::string sole_source_for_vendor() const { return ""; }
 
+  // False for a scheduler. Its trouble says nothing about the GPUs, so it is never listed as
+  // failed, and is not listed at all where it is not found.
+  virtual bool reads_gpus() const { return true; }
+
   // Comes before the other calls, if at all.
   virtual void Want(const Wishes& /*wishes*/) {}
 

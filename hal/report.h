@@ -4,6 +4,7 @@
 #define GPUKIT_HAL_REPORT_H_
 
 #include <chrono>
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -45,6 +46,17 @@ struct Reading {
   std::string channel;
 };
 
+// What a scheduler or a container runtime calls a piece of work. Raw bytes, empty if unknown.
+struct Workload {
+  std::string pod_namespace;
+  std::string pod;
+  std::string container;
+  std::string job;  // Slurm's job id.
+
+  bool operator==(const Workload&) const = default;
+  auto operator<=>(const Workload&) const = default;
+};
+
 // Strings are raw bytes, empty if unknown.
 struct ProcessInfo {
   int64_t pid = 0;
@@ -55,6 +67,7 @@ struct ProcessInfo {
   std::string cgroup;
   std::string container_id;
   std::string pod_id;
+  Workload workload;
 
   bool operator==(const ProcessInfo&) const = default;
 };
@@ -83,6 +96,25 @@ struct Partition {
   std::optional<uint64_t> memory_used_bytes;
 
   bool operator==(const Partition&) const = default;
+};
+
+// A scheduler's grant of a GPU, or of a part of it, whether or not the holder uses it.
+struct Allocation {
+  Workload workload;
+  std::optional<uint32_t> uid;  // Of a job.
+  std::string user;
+  std::string resource;   // The scheduler's name for it, such as "nvidia.com/gpu" or "gres/gpu".
+  uint32_t units = 1;     // Of the resource, on this GPU.
+  std::string partition;  // The id of the partition, if only that is granted.
+
+  bool operator==(const Allocation&) const = default;
+};
+
+// An allocation as a scheduler reports it.
+struct Claim {
+  // The GPU's id or UUID, a partition's UUID, or the number that nvidia-smi gives the GPU.
+  std::string device;
+  Allocation allocation;
 };
 
 // Strings are empty if this source does not know them.
@@ -123,6 +155,8 @@ struct DeviceReport {
   std::vector<Partition> partitions;
   // In snake_case. Unset if unknown, empty if the GPU is not throttled.
   std::optional<std::vector<std::string>> throttle_reasons;
+  // All that a scheduler has granted on this machine. Such a report has no identity.
+  std::optional<std::vector<Claim>> claims;
 
   // Not 0 if the readings are from before this round.
   std::chrono::nanoseconds age{0};

@@ -71,6 +71,7 @@ struct Gpu {
   std::string processes_reason;    // Why that list may be incomplete; empty if it is whole.
 
   int64_t age_ms = 0;  // Not 0 if values are older than the snapshot, as a slow driver's are.
+  std::optional<std::vector<Allocation>> allocations;  // Unset if no scheduler has answered.
 
   const Value& operator[](Metric metric) const { return metrics[static_cast<size_t>(metric)]; }
   Value& operator[](Metric metric) { return metrics[static_cast<size_t>(metric)]; }

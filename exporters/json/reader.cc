@@ -77,10 +77,14 @@ Value ReadValue(Node in) {
   return Value::Unavailable(state.empty() ? "not reported" : in["reason"].Text());
 }
 
+Workload ReadWorkload(Node in) {
+  return {in["namespace"].Text(), in["pod"].Text(), in["container"].Text(), in["job_id"].Text()};
+}
+
 Process ReadProcess(int64_t pid, Node in) {
   Process process = {.info = {pid, in["name"].Text(), in["command"].Text(),
                               in["uid"].Count<uint32_t>(), in["user"].Text(), in["cgroup"].Text(),
-                              in["container_id"].Text(), in["pod_id"].Text()},
+                              in["container_id"].Text(), in["pod_id"].Text(), ReadWorkload(in)},
                      .memory_bytes = in["memory_bytes"].Count(),
                      .shared_memory_bytes = in["shared_memory_bytes"].Count(),
                      .utilization_percent = in["utilization_percent"].Number(),
@@ -124,6 +128,16 @@ Gpu ReadGpu(Node in) {
   for (const Node process : in["processes"].Items()) {
     if (const auto pid = process["pid"].Count<int64_t>()) {
       RestoreProcess(ReadProcess(*pid, process), process["source"].Text(), gpu);
+    }
+  }
+  if (const Node allocations = in["allocations"]; allocations.IsArray()) {
+    gpu.allocations.emplace();
+    for (const Node held : allocations.Items()) {
+      if (const auto units = held["units"].Count<uint32_t>()) {
+        gpu.allocations->push_back({ReadWorkload(held), held["uid"].Count<uint32_t>(),
+                                    held["user"].Text(), held["resource"].Text(), *units,
+                                    held["partition"].Text()});
+      }
     }
   }
   return gpu;

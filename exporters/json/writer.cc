@@ -70,6 +70,22 @@ void WriteValue(const Value& value, Node out) {
   }
 }
 
+void WriteWorkload(const Workload& workload, Node out) {
+  out.KnownText("namespace", workload.pod_namespace);
+  out.KnownText("pod", workload.pod);
+  out.KnownText("container", workload.container);
+  out.KnownText("job_id", workload.job);
+}
+
+void WriteAllocation(const Allocation& allocation, Node out) {
+  WriteWorkload(allocation.workload, out);
+  out.KnownCount("uid", allocation.uid);
+  out.KnownText("user", allocation.user);
+  out.Text("resource", allocation.resource);
+  out.Integer("units", allocation.units);
+  out.KnownText("partition", allocation.partition);
+}
+
 void WriteProcess(const Process& process, Node out) {
   const ProcessInfo& info = process.info;
   out.Integer("pid", info.pid);
@@ -80,6 +96,7 @@ void WriteProcess(const Process& process, Node out) {
   out.KnownText("cgroup", info.cgroup);
   out.KnownText("container_id", info.container_id);
   out.KnownText("pod_id", info.pod_id);
+  WriteWorkload(info.workload, out);
   out.KnownText("partition", process.partition);
   out.Text("source", Name(process.source));
   out.KnownCount("memory_bytes", process.memory_bytes);
@@ -156,6 +173,11 @@ void WriteGpu(const Gpu& gpu, const Fields& fields, Node out) {
   const Node processes = out.Array("processes");
   for (const Process& process : gpu.processes) WriteProcess(process, processes.Object());
   out.KnownText("processes_reason", gpu.processes_reason);
+  if (!gpu.allocations) return;
+  const Node allocations = out.Array("allocations");
+  for (const Allocation& allocation : *gpu.allocations) {
+    WriteAllocation(allocation, allocations.Object());
+  }
 }
 
 void WriteJob(const TenantJob& job, Node out) {

@@ -100,6 +100,22 @@ class Encoder {
     if (partition.memory_used_bytes) out.set_memory_used_bytes(*partition.memory_used_bytes);
   }
 
+  static void Put(const Workload& workload, stored::Workload& out) {
+    out.set_pod_namespace(workload.pod_namespace);
+    out.set_pod(workload.pod);
+    out.set_container(workload.container);
+    out.set_job(workload.job);
+  }
+
+  static void Put(const Allocation& allocation, stored::Allocation& out) {
+    Put(allocation.workload, *out.mutable_workload());
+    if (allocation.uid) out.set_uid(*allocation.uid);
+    out.set_user(allocation.user);
+    out.set_resource(allocation.resource);
+    out.set_units(allocation.units);
+    out.set_partition(allocation.partition);
+  }
+
   void Put(const Process& process, stored::Process& out) {
     const ProcessInfo& info = process.info;
     out.set_pid(info.pid);
@@ -110,6 +126,7 @@ class Encoder {
     out.set_cgroup(info.cgroup);
     out.set_container_id(info.container_id);
     out.set_pod_id(info.pod_id);
+    if (info.workload != Workload()) Put(info.workload, *out.mutable_workload());
     out.set_source_word(Word(Name(process.source)));
     if (process.memory_bytes) out.set_memory_bytes(*process.memory_bytes);
     if (process.shared_memory_bytes) out.set_shared_memory_bytes(*process.shared_memory_bytes);
@@ -155,6 +172,10 @@ class Encoder {
     for (const Process& process : gpu.processes) Put(process, *out.add_processes());
     out.set_processes_reason(gpu.processes_reason);
     out.set_age_ms(static_cast<uint32_t>(gpu.age_ms));
+    if (gpu.allocations) {
+      out.set_allocations_known(true);
+      for (const Allocation& allocation : *gpu.allocations) Put(allocation, *out.add_allocations());
+    }
   }
 
   stored::Snapshot out_;
@@ -238,10 +259,14 @@ class Decoder {
     return RestoreValue(If(in.has_number(), in.number()), Word(in.source_word()));
   }
 
+  static Workload Get(const stored::Workload& in) {
+    return {in.pod_namespace(), in.pod(), in.container(), in.job()};
+  }
+
   static Process Get(const stored::Process& in) {
     Process process = {
         .info = {in.pid(), in.name(), in.command(), If(in.has_uid(), in.uid()), in.user(),
-                 in.cgroup(), in.container_id(), in.pod_id()},
+                 in.cgroup(), in.container_id(), in.pod_id(), Get(in.workload())},
         .memory_bytes = If(in.has_memory_bytes(), in.memory_bytes()),
         .shared_memory_bytes = If(in.has_shared_memory_bytes(), in.shared_memory_bytes()),
         .utilization_percent = If(in.has_utilization_percent(), in.utilization_percent()),
@@ -305,6 +330,13 @@ class Decoder {
     }
     for (const stored::Process& process : in.processes()) {
       RestoreProcess(Get(process), Word(process.source_word()), gpu);
+    }
+    if (in.allocations_known()) {
+      gpu.allocations.emplace();
+      for (const stored::Allocation& held : in.allocations()) {
+        gpu.allocations->push_back({Get(held.workload()), If(held.has_uid(), held.uid()),
+                                    held.user(), held.resource(), held.units(), held.partition()});
+      }
     }
     return gpu;
   }
