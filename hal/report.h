@@ -94,6 +94,8 @@ struct Partition {
   std::string uuid;
   std::optional<uint64_t> memory_total_bytes;
   std::optional<uint64_t> memory_used_bytes;
+  // MIG's id of the GPU instance. Partitions with the same one share their memory.
+  std::optional<uint32_t> gpu_instance;
 
   bool operator==(const Partition&) const = default;
 };
@@ -113,8 +115,10 @@ struct Allocation {
 // An allocation as a scheduler reports it.
 struct Claim {
   // The GPU's id or UUID, a partition's UUID, or the number that nvidia-smi gives the GPU.
+  // Empty if the scheduler does not tell which GPU it is.
   std::string device;
   Allocation allocation;
+  std::optional<uint32_t> gpu_instance;  // Where that is how the scheduler names a partition.
 };
 
 // Strings are empty if this source does not know them.

@@ -29,7 +29,7 @@ inline Snapshot FullSnapshot(const std::string& tail) {
                   {text("video"), Value::Seeded(Source::kPerfPmu)}},
       .sensors = {{Metric::kFanRpm, text("fan2"), Value::Fresh(0, Source::kHwmon)}},
       .throttle_reasons = std::vector{text("power")},
-      .partitions = {{text("mig"), text("1g"), text("MIG-1"), UINT64_MAX, 0}, {"bare"}},
+      .partitions = {{text("mig"), text("1g"), text("MIG-1"), UINT64_MAX, 0, 0}, {"bare"}},
       .processes = {{.info = {7, text("name"), text("command"), 0, text("user"), text("cgroup"),
                               text("container"), text("pod"), workload},
                      .source = Source::kNvml,

@@ -122,8 +122,8 @@ Gpu ReadGpu(Node in) {
   for (const Node part : in["partitions"].Items()) {
     if (part["id"].Text().empty()) continue;
     gpu.partitions.push_back({part["id"].Text(), part["name"].Text(), part["uuid"].Text(),
-                              part["memory_total_bytes"].Count(),
-                              part["memory_used_bytes"].Count()});
+                              part["memory_total_bytes"].Count(), part["memory_used_bytes"].Count(),
+                              part["gpu_instance"].Count<uint32_t>()});
   }
   for (const Node process : in["processes"].Items()) {
     if (const auto pid = process["pid"].Count<int64_t>()) {

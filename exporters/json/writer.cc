@@ -114,6 +114,7 @@ void WritePartition(const Partition& partition, Node out) {
   out.KnownText("uuid", partition.uuid);
   out.KnownCount("memory_total_bytes", partition.memory_total_bytes);
   out.KnownCount("memory_used_bytes", partition.memory_used_bytes);
+  out.KnownCount("gpu_instance", partition.gpu_instance);
 }
 
 void WriteDetail(const Gpu& gpu, Node out) {

@@ -98,6 +98,7 @@ class Encoder {
     out.set_uuid(partition.uuid);
     if (partition.memory_total_bytes) out.set_memory_total_bytes(*partition.memory_total_bytes);
     if (partition.memory_used_bytes) out.set_memory_used_bytes(*partition.memory_used_bytes);
+    if (partition.gpu_instance) out.set_gpu_instance(*partition.gpu_instance);
   }
 
   static void Put(const Workload& workload, stored::Workload& out) {
@@ -326,7 +327,8 @@ class Decoder {
     for (const stored::Partition& part : in.partitions()) {
       gpu.partitions.push_back({part.id(), part.name(), part.uuid(),
                                 If(part.has_memory_total_bytes(), part.memory_total_bytes()),
-                                If(part.has_memory_used_bytes(), part.memory_used_bytes())});
+                                If(part.has_memory_used_bytes(), part.memory_used_bytes()),
+                                If(part.has_gpu_instance(), part.gpu_instance())});
     }
     for (const stored::Process& process : in.processes()) {
       RestoreProcess(Get(process), Word(process.source_word()), gpu);
