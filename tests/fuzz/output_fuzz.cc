@@ -1,4 +1,4 @@
-// The parsers of what the kernel and PCP's tools print for the sandbox, the broker and the agent.
+// The parsers of what the kernel and PCP's tools print, and of gRPC's framing.
 
 #include <fcntl.h>
 
@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/status.h"
 #include "app/pmda/tool_output.h"
 #include "guest/sandbox/installation.h"
 #include "guest/sandbox/preload/areas.h"
@@ -16,6 +17,7 @@
 #include "guest/sandbox/relay.h"
 #include "hal/rm/real/information.h"
 #include "platform/file.h"
+#include "platform/grpc/wire.h"
 #include "tests/fuzz/parsers.h"
 
 namespace gpukit::fuzz {
@@ -97,9 +99,20 @@ bool Probe(std::string_view text) {
   return pid.has_value();
 }
 
-constexpr Parser kParsers[] = {
-    {'#', Script},      {'c', Children}, {'e', Environment}, {'t', Publication}, {'f', Fdinfo},
-    {'i', Information}, {'m', Maps},     {'n', Names},       {'p', Probe},       {'s', Status}};
+bool Grpc(std::string_view text) {
+  std::string body;
+  grpc::AppendMessage(text, body);
+  Require(grpc::OnlyMessage(body).value_or("?") == text, "a message survives its framing");
+  const absl::Status status = grpc::DecodeStatus("5", grpc::EncodeStatusText(text));
+  Require(status.message() == text.substr(0, 2000), "a status's text survives its encoding");
+  Require(grpc::DecodeStatus(text.substr(0, 2), text).raw_code() <= 16, "a code is gRPC's");
+  return grpc::OnlyMessage(text).ok();
+}
+
+constexpr Parser kParsers[] = {{'#', Script},      {'c', Children}, {'e', Environment},
+                               {'t', Publication}, {'f', Fdinfo},   {'i', Information},
+                               {'m', Maps},        {'n', Names},    {'p', Probe},
+                               {'s', Status},      {'g', Grpc}};
 
 }  // namespace
 }  // namespace gpukit::fuzz

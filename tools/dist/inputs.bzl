@@ -5,6 +5,9 @@ load("//third_party/conda:env.bzl", "conda_prefix")
 
 _LIBRARIES = ["cli11", "com_google_absl", "com_google_protobuf", "ftxui", "httplib", "yyjson"]
 
+# Those whose licence is not in the file LICENSE.
+_OTHER_LIBRARIES = {"nghttp2": "COPYING"}
+
 # Below zig's library folder.
 _RUNTIMES = {
     "glibc": "libc/glibc/LICENSES",
@@ -28,6 +31,7 @@ def _offer(ctx, files):
 def _licenses_impl(ctx):
     tools = conda_prefix(ctx, "build")
     files = {name: ctx.path(Label("@%s//:LICENSE" % name)) for name in _LIBRARIES}
+    files |= {name: ctx.path(Label("@%s//:%s" % (name, file))) for name, file in _OTHER_LIBRARIES.items()}
     files |= {name: "%s/lib/zig/%s" % (tools, path) for name, path in _RUNTIMES.items()}
 
     # conda installs no package's own licence, and leaves it where it unpacked the package.

@@ -11,6 +11,7 @@ TITLES = {
     "cli11": "CLI11",
     "httplib": "cpp-httplib",
     "ftxui": "FTXUI",
+    "nghttp2": "nghttp2",
     "com_google_protobuf": "Protocol Buffers",
     "yyjson": "yyjson",
     "libcxx": "LLVM libc++",
