@@ -6,6 +6,7 @@
 #include "app/tenant/command.h"
 #include "app/trace/command.h"
 #include "app/vmm/command.h"
+#include "app/device_plugin/command.h"
 
 namespace gpukit {
 
@@ -14,6 +15,7 @@ void AddSharingCommands(std::vector<Command>& commands) {
   AddTenantCommand(commands);
   AddRunCommand(commands);
   AddRuntimeCommand(commands);
+  AddDevicePluginCommand(commands);
   AddVmmCommand(commands);
   AddTraceCommand(commands);
 }

@@ -1,7 +1,6 @@
 #include "app/broker/command.h"
 
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,9 +15,6 @@
 #include "broker/config/plan.h"
 #include "broker/supervisor/supervisor.h"
 #include "hal/rm/abi/abi.h"
-#include "hal/rm/client/calls.h"
-#include "hal/rm/client/client.h"
-#include "hal/rm/constants/constants.h"
 #include "platform/console.h"
 #include "platform/kernel.h"
 #include "platform/unix_socket/notify.h"
@@ -76,18 +72,6 @@ absl::StatusOr<broker::Plan> ReadPlan(const BrokerOptions& options,
   }
   if (absl::Status status = PlanGuarantees(*plan, capacity); !status.ok()) return status;
   return plan;
-}
-
-// The returned function wakes each GPU that it is asked about, once.
-broker::Capacity CapacityOn(rm::Driver& driver, const rm::Abi& abi) {
-  return
-      [&, known = std::map<uint32_t, std::optional<uint64_t>>()](const rm::GpuInfo& gpu) mutable {
-        std::optional<uint64_t>& bytes = known[gpu.gpu_id];
-        if (rm::RmClient client(driver, abi); !bytes && client.Connect(gpu) == rm::NV_OK) {
-          bytes = rm::HeapBytes(driver, abi, {client.file(), client.handle(), client.subdevice()});
-        }
-        return bytes;
-      };
 }
 
 absl::Status RunBroker(const BrokerOptions& options) {

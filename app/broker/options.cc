@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "broker/trace/replies.h"
@@ -13,6 +14,9 @@
 #include "platform/console.h"
 #include "platform/kernel.h"
 #include "policy/shares.h"
+#include "hal/rm/client/calls.h"
+#include "hal/rm/client/client.h"
+#include "hal/rm/constants/constants.h"
 
 namespace gpukit {
 namespace {
@@ -45,6 +49,17 @@ absl::StatusOr<std::unique_ptr<rm::Driver>> OpenDriver(const DriverOptions& opti
   if (!driver.ok()) return driver;
   if (const std::string note = StandInNote(**driver); !note.empty()) Log(note);
   return driver;
+}
+
+broker::Capacity CapacityOn(rm::Driver& driver, const rm::Abi& abi) {
+  return
+      [&, known = std::map<uint32_t, std::optional<uint64_t>>()](const rm::GpuInfo& gpu) mutable {
+        std::optional<uint64_t>& bytes = known[gpu.gpu_id];
+        if (rm::RmClient client(driver, abi); !bytes && client.Connect(gpu) == rm::NV_OK) {
+          bytes = rm::HeapBytes(driver, abi, {client.file(), client.handle(), client.subdevice()});
+        }
+        return bytes;
+      };
 }
 
 // Sharing is a choice, so what it lacks is no problem of the monitor's.

@@ -16,6 +16,8 @@
 #include "hal/rm/driver.h"
 #include "platform/file.h"
 #include "policy/tenant.h"
+#include "broker/config/guarantees.h"
+#include "hal/rm/abi/abi.h"
 
 namespace gpukit {
 
@@ -30,7 +32,10 @@ void AddDriverFlags(DriverOptions& options, std::vector<Flag>& flags);
 // Logs what the machine lacks, and a table that stands in for the driver's own.
 absl::StatusOr<std::unique_ptr<rm::Driver>> OpenDriver(const DriverOptions& options);
 
-// The same for `gpukit doctor`. Nothing without NVIDIA's driver.
+// The result wakes each GPU that it is asked about, once. Both arguments outlive it.
+broker::Capacity CapacityOn(rm::Driver& driver, const rm::Abi& abi);
+
+// What OpenDriver logs, for `gpukit doctor`. Nothing without NVIDIA's driver.
 std::vector<Finding> DiagnoseBroker();
 
 // Forks a broker for one guest, who is granted every GPU, and returns that guest's socket. The

@@ -159,7 +159,8 @@ def test_the_container_gains_no_descriptor_socket_capability_or_exception(runc):
         print(os.listdir("/proc/self/fd"))
         for top in "/dev", "/usr/local":
             for folder, _, names in os.walk(top):
-                print(*(n for n in names if stat.S_ISSOCK(os.lstat(f"{folder}/{n}").st_mode)), end="")
+                modes = {name: os.lstat(f"{folder}/{name}").st_mode for name in names}
+                print(*(name for name in modes if stat.S_ISSOCK(modes[name])), end="")
     """) | {"noNewPrivileges": os.getuid() != 0}
     assert run_in(runc, spec).stdout == run_in(runc, spec, [], wrapped=False).stdout
 
@@ -275,7 +276,8 @@ def test_once_the_launcher_has_died_no_call_reaches_the_driver(runc):
     while attempt(lambda: fcntl.ioctl(uvm, 0x30000001, bytes(16))) != "ENOSYS":
         time.sleep(0.01)
     one, _ = socket.socketpair()
-    print(attempt(lambda: socket.send_fds(one, [b"x"], [uvm])), libc.syscall(317, 1, 8, 0), "end", flush=True)
+    print(attempt(lambda: socket.send_fds(one, [b"x"], [uvm])), end=" ")
+    print(libc.syscall(317, 1, 8, 0), "end", flush=True)  # seccomp, for a listener of its own.
     time.sleep(600)
 """
     )
@@ -304,8 +306,9 @@ def test_a_pod_gets_its_own_tenant_or_nothing(runc, start):
     # A container beside it could otherwise copy a descriptor from its processes.
     spec = python("""
         import ctypes, os
-        libc = ctypes.CDLL(None, use_errno=True)
-        print([name for name in os.listdir("/dev") if "nvidia" in name], libc.syscall(438, libc.syscall(434, 1, 0), 1, 0))
+        libc = ctypes.CDLL(None)
+        taken = libc.syscall(438, libc.syscall(434, 1, 0), 1, 0)  # pidfd_getfd, pidfd_open.
+        print([name for name in os.listdir("/dev") if "nvidia" in name], taken)
     """)
     assert run_in(runc, spec, flags, annotations=pod).stdout == "[] -1\n"
 

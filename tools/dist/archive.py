@@ -9,6 +9,10 @@ from pathlib import PurePosixPath
 Files = dict[str, bytes]
 
 
+class Link(bytes):
+    """The target of a symbolic link, in place of a file's contents."""
+
+
 def tar(files: Files, time: int, prefix: str = "") -> bytes:
     folders = {str(folder) for path in files for folder in PurePosixPath(path).parents} - {"."}
     out = io.BytesIO()
@@ -16,7 +20,10 @@ def tar(files: Files, time: int, prefix: str = "") -> bytes:
         for path in sorted({*files, *folders, *([""] if prefix else [])}):
             entry = tarfile.TarInfo(prefix + path)
             entry.mtime, entry.uname, entry.gname = time, "root", "root"
-            if path in files:
+            if isinstance(files.get(path), Link):
+                entry.type, entry.mode, entry.linkname = tarfile.SYMTYPE, 0o777, files[path].decode()
+                archive.addfile(entry)
+            elif path in files:
                 entry.size = len(files[path])
                 entry.mode = 0o755 if files[path].startswith((b"\x7fELF", b"#!")) else 0o644
                 archive.addfile(entry, io.BytesIO(files[path]))

@@ -44,6 +44,8 @@ def package(program: bytes, architecture: str, notices: bytes, time: int) -> byt
         files[f"{DOCS}/examples/broker.txtpb"] = systemd_file("broker.txtpb")
 
     sums = [f"{hashlib.md5(data).hexdigest()}  {path}\n" for path, data in sorted(files.items())]
+    if architecture == "amd64":
+        files |= {f"usr/bin/gpukit-{name}": archive.Link(b"gpukit") for name in ("runc", "crun")}
     control = {
         "control": filled("control", size=sum(len(data) // 1024 + 1 for data in files.values())),
         "md5sums": "".join(sums).encode(),

@@ -16,14 +16,6 @@ def encode(document: dict[str, object]) -> bytes:
 
 
 def oci_archive(program: bytes, base: Path, notices: bytes, time: int) -> bytes:
-    layout = {"oci-layout": encode({"imageLayoutVersion": "1.0.0"})}
-
-    def store(kind: str, data: bytes) -> dict[str, object]:
-        digest = hashlib.sha256(data).hexdigest()
-        layout[f"blobs/sha256/{digest}"] = data
-        media_type = f"application/vnd.oci.image.{kind}"
-        return {"mediaType": media_type, "digest": f"sha256:{digest}", "size": len(data)}
-
     files = {str(f.relative_to(base)): f.read_bytes() for f in base.rglob("*") if f.is_file()}
     files |= {
         PROGRAM: program,
@@ -33,11 +25,23 @@ def oci_archive(program: bytes, base: Path, notices: bytes, time: int) -> bytes:
         "usr/share/licenses/gpukit/LICENSE": source.read("LICENSE"),
         "usr/share/licenses/gpukit/THIRD-PARTY-NOTICES.txt": notices,
     }
+    return pack(f"localhost/gpukit:{source.version()}", files, [f"/{PROGRAM}"], time)
+
+
+def pack(name: str, files: archive.Files, entry_point: list[str], time: int) -> bytes:
+    layout = {"oci-layout": encode({"imageLayoutVersion": "1.0.0"})}
+
+    def store(kind: str, data: bytes) -> dict[str, object]:
+        digest = hashlib.sha256(data).hexdigest()
+        layout[f"blobs/sha256/{digest}"] = data
+        media_type = f"application/vnd.oci.image.{kind}"
+        return {"mediaType": media_type, "digest": f"sha256:{digest}", "size": len(data)}
+
     layer = archive.tar(files, time)
     config: dict[str, object] = {
         **PLATFORM,
         "created": f"{datetime.fromtimestamp(time, UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "config": {"Entrypoint": [f"/{PROGRAM}"], "Env": ["PATH=/usr/local/bin:/usr/bin"]},
+        "config": {"Entrypoint": entry_point, "Env": ["PATH=/usr/local/bin:/usr/bin"]},
         "rootfs": {"type": "layers", "diff_ids": [f"sha256:{hashlib.sha256(layer).hexdigest()}"]},
     }
     manifest = {
@@ -46,7 +50,6 @@ def oci_archive(program: bytes, base: Path, notices: bytes, time: int) -> bytes:
         "config": store("config.v1+json", encode(config)),
         "layers": [store("layer.v1.tar+gzip", archive.compress(layer))],
     }
-    name = f"localhost/gpukit:{source.version()}"
     entry = store("manifest.v1+json", encode(manifest)) | {
         "platform": PLATFORM,
         "annotations": {

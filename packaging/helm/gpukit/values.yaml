@@ -1,0 +1,34 @@
+image:
+  # From tools/release, or from packaging/kubernetes/Containerfile. Name your copy here.
+  repository: localhost/gpukit
+  tag: ""  # The chart's appVersion.
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# The nodes that have GPUs. Add a label of yours, or the broker fails on those that have none.
+nodeSelector:
+  kubernetes.io/os: linux
+  kubernetes.io/arch: amd64
+tolerations:
+  - operator: Exists
+    effect: NoSchedule
+
+kubeletFolder: /var/lib/kubelet
+
+sharing:
+  enabled: true
+  slice: 1GiB  # One gpukit.dev/gpu-memory. Drain a node before you change it.
+  pinnedMemory: 4GiB  # For each pod.
+  programsFolder: /opt/gpukit  # On the node, for gpukit-runc.
+  runtimeClass: gpukit  # Also the name of containerd's handler.
+  driverFlags: []  # [--sim] tries it all without a GPU.
+
+monitor:
+  enabled: true
+  port: 9835
+  hostNetwork: false
+  flags: []  # Such as [--compat, dcgm].
+  # With NVIDIA's runtime the monitor gets NVML. Without, it reads the driver itself, and less.
+  runtimeClassName: ""
+  # For the ServiceMonitor and the alerts, which are installed if the cluster has their kinds.
+  prometheusLabels: {}
