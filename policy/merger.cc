@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "policy/allocations.h"
 #include "policy/match.h"
 #include "policy/resolve.h"
 
@@ -84,6 +85,7 @@ std::vector<Gpu> Merger::Merge(const Round& round) {
     }
     gpus.push_back(std::move(gpu));
   }
+  AssignClaims(round.devices, gpus);
   for (auto& [id, history] : histories_) history.judge.EndRound();
   std::ranges::sort(gpus, {}, &Gpu::index);
   return gpus;

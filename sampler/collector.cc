@@ -55,6 +55,7 @@ std::vector<DeviceReport> StandIns(const std::vector<DeviceReport>& reports) {
   std::vector<DeviceReport> stand_ins;
   stand_ins.reserve(reports.size());
   for (const DeviceReport& report : reports) {
+    if (report.claims) continue;
     stand_ins.push_back({.source = report.source,
                          .identity = report.identity,
                          .ordinal = report.ordinal,
@@ -162,8 +163,10 @@ class Collector::State : public std::enable_shared_from_this<State> {
     }
     if (status.ok()) return;
     using State = BackendStatus::State;
-    result.state = absl::IsNotFound(status) ? State::kAbsent : State::kFailed;
+    const bool reads_gpus = slot.backend->reads_gpus();
+    result.state = absl::IsNotFound(status) || !reads_gpus ? State::kAbsent : State::kFailed;
     result.message = status.message();
+    if (absl::IsNotFound(status) && !reads_gpus) round.backends.pop_back();
   }
 
   void PostDiscovery(BackendSlot& slot) REQUIRES(mutex_) {

@@ -8,6 +8,7 @@
 #include "app/tenants/tenant_source.h"
 #include "exporters/recording/reader.h"
 #include "hal/demo/demo_backend.h"
+#include "hal/scheduler/backends.h"
 #include "platform/system.h"
 #include "sampler/backends/backends.h"
 #include "sampler/backends/optional_backends.h"
@@ -53,7 +54,11 @@ absl::StatusOr<Backends> OpenBackends(const ReadOptions& options) {
   }
   if (options.demo) return Backends{MakeDemoBackend()};
   absl::StatusOr<Backends> backends = SystemBackends(options.root);
-  if (backends.ok()) AddOptionalBackends(options.root, *backends);
+  if (!backends.ok()) return backends;
+  AddOptionalBackends(options.root, *backends);
+  for (auto& scheduler : MakeSchedulerBackends(options.root.empty() ? "/" : options.root)) {
+    backends->push_back(std::move(scheduler));
+  }
   return backends;
 }
 

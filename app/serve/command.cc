@@ -18,6 +18,7 @@ namespace {
 
 struct ServeOptions {
   std::string listen = "127.0.0.1:9835";
+  std::string compat;
   SnapshotCache::Options cache;
   Routes::Options routes;
 };
@@ -34,7 +35,9 @@ absl::Status Serve(const ServeOptions& options, const ReadOptions& read) {
 
   SnapshotCache cache(*std::move(source), options.cache);
   if (absl::Status status = cache.AwaitStart(); !status.ok()) return status;
-  Routes routes(cache, **server, options.routes);
+  Routes::Options route_options = options.routes;
+  route_options.dcgm = options.compat == "dcgm";
+  Routes routes(cache, **server, route_options);
   CatchStopSignals();
   Log(absl::StrCat("listening on http://", (*server)->address()));
   return (*server)->Run([&](std::string_view path) { return routes.Answer(path); });
@@ -59,12 +62,18 @@ void AddServeCommand(ReadOptions& read, std::vector<Command>& commands) {
                  &options->cache.max_age},
                 {"--processes", "", "Add series for each process to /metrics",
                  &options->routes.processes},
+                {"--compat",
+                 "EXPORTER",
+                 "dcgm adds dcgm-exporter's series to /metrics",
+                 &options->compat,
+                 {"dcgm"}},
                 {"--command-lines", "",
                  "Add the processes' command lines, with any secret in them, to /snapshot",
                  &options->routes.command_lines}},
       .examples = {{"gpukit serve", "For a Prometheus on this machine"},
                    {"gpukit serve --listen 0.0.0.0:9835 --processes",
-                    "For the network, with each process, its container and its pod"}},
+                    "For the network, with each process, its container and its pod"},
+                   {"gpukit serve --listen :9400 --compat dcgm", "In place of dcgm-exporter"}},
       .run = [options, &read] { return Serve(*options, read); }};
   AddReadFlags(read, command.flags);
   commands.push_back(std::move(command));

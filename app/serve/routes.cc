@@ -67,7 +67,7 @@ std::string Routes::Metrics(const SnapshotCache::Sample& sample) {
             Labels().With("reason", reason), static_cast<double>(count));
   }
   const auto render = [&] {
-    return ToPrometheus(*sample.snapshot, {.processes = options_.processes});
+    return ToPrometheus(*sample.snapshot, {.processes = options_.processes, .dcgm = options_.dcgm});
   };
   return metrics_.Of(sample.number, render, own.Text());
 }

@@ -18,6 +18,7 @@ class Routes {
  public:
   struct Options {
     bool processes = false;      // Adds series for each process to /metrics.
+    bool dcgm = false;           // Adds dcgm-exporter's series to /metrics.
     bool command_lines = false;  // Adds command lines to /snapshot.
   };
 

@@ -32,6 +32,7 @@ constexpr int64_t kNoCount = -1;
 struct ShowOptions {
   std::string format = "table";
   std::vector<std::string> fields;
+  std::string compat;
   bool verbose = false;
   nanoseconds interval = kNoInterval;
   int64_t count = kNoCount;
@@ -50,6 +51,9 @@ bool ShowsSeededValues(const Gpu& gpu, const Fields& fields) {
 
 absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
   if (options.version) return WriteOutput(VersionText());
+  if (!options.compat.empty() && options.format != "prometheus") {
+    return absl::InvalidArgumentError("--compat goes only with --format prometheus");
+  }
   absl::StatusOr<Fields> fields = Fields::Parse(options.fields);
   if (!fields.ok()) return fields.status();
   const bool has_interval = options.interval != kNoInterval;
@@ -70,7 +74,8 @@ absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
   RenderOptions render = {.format = options.format,
                           .fields = *std::move(fields),
                           .verbose = options.verbose,
-                          .stream = stream};
+                          .stream = stream,
+                          .dcgm = options.compat == "dcgm"};
   Ticker ticker(has_interval ? options.interval : usual_interval);
   for (int64_t shown = 1; snapshot.ok(); ++shown) {
     if (absl::Status status = WriteOutput(Render(*snapshot, render)); !status.ok()) return status;
@@ -102,6 +107,11 @@ Command ShowCommand(ReadOptions& read) {
                  &options->format, FormatNames()},
                 {"--fields", "LIST", "Only these fields, separated by commas", &options->fields,
                  field_names},
+                {"--compat",
+                 "EXPORTER",
+                 "dcgm adds dcgm-exporter's series to --format prometheus",
+                 &options->compat,
+                 {"dcgm"}},
                 {"--verbose", "", "Show every value with its source, or why it is missing",
                  &options->verbose},
                 {"--interval", "TIME", "Repeat at this interval; JSON becomes one object a line",

@@ -22,7 +22,8 @@ std::string Render(const Snapshot& snapshot, const RenderOptions& options) {
   }
   if (options.format == "prometheus") {
     const bool processes = options.verbose || options.fields.chosen();
-    return (options.first ? "" : "\n") + ToPrometheus(snapshot, {options.fields, processes});
+    return (options.first ? "" : "\n") +
+           ToPrometheus(snapshot, {options.fields, processes, options.dcgm});
   }
   const TableOptions table = {.fields = options.fields,
                               .verbose = options.verbose,

@@ -17,6 +17,7 @@ struct RenderOptions {
   bool verbose = false;
   bool stream = false;  // More snapshots may follow.
   bool first = true;
+  bool dcgm = false;  // For Prometheus.
 };
 
 std::vector<std::string> FormatNames();

@@ -13,6 +13,7 @@
 #include "platform/text.h"
 #include "policy/catalog.h"
 #include "policy/health.h"
+#include "policy/owners.h"
 
 namespace gpukit {
 namespace {
@@ -93,9 +94,13 @@ void AddProcess(const Process& process, Page& page) {
   page.Fact(absl::StrCat("Process ", info.pid),
             absl::StrCat(info.name.empty() ? "-" : info.name, " (", Name(process.source), ")"));
   page.Fact("  Command", info.command);
-  page.Fact("  User", info.user.empty() && info.uid ? absl::StrCat(*info.uid) : info.user);
-  page.Fact("  Container", info.container_id);
-  page.Fact("  Pod", info.pod_id);
+  page.Fact("  User", UserOf(info));
+  page.Fact("  Slurm job", info.workload.job);
+  page.Fact("  Namespace", info.workload.pod_namespace);
+  page.Fact("  Pod", info.workload.pod);
+  page.Fact("  Pod id", info.pod_id);
+  page.Fact("  Container", info.workload.container);
+  page.Fact("  Container id", info.container_id);
   if (info.container_id.empty()) page.Fact("  Cgroup", info.cgroup);
   page.Fact("  Partition", process.partition);
   page.Fact("  Memory", Bytes(process.memory_bytes));
@@ -103,6 +108,15 @@ void AddProcess(const Process& process, Page& page) {
   page.Fact("  Engines", absl::StrJoin(process.engines, ", ", [](std::string* out, const auto& e) {
               absl::StrAppend(out, e.first, " ", HumanValue(e.second, Unit::kPercent));
             }));
+}
+
+void AddAllocation(const Gpu& gpu, const Allocation& held, Page& page) {
+  page.Fact("Allocated to", absl::StrCat(NameOf(held.workload),
+                                         IsIdle(gpu, held).value_or(false) ? " (idle)" : ""));
+  page.Fact("  Container", held.workload.container);
+  page.Fact("  User", UserOf(held));
+  page.Fact("  Resource", absl::StrCat(held.units, " ", held.resource));
+  page.Fact("  Partition", held.partition);
 }
 
 }  // namespace
@@ -122,6 +136,9 @@ std::string GpuDetail(const Gpu& gpu, const Fields& fields, int width, bool colo
     }
   }
   if (fields.Has(Attribute::kProcesses)) {
+    if (gpu.allocations) {
+      for (const Allocation& held : *gpu.allocations) AddAllocation(gpu, held, page);
+    }
     page.Fact("Processes", gpu.processes_reason);
     for (const Process& process : gpu.processes) AddProcess(process, page);
   }

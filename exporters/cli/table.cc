@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -17,6 +18,7 @@
 #include "exporters/common/tenants.h"
 #include "platform/text.h"
 #include "policy/catalog.h"
+#include "policy/owners.h"
 
 namespace gpukit {
 namespace {
@@ -141,7 +143,7 @@ Grid ChosenColumns(const Snapshot& snapshot, const Fields& fields) {
   return grid;
 }
 
-std::vector<Cell> ProcessRow(const Gpu& gpu, const Process& process, bool containers) {
+std::vector<Cell> ProcessRow(const Gpu& gpu, const Process& process, bool workloads) {
   const ProcessInfo& info = process.info;
   std::string memory;
   if (process.memory_bytes) memory = HumanBytes(static_cast<double>(*process.memory_bytes));
@@ -153,10 +155,10 @@ std::vector<Cell> ProcessRow(const Gpu& gpu, const Process& process, bool contai
   std::vector<Cell> row = {
       {absl::StrCat(gpu.index, process.partition.empty() ? "" : ":", process.partition)},
       {absl::StrCat(info.pid)},
-      {info.user.empty() && info.uid ? absl::StrCat(*info.uid) : info.user},
+      {UserOf(info)},
       {busy ? HumanValue(*busy, Unit::kPercent) : ""},
       {memory}};
-  if (containers) row.push_back({info.container_id.substr(0, 12)});
+  if (workloads) row.push_back({NameOf(WorkloadOf(info))});
   // The program's folder would crowd out its arguments.
   const std::string_view command = info.command;
   const size_t slash = command.substr(0, command.find(' ')).rfind('/');
@@ -171,17 +173,17 @@ std::vector<Cell> ProcessRow(const Gpu& gpu, const Process& process, bool contai
 
 std::string ProcessTable(const Snapshot& snapshot, const TableOptions& options) {
   bool any = false;
-  bool containers = false;
+  bool workloads = false;
   for (const Gpu& gpu : snapshot.gpus) {
     for (const Process& process : gpu.processes) {
       any = true;
-      containers |= !process.info.container_id.empty();
+      workloads |= WorkloadOf(process.info) != Workload();
     }
   }
   if (!any) return "";
   std::vector<Grid::Column> columns = {
       {"GPU", kRight}, {"PID", kRight}, {"USER", !kRight, 8}, {"UTIL", kRight}, {"MEMORY", kRight}};
-  if (containers) columns.push_back({"CONTAINER"});
+  if (workloads) columns.push_back({"WORKLOAD", !kRight, 12});
   columns.push_back({"COMMAND", !kRight, 16});
   Grid grid(std::move(columns));
   for (const Gpu& gpu : snapshot.gpus) {
@@ -191,7 +193,7 @@ std::string ProcessTable(const Snapshot& snapshot, const TableOptions& options) 
     std::ranges::stable_sort(largest_first, std::greater(), [](const Process* process) {
       return std::pair(process->memory_bytes.value_or(0), process->shared_memory_bytes.value_or(0));
     });
-    for (const Process* process : largest_first) grid.AddRow(ProcessRow(gpu, *process, containers));
+    for (const Process* process : largest_first) grid.AddRow(ProcessRow(gpu, *process, workloads));
   }
   return "\n" + grid.Render(options.width, options.color);
 }
@@ -249,12 +251,26 @@ std::string Remark(const Gpu& gpu) {
   return "";
 }
 
+// Names those who hold the GPU and leave it idle, if any do.
+std::string IdleRemark(const Gpu& gpu) {
+  if (!gpu.allocations) return "";
+  std::set<std::string> holders;
+  for (const Allocation& held : *gpu.allocations) {
+    if (IsIdle(gpu, held).value_or(false)) holders.insert(NameOf(held.workload));
+  }
+  if (holders.empty()) return "";
+  return absl::StrCat("is allocated to ", absl::StrJoin(holders, ", "),
+                      holders.size() == 1 ? ", which is idle" : ", which are idle");
+}
+
 std::string Remarks(const Snapshot& snapshot, const TableOptions& options) {
   std::string out;
   for (const Gpu& gpu : snapshot.gpus) {
-    const std::string remark = Remark(gpu);
-    if (remark.empty()) continue;
-    out += Wrap("", Printable(absl::StrCat("GPU ", gpu.index, " ", remark, ".")), 2, options.width);
+    for (const std::string& remark : {Remark(gpu), IdleRemark(gpu)}) {
+      if (remark.empty()) continue;
+      out +=
+          Wrap("", Printable(absl::StrCat("GPU ", gpu.index, " ", remark, ".")), 2, options.width);
+    }
   }
   const auto incomplete = std::ranges::find_if(snapshot.gpus, [](const Gpu& gpu) {
     return !gpu.processes_reason.empty() && gpu.state == DeviceState::kActive &&

@@ -24,6 +24,9 @@ constexpr IndomInfo kIndoms[] = {
     {Indom::kTenant, "One instance for each tenant of the broker that --tenants names"},
     {Indom::kTenantGpu, "One instance for each tenant and GPU, such as alice::0000:01:00.0"},
     {Indom::kTenantProcess, "One instance for each tenant, job, process and GPU with memory"},
+    {Indom::kWorkload,
+     "One instance for each GPU and workload that uses it, such as gpu0::42::bob"},
+    {Indom::kAllocation, "One instance for each GPU, holder and resource"},
 };
 
 void AddLabel(std::string_view name, std::string_view text, Instance& instance) {
@@ -78,6 +81,22 @@ void ListProcess(Indom indom, const Instance& gpu, const Process& process, Insta
   }
 }
 
+// "gpu0::NAMESPACE::POD::CONTAINER::JOB::USER::PARTITION", without the parts that are unknown.
+Instance BelowWorkload(Instance instance, const Workload& workload, std::string_view user,
+                       std::string_view partition) {
+  const std::pair<std::string_view, std::string_view> parts[] = {
+      {"namespace", workload.pod_namespace},
+      {"pod", workload.pod},
+      {"container", workload.container},
+      {"job_id", workload.job},
+      {"user", user},
+      {"partition", partition}};
+  for (const auto& [label, name] : parts) {
+    if (!name.empty()) instance = Below(std::move(instance), label, name);
+  }
+  return instance;
+}
+
 void ListGpu(Indom indom, const Snapshot& snapshot, const Gpu& gpu, Instances& instances) {
   Instance own = {.name = absl::StrCat("gpu", gpu.index),
                   .labels = absl::StrCat("\"gpu\":", gpu.index),
@@ -117,6 +136,22 @@ void ListGpu(Indom indom, const Snapshot& snapshot, const Gpu& gpu, Instances& i
     case Indom::kProcess:
     case Indom::kProcessEngine:
       for (const Process& process : gpu.processes) ListProcess(indom, own, process, instances);
+      break;
+    case Indom::kWorkload:
+      for (Use& use : UsesOf(gpu)) {
+        Instance instance = BelowWorkload(own, use.workload, use.user, use.partition);
+        instance.use = std::move(use);
+        Insert(std::move(instance), instances);
+      }
+      break;
+    case Indom::kAllocation:
+      if (!gpu.allocations) break;
+      for (const Allocation& held : *gpu.allocations) {
+        Instance instance = Below(BelowWorkload(own, held.workload, UserOf(held), held.partition),
+                                  "resource", held.resource);
+        instance.allocation = &held;
+        Insert(std::move(instance), instances);
+      }
       break;
     case Indom::kNone:
     case Indom::kBackend:

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "policy/owners.h"
 #include "policy/snapshot.h"
 
 namespace gpukit::pcp {
@@ -27,6 +28,8 @@ enum class Indom : uint8_t {
   kTenant = 14,
   kTenantGpu = 15,
   kTenantProcess = 16,
+  kWorkload = 17,
+  kAllocation = 18,
 };
 
 struct IndomInfo {
@@ -49,6 +52,8 @@ struct Instance {
   const Tenant* tenant = nullptr;
   const TenantJob* job = nullptr;
   const TenantProcess* holder = nullptr;
+  const Allocation* allocation = nullptr;
+  Use use;
   uint64_t tenant_bytes = 0;  // On one GPU.
   Value value;                // Of a source, an engine or a sensor.
 };

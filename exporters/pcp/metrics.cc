@@ -12,6 +12,7 @@
 #include "platform/text.h"
 #include "policy/catalog.h"
 #include "policy/health.h"
+#include "policy/owners.h"
 #include "policy/snapshot.h"
 
 namespace gpukit::pcp {
@@ -203,7 +204,7 @@ std::vector<AgentMetric> Build() {
       {"proc.name", 34, 0, kProcess, kText, "The name of a process that uses the GPU",
        [](I i) { return Of(i.process->info.name); }},
       {"proc.user", 34, 1, kProcess, kText, "The user whose process it is",
-       [](I i) { return Of(i.process->info.user); }},
+       [](I i) { return Of(UserOf(i.process->info)); }},
       {"proc.container", 34, 2, kProcess, kText, "The id of a process's container",
        [](I i) { return Of(i.process->info.container_id); }},
       {"proc.pod", 34, 3, kProcess, kText, "The id of a process's Kubernetes pod",
@@ -217,8 +218,34 @@ std::vector<AgentMetric> Build() {
       {"proc.memory.shared_used", 34, 7, kProcess, kBytes,
        "The machine's memory that a process uses through the GPU",
        [](I i) { return Of(i.process->shared_memory_bytes); }},
+      {"proc.namespace", 34, 8, kProcess, kText, "The namespace of a process's Kubernetes pod",
+       [](I i) { return Of(i.process->info.workload.pod_namespace); }},
+      {"proc.pod_name", 34, 9, kProcess, kText, "The name of a process's Kubernetes pod",
+       [](I i) { return Of(i.process->info.workload.pod); }},
+      {"proc.container_name", 34, 10, kProcess, kText, "The name of a process's container",
+       [](I i) { return Of(i.process->info.workload.container); }},
+      {"proc.job", 34, 11, kProcess, kText, "The id of a process's Slurm job",
+       [](I i) { return Of(i.process->info.workload.job); }},
       {"proc.engine.util", 35, 0, kProcessEngine, kNumber,
        "Percent of time in which a process kept an engine busy", OwnValue},
+
+      {"workload.nprocs", 50, 0, kWorkload, Count(abi::kPmTypeU32, abi::kPmSemInstant),
+       "Processes with which a pod, container, job or user uses the GPU",
+       [](I i) { return Answer(static_cast<double>(i.use.processes)); }},
+      {"workload.util", 50, 1, kWorkload, kNumber,
+       "Percent of time in which a workload kept its busiest engine busy",
+       [](I i) { return Of(i.use.utilization_percent); }},
+      {"workload.memory.used", 50, 2, kWorkload, kBytes, "Dedicated memory that a workload uses",
+       [](I i) { return Of(i.use.memory_bytes); }},
+      {"workload.memory.shared_used", 50, 3, kWorkload, kBytes,
+       "The machine's memory that a workload uses through the GPU",
+       [](I i) { return Of(i.use.shared_memory_bytes); }},
+      {"allocation.units", 51, 0, kAllocation, Count(abi::kPmTypeU32, abi::kPmSemInstant),
+       "How much of a resource a pod or a job holds on the GPU",
+       [](I i) { return Answer(static_cast<double>(i.allocation->units)); }},
+      {"allocation.idle", 51, 1, kAllocation, kWhole,
+       "1 if a pod or a job holds the GPU and leaves it idle, else 0",
+       [](I i) { return Of(IsIdle(*i.gpu, *i.allocation)); }},
 
       {"source", 36, 0, kSource, kText, "Where the value of a metric came from",
        [](I i) { return Of(Name(i.value.source)); }},

@@ -40,14 +40,14 @@ Labels Labels::With(std::string_view name, std::string_view value) const {
   return more;
 }
 
-void Exposition::Add(std::string_view name, std::string_view help, const Labels& labels,
+void Exposition::Add(Type type, std::string_view name, std::string_view help, const Labels& labels,
                      double value, int decimals) {
   if (!std::isfinite(value)) return;
   auto found = by_name_.find(name);
   if (found == by_name_.end()) {
     found = by_name_.emplace(name, families_.size()).first;
     families_.push_back(absl::StrCat("# HELP ", name, " ", help, ".\n# TYPE ", name,
-                                     name.ends_with("_total") ? " counter\n" : " gauge\n"));
+                                     type == Type::kCounter ? " counter\n" : " gauge\n"));
   }
   if (!series_.insert(absl::HashOf(found->second, labels.text())).second) return;
   const bool bare = labels.text().empty();

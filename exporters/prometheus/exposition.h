@@ -4,6 +4,7 @@
 #define GPUKIT_EXPORTERS_PROMETHEUS_EXPOSITION_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,10 +31,19 @@ class Labels {
 // Takes samples in any order, and writes each family in one piece, as the format demands.
 class Exposition {
  public:
-  // A name that ends in "_total" is a counter, any other a gauge. `help` is one plain line. A
-  // second sample of a series is dropped, since it would fail the whole scrape.
+  enum class Type : uint8_t { kGauge, kCounter };
+
+  // `help` is one plain line. A second sample of a series is dropped, since it would fail the whole
+  // scrape.
+  void Add(Type type, std::string_view name, std::string_view help, const Labels& labels,
+           double value, int decimals = 6);
+
+  // A name that ends in "_total" is a counter, any other a gauge.
   void Add(std::string_view name, std::string_view help, const Labels& labels, double value,
-           int decimals = 6);
+           int decimals = 6) {
+    Add(name.ends_with("_total") ? Type::kCounter : Type::kGauge, name, help, labels, value,
+        decimals);
+  }
 
   std::string Text() const;
 

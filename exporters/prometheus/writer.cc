@@ -7,9 +7,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "exporters/common/tenants.h"
+#include "exporters/prometheus/dcgm.h"
 #include "exporters/prometheus/exposition.h"
+#include "exporters/prometheus/workloads.h"
 #include "policy/catalog.h"
 #include "policy/health.h"
+#include "policy/owners.h"
 #include "policy/snapshot.h"
 
 namespace gpukit {
@@ -116,9 +119,13 @@ void AddProcess(Exposition& out, const Process& process, const Labels& gpu_label
   const ProcessInfo& info = process.info;
   const Labels labels = gpu_labels.With("pid", absl::StrCat(info.pid))
                             .With("process", info.name)
-                            .With("user", info.user)
+                            .With("user", UserOf(info))
                             .With("container_id", info.container_id)
                             .With("pod_id", info.pod_id)
+                            .With("namespace", info.workload.pod_namespace)
+                            .With("pod", info.workload.pod)
+                            .With("container", info.workload.container)
+                            .With("job_id", info.workload.job)
                             .With("partition", process.partition);
   out.Add("gpukit_process_info", "A process that uses the GPU; always 1",
           labels.With("source", Name(process.source)), 1);
@@ -208,10 +215,12 @@ std::string ToPrometheus(const Snapshot& snapshot, const PrometheusOptions& opti
     if (!options.fields.chosen()) AddDetail(out, gpu, labels);
     if (!options.fields.Has(Attribute::kProcesses)) continue;
     AddProcessCount(out, gpu, labels);
+    AddWorkloads(out, gpu, labels);
     if (!options.processes) continue;
     for (const Process& process : gpu.processes) AddProcess(out, process, labels);
   }
 
+  if (options.dcgm) AddDcgmSeries(out, snapshot, options.fields);
   for (const Tenant& tenant : snapshot.tenants) AddTenant(out, tenant, options.processes);
   if (snapshot.broker) {
     AddKnown(out, "gpukit_broker_failed_reloads_total",

@@ -13,6 +13,7 @@ namespace gpukit {
 struct PrometheusOptions {
   Fields fields;           // If chosen: these metrics, and no engines, sensors or the like.
   bool processes = false;  // Series for each process.
+  bool dcgm = false;       // dcgm-exporter's series too.
 };
 
 // Thread-safe.

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "exporters/common/format.h"
 #include "policy/catalog.h"
+#include "policy/owners.h"
 
 namespace gpukit::top {
 namespace {
@@ -19,10 +20,6 @@ using Key = ProcessTable::Key;
 using Row = ProcessTable::Row;
 
 std::string Known(std::string text) { return text.empty() ? std::string(kUnknown) : text; }
-
-std::string User(const ProcessInfo& info) {
-  return info.user.empty() && info.uid ? absl::StrCat(*info.uid) : info.user;
-}
 
 // The name, which a process may have chosen, and then what the command line adds.
 std::pair<std::string_view, std::string_view> NameAndArguments(const ProcessInfo& info) {
@@ -67,7 +64,7 @@ Rank RankOf(const Row& row, Key key) {
     case Key::kPid:
       return {true, {static_cast<double>(process.info.pid), ""}};
     case Key::kUser:
-      return {!User(process.info).empty(), {0, absl::AsciiStrToLower(User(process.info))}};
+      return {!UserOf(process.info).empty(), {0, absl::AsciiStrToLower(UserOf(process.info))}};
     case Key::kCommand:
       return {true, {0, absl::AsciiStrToLower(NameAndArguments(process.info).first)}};
     case Key::kGpu:
@@ -79,8 +76,8 @@ Rank RankOf(const Row& row, Key key) {
 bool Matches(std::string_view filter, const Item& item, const ProcessInfo& info) {
   const auto has = [&](std::string_view text) { return absl::StrContainsIgnoreCase(text, filter); };
   return filter.empty() || has(info.name) || has(info.command) || has(absl::StrCat(info.pid)) ||
-         has(User(info)) || has(info.container_id) || has(info.pod_id) ||
-         has(item.machine->address);
+         has(UserOf(info)) || has(info.container_id) || has(info.pod_id) ||
+         has(NameOf(info.workload)) || has(info.workload.container) || has(item.machine->address);
 }
 
 struct Column {
@@ -97,18 +94,24 @@ std::vector<Column> Columns(int width, std::span<const Item> items, std::span<co
   };
   int label = 4;
   for (const Item& item : items) label = std::max(label, Cells(item.Label()));
+  int workload = 0;
+  for (const Row& row : rows) {
+    if (width >= 80) workload = std::max(workload, Cells(NameOf(WorkloadOf(row.process->info))));
+  }
 
   std::vector<Column> columns = {
       {"GPU", label, true, Key::kGpu, [items](const Row& row) { return items[row.item].Label(); }},
       {"PID", 7, true, Key::kPid,
        [](const Row& row) { return absl::StrCat(row.process->info.pid); }},
       {"USER", width >= 110 ? 12 : 8, false, Key::kUser,
-       [](const Row& row) { return Known(User(row.process->info)); }},
+       [](const Row& row) { return Known(UserOf(row.process->info)); }},
       {"UTIL", 5, true, Key::kUtilization, [](const Row& row) {
          const std::optional<double>& percent = row.process->utilization_percent;
          return Known(percent ? HumanValue(*percent, Unit::kPercent) : "");
        }}};
-  if (width - label >= 74) columns.push_back({"", width >= 110 ? 12 : 6, false});
+  // On a narrow screen, the workload takes the gauge's place.
+  if (width - label >= (workload > 0 ? 90 : 74))
+    columns.push_back({"", width >= 110 ? 12 : 6, false});
   if (width >= 110) {
     columns.push_back(
         {"ENGINE", 10, false, {}, [](const Row& row) { return BusiestEngine(*row.process); }});
@@ -120,11 +123,13 @@ std::vector<Column> Columns(int width, std::span<const Item> items, std::span<co
                          return Bytes(row.process->shared_memory_bytes);
                        }});
   }
-  if (width >= 110 &&
-      any([](const Process& process) { return !process.info.container_id.empty(); })) {
-    columns.push_back({"CONTAINER", 12, false, {}, [](const Row& row) {
-                         return Known(row.process->info.container_id.substr(0, 12));
-                       }});
+  if (workload > 0) {
+    columns.push_back(
+        {"WORKLOAD",
+         std::clamp(workload, 8, std::max(width / 5, 12)),
+         false,
+         {},
+         [](const Row& row) { return Known(NameOf(WorkloadOf(row.process->info))); }});
   }
   columns.push_back({"COMMAND", width, false, Key::kCommand});
   return columns;

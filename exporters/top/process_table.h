@@ -27,7 +27,7 @@ class ProcessTable {
   void Reverse() { reversed_ = !reversed_; }
 
   // Keeps the processes that have this text, in any letter case, in their host, pid, user, name,
-  // command line, container or pod.
+  // command line, container, pod or job.
   std::string& filter() { return filter_; }
   Cursor& cursor() { return cursor_; }
 

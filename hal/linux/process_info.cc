@@ -3,20 +3,19 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string_view>
-#include <vector>
+#include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "hal/linux/attribute.h"
+#include "hal/linux/cgroup.h"
+#include "hal/linux/container_names.h"
+#include "hal/linux/slurm.h"
+#include "hal/linux/users.h"
 #include "platform/file.h"
-#include "platform/kernel.h"
-#include "platform/mutex.h"
 
 namespace gpukit {
 namespace {
@@ -24,72 +23,8 @@ namespace {
 constexpr size_t kLongestName = 256;
 constexpr size_t kLongestCommand = 4096;
 
-// Lines read "0::/path" or "4:memory:/path". On a hybrid system the unified one may be just "/".
-std::string CgroupPath(std::string_view text) {
-  std::string_view best;
-  for (const std::string_view line : Lines(text)) {
-    const std::vector<std::string_view> parts = absl::StrSplit(line, absl::MaxSplits(':', 2));
-    if (parts.size() == 3 && (best.size() <= 1 || (parts[0] == "0" && parts[2].size() > 1))) {
-      best = parts[2];
-    }
-  }
-  return std::string(best.substr(0, kLongestCommand));
-}
-
-// Runtimes name a container's cgroup by its id of 64 hexadecimal digits: "docker-ID.scope",
-// "cri-containerd-ID.scope", "libpod-ID.scope", or the id alone. Kubernetes puts "podUID" above it,
-// with underscores for dashes under systemd.
-void FindContainer(ProcessInfo& info) {
-  constexpr size_t kUidSize = 36;
-  for (const std::string_view part : absl::StrSplit(info.cgroup, '/')) {
-    for (const std::string_view word : absl::StrSplit(part, absl::ByAnyChar("-.:"))) {
-      if (word.size() == 64 && std::ranges::all_of(word, absl::ascii_isxdigit)) {
-        info.container_id = word;
-      }
-    }
-    const size_t pod = part.rfind("pod");
-    if (pod == std::string_view::npos) continue;
-    std::string uid(part.substr(pod + 3, kUidSize));
-    std::ranges::replace(uid, '_', '-');
-    const auto in_uid = [](char c) { return c == '-' || absl::ascii_isxdigit(c); };
-    if (uid.size() == kUidSize && std::ranges::all_of(uid, in_uid) &&
-        std::ranges::count(uid, '-') == 4) {
-      info.pod_id = uid;
-    }
-  }
-}
-
-class Users {
- public:
-  explicit Users(std::string root) : root_(std::move(root)) {}
-
-  std::string Name(uint32_t uid) {
-    MutexLock lock(mutex_);
-    if (const auto known = names_.find(uid); known != names_.end()) return known->second;
-    lock.unlock();
-    const std::string name = Find(uid);
-    lock.lock();
-    return names_.emplace(uid, name).first->second;
-  }
-
- private:
-  std::string Find(uint32_t uid) const {
-    if (root_ == "/") return UserName(uid);
-    const FileText passwd = Directory(root_).Read("etc/passwd", size_t{4} << 20);
-    if (passwd.text.empty()) return UserName(uid);
-    for (const std::string_view line : Lines(passwd.text)) {
-      const std::vector<std::string_view> fields = absl::StrSplit(line, ':');
-      if (fields.size() > 2 && NumberAfter(fields[2], "") == uid) return std::string(fields[0]);
-    }
-    return "";
-  }
-
-  const std::string root_;
-  Mutex mutex_;
-  std::map<uint32_t, std::string> names_ GUARDED_BY(mutex_);
-};
-
-ProcessInfo Describe(const std::string& root, int64_t pid, Users& users) {
+ProcessInfo Describe(const std::string& root, int64_t pid, Users& users,
+                     ContainerNames& containers) {
   const Directory process(absl::StrCat(root, "/proc/", pid));
   ProcessInfo info = {.pid = pid};
 
@@ -105,13 +40,16 @@ ProcessInfo Describe(const std::string& root, int64_t pid, Users& users) {
     info.name = file_name.substr(0, file_name.find(' ', info.name.size()));
   }
 
-  const std::string status = process.Read("status").text;
-  const std::string_view uids = LineAfter(status, "Uid:");
-  info.uid = NumberAfter(uids.substr(0, uids.find_first_of("\t ")), "");
+  info.uid = UidOf(process);
   if (info.uid) info.user = users.Name(*info.uid);
 
-  info.cgroup = CgroupPath(process.Read("cgroup").text);
-  FindContainer(info);
+  Cgroups cgroups = ParseCgroups(process.Read("cgroup").text);
+  info.cgroup = std::move(cgroups.path);
+  info.container_id = std::move(cgroups.container_id);
+  info.pod_id = std::move(cgroups.pod_id);
+  if (!info.container_id.empty()) info.workload = containers.Find(info.container_id);
+  if (!cgroups.slurm_job.empty())
+    info.workload.job = SlurmJobId(Directory(root), cgroups.slurm_job);
   return info;
 }
 
@@ -140,8 +78,9 @@ ProcessLookup MakeNvidiaProcessLookup(const std::string& root) {
 }
 
 ProcessLookup MakeProcessLookup(const std::string& root) {
-  return [root, users = std::make_shared<Users>(root)](int64_t pid) {
-    return Describe(root, pid, *users);
+  return [root, users = std::make_shared<Users>(root),
+          containers = std::make_shared<ContainerNames>(root)](int64_t pid) {
+    return Describe(root, pid, *users, *containers);
   };
 }
 

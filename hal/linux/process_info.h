@@ -8,8 +8,7 @@
 
 namespace gpukit {
 
-// Describes processes from `root`/proc. User names come from `root`/etc/passwd if that is another
-// system's and exists, and otherwise from this system.
+// Describes processes from `root`/proc. The names of users and containers are those of `root` too.
 ProcessLookup MakeProcessLookup(const std::string& root);
 
 // Whether /proc is a container's, whose ids are not the host's.

@@ -32,6 +32,7 @@ inline constexpr nvmlReturn_t NVML_ERROR_ARGUMENT_VERSION_MISMATCH = 25;
 inline constexpr nvmlReturn_t NVML_ERROR_UNKNOWN = 999;
 
 inline constexpr uint32_t NVML_CLOCK_GRAPHICS = 0;
+inline constexpr uint32_t NVML_CLOCK_SM = 1;
 inline constexpr uint32_t NVML_CLOCK_MEM = 2;
 inline constexpr uint32_t NVML_CLOCK_VIDEO = 3;
 inline constexpr uint32_t NVML_TEMPERATURE_GPU = 0;

@@ -76,7 +76,8 @@ bool CallsForReset(const Reading& reading) {
 Partition ReadPartition(const Api& api, const MigInstance& instance) {
   Partition partition = {.id = instance.id,
                          .name = NameOf(api, instance.device),
-                         .uuid = UuidOf(api, instance.device)};
+                         .uuid = UuidOf(api, instance.device),
+                         .gpu_instance = instance.gpu_instance};
   // The name is the GPU's, then "MIG" and the profile.
   if (const size_t mig = partition.name.rfind("MIG "); mig != std::string::npos) {
     partition.name.erase(0, mig);

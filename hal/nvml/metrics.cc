@@ -209,9 +209,12 @@ class MetricReader {
     Add(Metric::kCoreClockMax, Constant(api_.nvmlDeviceGetMaxClockInfo, NVML_CLOCK_GRAPHICS));
     Add(Metric::kMemoryClock, Ask(api_.nvmlDeviceGetClockInfo, NVML_CLOCK_MEM));
     if (wishes_.metrics) return;  // The rest cannot be chosen by name.
-    const RawValue video = Ask(api_.nvmlDeviceGetClockInfo, NVML_CLOCK_VIDEO);
-    if (std::holds_alternative<double>(video)) {
-      report_.readings.push_back({Metric::kCoreClock, Source::kNvml, video, "video"});
+    for (const auto& [clock, name] :
+         {std::pair(NVML_CLOCK_SM, "sm"), {NVML_CLOCK_VIDEO, "video"}}) {
+      const RawValue mhz = Ask(api_.nvmlDeviceGetClockInfo, clock);
+      if (std::holds_alternative<double>(mhz)) {
+        report_.readings.push_back({Metric::kCoreClock, Source::kNvml, mhz, name});
+      }
     }
 
     uint64_t bits = 0;

@@ -91,6 +91,16 @@ groups:
         annotations:
           summary: "GPU {{ $labels.gpu }} of {{ $labels.instance }} reported an Xid error"
 
+      # On a node of Kubernetes or Slurm.
+      - alert: GpuAllocatedButIdle
+        expr: gpukit_allocation_idle == 1
+        for: 30m
+        labels: {severity: info}
+        annotations:
+          summary: >-
+            {{ if $labels.job_id }}Job {{ $labels.job_id }}{{ else }}Pod {{ $labels.namespace }}/{{ $labels.pod }}{{ end }}
+            holds GPU {{ $labels.gpu }} of {{ $labels.instance }} and does not use it
+
   # With `serve --tenants`.
   - name: gpukit-broker
     rules:

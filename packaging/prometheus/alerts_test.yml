@@ -184,6 +184,26 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'gpukit_allocation_idle{instance="a", gpu="0", namespace="ml", pod="p"}'
+        values: '1x40'
+      - series: 'gpukit_allocation_idle{instance="a", gpu="1", job_id="7"}'
+        values: '1x40'
+      - series: 'gpukit_allocation_idle{instance="a", gpu="2", job_id="8"}'
+        values: '1x20 0 1x20'
+    alert_rule_test:
+      - {alertname: GpuAllocatedButIdle, eval_time: 25m}
+      - alertname: GpuAllocatedButIdle
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {instance: "a", gpu: "0", namespace: "ml", pod: "p", severity: "info"}
+            exp_annotations:
+              summary: Pod ml/p holds GPU 0 of a and does not use it
+          - exp_labels: {instance: "a", gpu: "1", job_id: "7", severity: "info"}
+            exp_annotations:
+              summary: Job 7 holds GPU 1 of a and does not use it
+
+  - interval: 1m
+    input_series:
       - series: 'gpukit_tenant_gpu_memory_used_bytes{instance="a", tenant="x"}'
         values: '96x30'
       - series: 'gpukit_tenant_gpu_memory_used_bytes{instance="a", tenant="y"}'

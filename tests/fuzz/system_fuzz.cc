@@ -25,7 +25,10 @@
 #include "hal/backend.h"
 #include "hal/darwin/backend.h"
 #include "hal/linux/linux_backend.h"
+#include "hal/linux/process_info.h"
+#include "hal/linux/slurm.h"
 #include "hal/rm/sim/profile.h"
+#include "hal/scheduler/kubelet.h"
 #include "platform/file.h"
 #include "platform/http_server/http_server.h"
 #include "platform/text.h"
@@ -159,6 +162,45 @@ bool Linux(std::string_view input) {
          !process.container_id.empty() && !process.pod_id.empty();
 }
 
+bool PodList(std::string_view reply) {
+  const auto claims = ClaimsInPodList(ScratchFolder(), std::string(reply));
+  if (!claims.ok()) return false;
+  const std::vector<Gpu> gpus =
+      Merger().Merge({.devices = {{.identity = {"0000:01:00.0", "GPU-1"}}, {.claims = *claims}}});
+  Require(gpus.size() == 1, "no claim makes a GPU");
+  const std::vector<Allocation> held = gpus[0].allocations.value_or(std::vector<Allocation>());
+  Require(held.size() <= claims->size() && std::ranges::count(held, 0U, &Allocation::units) == 0,
+          "an allocation comes from a claim, and has a size");
+  return !held.empty();
+}
+
+// The input is a file's number, and what it holds.
+bool Workloads(std::string_view input) {
+  const std::string id(64, 'a');
+  const std::string job = "/system.slice/slurmstepd.scope/sEKNKTV3WPV500/step_0";
+  const std::pair<std::string, std::string> files[] = {
+      {"proc/8/cgroup", "0::" + job + "/user/task_0/libpod-" + id},
+      {"proc/8/environ", "SLURM_JOB_GPUS=0,1"},
+      {"proc/9/cmdline", "slurmstepd: [7.0]"},
+      {"sys/fs/cgroup" + job + "/slurm/cgroup.procs", "9"},
+      {"sys/fs/cgroup" + job + "/user/task_0/cgroup.procs", "8"},
+      {"run/containerd/io.containerd.runtime.v2.task/k8s.io/" + id + "/config.json", ""},
+      {"run/containers/storage/overlay-containers/" + id + "/userdata/config.json", ""},
+      {"var/lib/docker/containers/" + id + "/config.v2.json", ""},
+      {"var/lib/containers/storage/overlay-containers/containers.json", ""}};
+  if (input.empty()) return false;
+  const size_t chosen = static_cast<uint8_t>(input[0]) % std::size(files);
+  for (size_t i = 0; i < std::size(files); ++i) {
+    WriteScratch("node/" + files[i].first, i == chosen ? input.substr(1) : files[i].second);
+  }
+  const std::string root = ScratchFolder() + "/node";
+  const Workload workload = MakeProcessLookup(root)(8).workload;
+  Require(workload.pod.size() <= 256 && workload.container.size() <= 256, "names are bounded");
+  const auto claims = ListSlurmClaims(Directory(root));
+  Require(claims.ok() && claims->size() <= 1024, "a job's GPUs are bounded");
+  return workload.job == "7" && !claims->empty();
+}
+
 bool Mac(std::string_view text) {
   auto dump = darwin::ParseIoreg(text);
   if (!dump.ok()) return false;
@@ -209,8 +251,9 @@ bool FirecrackerConfig(std::string_view text) {
   return true;
 }
 
-constexpr Parser kParsers[] = {{'c', Config}, {'f', FirecrackerConfig}, {'h', Http},   {'l', Linux},
-                               {'m', Mac},    {'p', Profile},           {'v', PcpConf}};
+constexpr Parser kParsers[] = {
+    {'c', Config},  {'f', FirecrackerConfig}, {'h', Http},    {'l', Linux},    {'m', Mac},
+    {'p', Profile}, {'v', PcpConf},           {'k', PodList}, {'w', Workloads}};
 
 }  // namespace
 }  // namespace gpukit::fuzz

@@ -137,6 +137,10 @@ def pmcd_with_agent(*flags, domain=450, pmns_flags=(), env=None):
     with installation() as pcp:
         if domain != 450:
             flags, pmns_flags = (*flags, "--domain", domain), (*pmns_flags, "--domain", domain)
+        if env and "LD_LIBRARY_PATH" in env:
+            env = env | {
+                "LD_LIBRARY_PATH": f"{env['LD_LIBRARY_PATH']}:{pcp.env['LD_LIBRARY_PATH']}"
+            }
         setter = ["env", *(f"{name}={value}" for name, value in env.items())] if env else []
         command = " ".join(map(str, (*setter, gpukit.BINARY, "pmda", *gpukit.PATIENT, *flags)))
         pcp.conf.write_text(pcp.conf.read_text() + f"gpukit {domain} pipe binary {command}\n")

@@ -1,15 +1,17 @@
-"""Runs `gpukit serve`, and reads Prometheus's text format."""
+"""Runs `gpukit serve` and Prometheus, and reads Prometheus's text format."""
 
 import contextlib
 import http.client
+import json
 import os
 import re
 import subprocess
 import tempfile
+import urllib.parse
 from pathlib import Path
 
 from tests.support import gpukit
-from tests.support.peers import unpacked, wait_for
+from tests.support.peers import free_port, unpacked, wait_for
 
 LABEL = r'(\w+)="((?:[^"\\\n]|\\[\\"n])*)"'
 
@@ -89,3 +91,50 @@ def serve(*flags, listen="127.0.0.1:0", env=None, patient=True):
             process.terminate()
             status = process.wait(60)
         assert status == 0, Path(log.name).read_text()
+
+
+class Scraper:
+    def __init__(self, address):
+        self.address = address
+
+    def ask(self, endpoint, parameters):
+        response = get(self.address, f"/api/v1/{endpoint}?{urllib.parse.urlencode(parameters)}")
+        assert response.status == 200, response.text
+        return json.loads(response.text)["data"]
+
+    def query(self, text):
+        return [float(one["value"][1]) for one in self.ask("query", {"query": text})["result"]]
+
+
+@contextlib.contextmanager
+def scraper(folder, server, rules=(), **job):
+    """A Prometheus that scrapes `server`. The test needs `@prometheus` as data."""
+    job |= {
+        "job_name": "gpukit",
+        "static_configs": [{"targets": ["{}:{}".format(*server.address)]}],
+    }
+    config = {
+        "global": {"scrape_interval": "1s"},
+        "rule_files": [str(file) for file in rules],
+        "scrape_configs": [job],
+    }
+    (folder / "config").write_text(json.dumps(config))
+    address = ("127.0.0.1", free_port())
+    command = ["../prometheus/prometheus", "--config.file", folder / "config", "--log.level=warn"]
+    command += [
+        "--storage.tsdb.path",
+        folder / "data",
+        f"--web.listen-address=127.0.0.1:{address[1]}",
+    ]
+
+    def ready():
+        assert process.poll() is None
+        with contextlib.suppress(ConnectionError):
+            return get(address, "/-/ready").status == 200
+
+    with subprocess.Popen(command) as process:
+        try:
+            wait_for(ready)
+            yield Scraper(address)
+        finally:
+            process.kill()

@@ -78,6 +78,7 @@ def test_reads_every_metric_that_nvml_has(machine):
     assert (gpu["id"], gpu["uuid"], gpu["name"]) == (FIRST, "GPU-1", "NVIDIA Test 1")
     assert gpu["properties"] == {"driver_version": "590.48.01", "pci_id": "10de:2684"}
     assert sensors(gpu) == {
+        ("core_clock_mhz", "sm"): 1940,
         ("core_clock_mhz", "video"): 1710,
         ("fan_rpm", "fan1"): 1100,
         ("fan_rpm", "fan2"): 3300,

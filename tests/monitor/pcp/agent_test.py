@@ -92,7 +92,10 @@ def test_published_names_keep_their_numbers(demo):
         partition.memory.total 33.2  partition.memory.used 33.3  proc.name 34.0  proc.user 34.1
         proc.container 34.2  proc.pod 34.3  proc.partition 34.4  proc.util 34.5
         proc.memory.used 34.6  proc.memory.shared_used 34.7  proc.engine.util 35.0  source 36.0
-        backend.state 37.0  backend.message 37.1  demo 38.0"""
+        backend.state 37.0  backend.message 37.1  demo 38.0  proc.namespace 34.8  proc.pod_name 34.9
+        proc.container_name 34.10  proc.job 34.11  workload.nprocs 50.0  workload.util 50.1
+        workload.memory.used 50.2  workload.memory.shared_used 50.3  allocation.units 51.0
+        allocation.idle 51.1"""
     listed = {
         root: set(re.findall(rf"{root}\.(\S+) PMID: 450\.(\S+)", demo.ask("pminfo", "-m", root)))
         for root in ("gpukit", "darwin")

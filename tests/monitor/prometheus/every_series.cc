@@ -20,7 +20,8 @@ int main() {
                      .shared_memory_bytes = 6,
                      .utilization_percent = 7,
                      .engines = {{"compute", 7}},
-                     .partition = "3"}}};
+                     .partition = "3"}},
+      .allocations = {{{.workload = {.job = "7"}, .resource = "gres/gpu"}}}};
   for (const gpukit::MetricInfo& info : gpukit::AllMetrics()) {
     gpu[info.metric] = Value::Fresh(798.08, Source::kNvml);
     gpu.sensors.push_back({info.metric, "second", Value::Fresh(2, Source::kHwmon)});

@@ -9,15 +9,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import urllib.parse
 from pathlib import Path
 
 import pytest
 
 from tests.broker.wire import Guest
 from tests.support import gpukit
-from tests.support.peers import free_port, unpacked, wait_for
-from tests.support.prometheus import get, parse, promtool, serve
+from tests.support.peers import unpacked, wait_for
+from tests.support.prometheus import parse, promtool, scraper, serve
 from tests.support.tree import Tree, write
 
 ALERTS = Path("packaging/prometheus/alerts.yml").absolute()
@@ -27,37 +26,8 @@ DASHBOARD = Path("packaging/grafana/dashboard.json")
 @contextlib.contextmanager
 def prometheus(folder, server):
     """Yields a function that answers a PromQL query."""
-    job = {"job_name": "gpukit", "static_configs": [{"targets": ["{}:{}".format(*server.address)]}]}
-    config = {
-        "global": {"scrape_interval": "1s"},
-        "rule_files": [str(ALERTS)],
-        "scrape_configs": [job],
-    }
-    (folder / "config").write_text(json.dumps(config))
-    address = ("127.0.0.1", free_port())
-    command = ["../prometheus/prometheus", "--config.file", folder / "config", "--log.level=warn"]
-    command += [
-        "--storage.tsdb.path",
-        folder / "data",
-        f"--web.listen-address=127.0.0.1:{address[1]}",
-    ]
-
-    def ready():
-        assert process.poll() is None
-        with contextlib.suppress(ConnectionError):
-            return get(address, "/-/ready").status == 200
-
-    def query(text):
-        response = get(address, "/api/v1/query?" + urllib.parse.urlencode({"query": text}))
-        assert response.status == 200, response.text
-        return [float(series["value"][1]) for series in json.loads(response.text)["data"]["result"]]
-
-    with subprocess.Popen(command) as process:
-        try:
-            wait_for(ready)
-            yield query
-        finally:
-            process.kill()
+    with scraper(folder, server, rules=[ALERTS]) as running:
+        yield running.query
 
 
 @pytest.fixture(scope="module")

@@ -116,6 +116,16 @@ def test_sixteen_gpus_fit_80x24_and_follow_resizes(terminal):
     terminal.quit()
 
 
+def test_workloads_show_at_80_columns_and_can_be_filtered(terminal):
+    processes = """
+        processes { pid: 1 name: "alpha" source_word: 2 workload { pod_namespace: "ml" pod: "a" } }
+        processes { pid: 2 name: "bravo" source_word: 2 workload { job: "71" } }"""
+    still(terminal, gpu(0, more=processes))
+    terminal.shows("WORKLOAD +COMMAND", "ml/a +alpha", "job 71 +bravo")
+    terminal.press("/", "ml/a", "Enter")
+    terminal.shows("alpha", without="bravo")
+
+
 def test_processes_sort_and_filter(terminal):
     def lists(*names):
         terminal.until(lambda screen: re.findall("alpha|Bravo|charlie", screen) == list(names))
