@@ -1,12 +1,12 @@
 #include "app/broker/command.h"
 #include "app/broker/options.h"
+#include "app/device_plugin/command.h"
 #include "app/run/command.h"
 #include "app/runtime/command.h"
 #include "app/sharing_commands.h"
 #include "app/tenant/command.h"
 #include "app/trace/command.h"
 #include "app/vmm/command.h"
-#include "app/device_plugin/command.h"
 
 namespace gpukit {
 

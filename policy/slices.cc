@@ -41,26 +41,33 @@ Slices PlaceSlices(const Slices& sizes, const Slices& free, const Slices& kept, 
   std::ranges::sort(candidates);
   Slices chosen;
   for (size_t i = 0; i < gpus; ++i) chosen[std::get<2>(candidates[i])] = part;
-  const bool keeps = std::ranges::all_of(kept, [&](const auto& one) { return one.second <= CountOn(chosen, one.first); });
+  const bool keeps = std::ranges::all_of(
+      kept, [&](const auto& one) { return one.second <= CountOn(chosen, one.first); });
   return keeps ? chosen : Slices();
 }
 
 bool IsPlacement(const Slices& sizes, const Slices& chosen) {
   const uint32_t part = Largest(chosen);
   return part > 0 && GpusFor(sizes, part * chosen.size()) == chosen.size() &&
-         std::ranges::all_of(chosen, [&](const auto& one) { return one.second == part && part <= CountOn(sizes, one.first); });
+         std::ranges::all_of(chosen, [&](const auto& one) {
+           return one.second == part && part <= CountOn(sizes, one.first);
+         });
 }
 
-std::map<std::string, PodGrant> GrantPods(const Slices& sizes, const std::map<std::string, PodHolding>& pods) {
-  const bool shares = std::ranges::any_of(pods, [](const auto& pod) { return pod.second.share > 0 && !pod.second.memory.empty(); });
+std::map<std::string, PodGrant> GrantPods(const Slices& sizes,
+                                          const std::map<std::string, PodHolding>& pods) {
+  const bool shares = std::ranges::any_of(
+      pods, [](const auto& pod) { return pod.second.share > 0 && !pod.second.memory.empty(); });
   std::map<std::string, PodGrant> grants;
   for (const auto& [name, pod] : pods) {
     if (pod.memory.empty()) continue;
     PodGrant& grant = grants[name];
     grant.slices = Largest(pod.memory);
     for (const auto& [gpu, count] : pod.memory) grant.gpus.push_back(gpu);
-    const uint32_t percentage = 100 * grant.slices / std::max(CountOn(sizes, grant.gpus.front()), grant.slices);
-    if (shares) grant.share = std::clamp<uint32_t>(pod.share > 0 ? pod.share : percentage, 1, kMostShare);
+    const uint32_t percentage =
+        100 * grant.slices / std::max(CountOn(sizes, grant.gpus.front()), grant.slices);
+    if (shares)
+      grant.share = std::clamp<uint32_t>(pod.share > 0 ? pod.share : percentage, 1, kMostShare);
   }
   return grants;
 }

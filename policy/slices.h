@@ -15,8 +15,8 @@ namespace gpukit {
 using Slices = std::map<std::string, uint32_t>;
 
 // Where `count` slices go. They lie on one GPU, the fullest that has room, unless no GPU of `sizes`
-// is that large: then they lie on as few as can take equal parts. `free` includes `kept`, which must
-// be among them. Empty if they do not fit.
+// is that large: then they lie on as few as can take equal parts. `free` includes `kept`, which
+// must be among them. Empty if they do not fit.
 Slices PlaceSlices(const Slices& sizes, const Slices& free, const Slices& kept, uint32_t count);
 
 // Whether PlaceSlices could have chosen so many GPUs, with such parts.
@@ -36,9 +36,10 @@ struct PodGrant {
   bool operator==(const PodGrant&) const = default;
 };
 
-// For the pods that hold memory. Once any of them has a share, one that has none gets its percentage
-// of its GPU's memory.
-std::map<std::string, PodGrant> GrantPods(const Slices& sizes, const std::map<std::string, PodHolding>& pods);
+// For the pods that hold memory. Once any of them has a share, one that has none gets its
+// percentage of its GPU's memory.
+std::map<std::string, PodGrant> GrantPods(const Slices& sizes,
+                                          const std::map<std::string, PodHolding>& pods);
 
 }  // namespace gpukit
 

@@ -9,14 +9,14 @@
 #include "broker/trace/replies.h"
 #include "broker/worker/worker.h"
 #include "hal/rm/abi/abi.h"
+#include "hal/rm/client/calls.h"
+#include "hal/rm/client/client.h"
+#include "hal/rm/constants/constants.h"
 #include "hal/rm/real/real_driver.h"
 #include "hal/rm/sim/simulator.h"
 #include "platform/console.h"
 #include "platform/kernel.h"
 #include "policy/shares.h"
-#include "hal/rm/client/calls.h"
-#include "hal/rm/client/client.h"
-#include "hal/rm/constants/constants.h"
 
 namespace gpukit {
 namespace {

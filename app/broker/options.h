@@ -12,12 +12,12 @@
 #include "absl/status/statusor.h"
 #include "app/cli/command.h"
 #include "broker/client/client.h"
+#include "broker/config/guarantees.h"
 #include "hal/backend.h"
+#include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
 #include "policy/tenant.h"
-#include "broker/config/guarantees.h"
-#include "hal/rm/abi/abi.h"
 
 namespace gpukit {
 

@@ -73,7 +73,8 @@ absl::Status FindFailed(SnapshotSource& source, std::set<std::string>& failed) {
 
 absl::Status Serve(const PluginOptions& options) {
   const uint64_t slice_bytes = *options.slice_bytes;
-  if (slice_bytes < kLeastSlice) return absl::InvalidArgumentError("--slice must be at least 64MiB");
+  if (slice_bytes < kLeastSlice)
+    return absl::InvalidArgumentError("--slice must be at least 64MiB");
   const auto driver = OpenDriver(options.driver);
   if (!driver.ok()) return driver.status();
   const auto abi = rm::Abi::ForVersion((*driver)->Version());
@@ -83,7 +84,8 @@ absl::Status Serve(const PluginOptions& options) {
 
   CatchStopSignals();
   const broker::Capacity capacity = CapacityOn(**driver, **abi);
-  device_plugin::Resources resources(options.read.root + "/var/lib/kubelet/device-plugins", slice_bytes);
+  device_plugin::Resources resources(options.read.root + "/var/lib/kubelet/device-plugins",
+                                     slice_bytes);
   Slices sizes;
   std::set<std::string> failed;
   Trouble reading, registering, matching;
@@ -101,7 +103,10 @@ absl::Status Serve(const PluginOptions& options) {
     }
     registering.Note(resources.KeepRegistered());
     const auto claims = ListKubeletClaims(options.read.root);
-    matching.Note(claims.ok() ? device_plugin::MatchTenants({options.control_socket, slice_bytes, options.pinned_bytes}, sizes, *claims) : claims.status());
+    matching.Note(claims.ok() ? device_plugin::MatchTenants(
+                                    {options.control_socket, slice_bytes, options.pinned_bytes},
+                                    sizes, *claims)
+                              : claims.status());
   } while (SleepUnlessStopped(kRound));
   return absl::OkStatus();
 }
@@ -113,10 +118,10 @@ absl::Status Prepare(const PluginOptions& options) {
   const std::string config = options.sockets + "/broker.txtpb";
   if (!status.ok() || Directory(options.sockets).Has("broker.txtpb")) return status;
   return installing::ReplaceFile(config,
-      "# The device plugin keeps a tenant here for each pod.\n"
-      "version: 1\n"
-      "status_socket { path: \"status.sock\" }\n"
-      "control_socket { path: \"control.sock\" }\n");
+                                 "# The device plugin keeps a tenant here for each pod.\n"
+                                 "version: 1\n"
+                                 "status_socket { path: \"status.sock\" }\n"
+                                 "control_socket { path: \"control.sock\" }\n");
 }
 
 }  // namespace
@@ -126,18 +131,33 @@ void AddDevicePluginCommand(std::vector<Command>& commands) {
   Command command = {
       .name = "device-plugin",
       .summary = "Offer a node's GPU memory to Kubernetes, and make each pod a tenant",
-      .description = "Pods ask for slices as gpukit.dev/gpu-memory, and for a share of compute as gpukit.dev/gpu-share. "
-                     "It needs a running broker with a configuration file, and gpukit-runc as the pods' runtime.",
-      .flags = {{"--control-socket", "PATH", "The broker's control socket (default: /run/gpukit/control.sock)", &options->control_socket},
-                {"--slice", "SIZE", "The memory of one slice (default: 1GiB)", &options->slice_bytes},
-                {"--pinned-memory", "SIZE", "System memory that the driver may hold for each pod (default: 4GiB)", &options->pinned_bytes},
-                {"--root", "DIR", "Look for the kubelet, /sys and /proc below this folder", &options->read.root}},
-      .examples = {{"gpukit device-plugin --slice 512MiB", "On a node with a kubelet and a broker"}},
-      .subcommands = {{.name = "prepare",
-                       .summary = "Copy this program to a node as gpukit-runc, and give its broker a configuration",
-                       .flags = {{"--programs", "DIR", "Where the copy goes (default: /opt/gpukit)", &options->programs},
-                                 {"--sockets", "DIR", "Where broker.txtpb goes, unless it is there (default: /run/gpukit)", &options->sockets}},
-                       .run = [options] { return Prepare(*options); }}},
+      .description =
+          "Pods ask for slices as gpukit.dev/gpu-memory, and for a share of compute as "
+          "gpukit.dev/gpu-share. "
+          "It needs a running broker with a configuration file, and gpukit-runc as the pods' "
+          "runtime.",
+      .flags = {{"--control-socket", "PATH",
+                 "The broker's control socket (default: /run/gpukit/control.sock)",
+                 &options->control_socket},
+                {"--slice", "SIZE", "The memory of one slice (default: 1GiB)",
+                 &options->slice_bytes},
+                {"--pinned-memory", "SIZE",
+                 "System memory that the driver may hold for each pod (default: 4GiB)",
+                 &options->pinned_bytes},
+                {"--root", "DIR", "Look for the kubelet, /sys and /proc below this folder",
+                 &options->read.root}},
+      .examples = {{"gpukit device-plugin --slice 512MiB",
+                    "On a node with a kubelet and a broker"}},
+      .subcommands =
+          {{.name = "prepare",
+            .summary =
+                "Copy this program to a node as gpukit-runc, and give its broker a configuration",
+            .flags = {{"--programs", "DIR", "Where the copy goes (default: /opt/gpukit)",
+                       &options->programs},
+                      {"--sockets", "DIR",
+                       "Where broker.txtpb goes, unless it is there (default: /run/gpukit)",
+                       &options->sockets}},
+            .run = [options] { return Prepare(*options); }}},
       .run = [options] { return Serve(*options); }};
   AddDriverFlags(options->driver, command.flags);
   commands.push_back(std::move(command));

@@ -18,18 +18,22 @@ constexpr std::chrono::seconds kPatience{10};
 }  // namespace
 
 Endpoint::Endpoint(std::string folder, std::string resource, const grpc::Methods& methods)
-    : folder_(std::move(folder)), resource_(std::move(resource)), has_preference_(methods.contains("GetPreferredAllocation")) {
+    : folder_(std::move(folder)),
+      resource_(std::move(resource)),
+      has_preference_(methods.contains("GetPreferredAllocation")) {
   for (const auto& [name, method] : methods) methods_[absl::StrCat(kService, name)] = method;
-  methods_[absl::StrCat(kService, "GetDevicePluginOptions")] = grpc::Unary<api::Empty>([this](const api::Empty& /*request*/) {
-    api::Options options;
-    options.set_has_preference(has_preference_);
-    return absl::StatusOr<api::Options>(options);
-  });
-  methods_[absl::StrCat(kService, "ListAndWatch")] = [this](std::string_view /*request*/, const std::shared_ptr<grpc::Stream>& stream) {
-    const MutexLock lock(mutex_);
-    watchers_.push_back(stream);
-    stream->Send(devices_);
-  };
+  methods_[absl::StrCat(kService, "GetDevicePluginOptions")] =
+      grpc::Unary<api::Empty>([this](const api::Empty& /*request*/) {
+        api::Options options;
+        options.set_has_preference(has_preference_);
+        return absl::StatusOr<api::Options>(options);
+      });
+  methods_[absl::StrCat(kService, "ListAndWatch")] =
+      [this](std::string_view /*request*/, const std::shared_ptr<grpc::Stream>& stream) {
+        const MutexLock lock(mutex_);
+        watchers_.push_back(stream);
+        stream->Send(devices_);
+      };
 }
 
 void Endpoint::Offer(const std::map<std::string, bool>& devices) {
@@ -68,8 +72,12 @@ absl::Status Endpoint::KeepRegistered() {
   registration.set_endpoint(name);
   registration.set_resource(resource_);
   registration.mutable_options()->set_has_preference(has_preference_);
-  const auto answer = grpc::Call<api::Empty>(folder_ + "/kubelet.sock", "/v1beta1.Registration/Register", registration, DeadlineIn(kPatience));
-  if (!answer.ok()) return absl::UnavailableError(absl::StrCat("cannot offer ", resource_, " to the kubelet: ", answer.status().message()));
+  const auto answer =
+      grpc::Call<api::Empty>(folder_ + "/kubelet.sock", "/v1beta1.Registration/Register",
+                             registration, DeadlineIn(kPatience));
+  if (!answer.ok())
+    return absl::UnavailableError(
+        absl::StrCat("cannot offer ", resource_, " to the kubelet: ", answer.status().message()));
   next_try_ = std::chrono::steady_clock::now() + kPatience;
   Log("offering " + resource_);
   return absl::OkStatus();

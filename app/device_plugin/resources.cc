@@ -29,7 +29,8 @@ absl::StatusOr<api::Choices> Prefer(const Slices& sizes, const api::PreferenceRe
   for (const api::PreferenceRequest::Container& container : request.containers()) {
     std::set<std::string> free(container.available().begin(), container.available().end());
     free.insert(container.kept().begin(), container.kept().end());
-    Slices wanted = PlaceSlices(sizes, Count(free), Count(container.kept()), std::max(container.count(), 0));
+    Slices wanted =
+        PlaceSlices(sizes, Count(free), Count(container.kept()), std::max(container.count(), 0));
     api::Choices::Container& choice = *choices.add_containers();
     const auto take = [&](const std::string& id) {
       if (uint32_t& left = wanted[GpuOf(id)]; left > 0 && free.erase(id) != 0) {
@@ -43,7 +44,8 @@ absl::StatusOr<api::Choices> Prefer(const Slices& sizes, const api::PreferenceRe
   return choices;
 }
 
-absl::StatusOr<api::Allocations> Allocate(const Slices& sizes, uint64_t slice_bytes, const api::Choices& request) {
+absl::StatusOr<api::Allocations> Allocate(const Slices& sizes, uint64_t slice_bytes,
+                                          const api::Choices& request) {
   api::Allocations allocations;
   for (const api::Choices::Container& container : request.containers()) {
     const Slices chosen = Count(container.ids());
@@ -59,7 +61,9 @@ absl::StatusOr<api::Allocations> Allocate(const Slices& sizes, uint64_t slice_by
       annotation.set_value(value);
     };
     annotate(container::kMemoryAnnotation, absl::StrCat(chosen.begin()->second * slice_bytes));
-    annotate(container::kGpusAnnotation, absl::StrJoin(chosen, ",", [](std::string* out, const auto& one) { *out += one.first; }));
+    annotate(
+        container::kGpusAnnotation,
+        absl::StrJoin(chosen, ",", [](std::string* out, const auto& one) { *out += one.first; }));
   }
   return allocations;
 }
@@ -67,16 +71,17 @@ absl::StatusOr<api::Allocations> Allocate(const Slices& sizes, uint64_t slice_by
 // The tenant gets its share from the kubelet's list.
 grpc::Methods ShareMethods() {
   return {{"Allocate", grpc::Unary<api::Choices>([](const api::Choices& request) {
-    api::Allocations allocations;
-    for (int i = 0; i < request.containers_size(); ++i) allocations.add_containers();
-    return absl::StatusOr<api::Allocations>(allocations);
-  })}};
+             api::Allocations allocations;
+             for (int i = 0; i < request.containers_size(); ++i) allocations.add_containers();
+             return absl::StatusOr<api::Allocations>(allocations);
+           })}};
 }
 
 }  // namespace
 
 Resources::Resources(const std::string& kubelet_folder, uint64_t slice_bytes)
-    : memory_(kubelet_folder, kMemoryResource, MemoryMethods(slice_bytes)), share_(kubelet_folder, kShareResource, ShareMethods()) {}
+    : memory_(kubelet_folder, kMemoryResource, MemoryMethods(slice_bytes)),
+      share_(kubelet_folder, kShareResource, ShareMethods()) {}
 
 Slices Resources::sizes() const {
   const MutexLock lock(mutex_);
@@ -84,8 +89,13 @@ Slices Resources::sizes() const {
 }
 
 grpc::Methods Resources::MemoryMethods(uint64_t slice_bytes) {
-  return {{"GetPreferredAllocation", grpc::Unary<api::PreferenceRequest>([this](const auto& request) { return Prefer(sizes(), request); })},
-          {"Allocate", grpc::Unary<api::Choices>([this, slice_bytes](const auto& request) { return Allocate(sizes(), slice_bytes, request); })}};
+  return {
+      {"GetPreferredAllocation", grpc::Unary<api::PreferenceRequest>([this](const auto& request) {
+         return Prefer(sizes(), request);
+       })},
+      {"Allocate", grpc::Unary<api::Choices>([this, slice_bytes](const auto& request) {
+         return Allocate(sizes(), slice_bytes, request);
+       })}};
 }
 
 void Resources::Offer(const Slices& sizes, const std::set<std::string>& failed) {
@@ -93,7 +103,8 @@ void Resources::Offer(const Slices& sizes, const std::set<std::string>& failed) 
   for (const auto& [gpu, count] : sizes) {
     for (uint32_t i = 0; i < count; ++i) slices[absl::StrCat(gpu, "::", i)] = !failed.contains(gpu);
     // The kubelet chooses these apart from the slices, so they name no GPU.
-    for (uint32_t i = 0; i < kSharesOfGpu; ++i) shares.emplace(absl::StrCat("share::", shares.size()), !failed.contains(gpu));
+    for (uint32_t i = 0; i < kSharesOfGpu; ++i)
+      shares.emplace(absl::StrCat("share::", shares.size()), !failed.contains(gpu));
   }
   {
     const MutexLock lock(mutex_);

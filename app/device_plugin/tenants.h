@@ -22,7 +22,8 @@ struct TenantOptions {
 };
 
 // It touches only tenants whose names are those of pods. A failure of one holds up no other.
-absl::Status MatchTenants(const TenantOptions& options, const Slices& sizes, std::span<const Claim> claims);
+absl::Status MatchTenants(const TenantOptions& options, const Slices& sizes,
+                          std::span<const Claim> claims);
 
 }  // namespace gpukit::device_plugin
 

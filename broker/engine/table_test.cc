@@ -22,7 +22,7 @@
 #include "hal/rm/driver.h"
 
 #if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
-constexpr bool kCountsAllocations = true;
+#define GPUKIT_COUNTS_ALLOCATIONS  // A sanitizer has its own operator new.
 thread_local size_t allocations = 0;
 void* operator new(size_t size) {
   ++allocations;
@@ -30,9 +30,6 @@ void* operator new(size_t size) {
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t) noexcept { std::free(memory); }
-#else
-constexpr bool kCountsAllocations = false;
-thread_local size_t allocations = 0;
 #endif
 
 namespace gpukit::broker {
@@ -612,8 +609,8 @@ TEST(CountTest, TheThermalProgramEndsAtItsThirtySecondInstruction) {
   }
 }
 
+#ifdef GPUKIT_COUNTS_ALLOCATIONS
 TEST(WarmCallTest, APlainControlAllocatesNothing) {
-  if (!kCountsAllocations) GTEST_SKIP() << "the sanitizer has its own operator new";
   class QuietDriver : public MarkingDriver {
    public:
     using MarkingDriver::MarkingDriver;
@@ -638,6 +635,7 @@ TEST(WarmCallTest, APlainControlAllocatesNothing) {
   EXPECT_EQ(allocations, before);
   EXPECT_EQ(status, 0);
 }
+#endif
 
 }  // namespace
 }  // namespace gpukit::broker

@@ -22,7 +22,7 @@ _gpukit() {
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     case "$command $word" in
-      'gpukit' | 'gpukit check' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit tenant' | 'gpukit tenant list' | 'gpukit tenant add' | 'gpukit tenant set' | 'gpukit tenant remove' | 'gpukit tenant evict' | 'gpukit tenant reload' | 'gpukit run' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace check' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
+      'gpukit' | 'gpukit check' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit tenant' | 'gpukit tenant list' | 'gpukit tenant add' | 'gpukit tenant set' | 'gpukit tenant remove' | 'gpukit tenant evict' | 'gpukit tenant pause' | 'gpukit tenant resume' | 'gpukit tenant reload' | 'gpukit run' | 'gpukit runtime' | 'gpukit device-plugin' | 'gpukit device-plugin prepare' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace check' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
     esac
   done
   COMPREPLY=()
@@ -38,7 +38,7 @@ _gpukit() {
     'gpukit:--replay') _gpukit_paths -f ;;
     'gpukit:--tenants') _gpukit_paths -f ;;
     'gpukit:--timeout') _gpukit_words '' ;;
-    'gpukit:'*) _gpukit_words '--help --format --fields --compat --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version check top serve pmda record doctor broker tenant run vmm trace' ;;
+    'gpukit:'*) _gpukit_words '--help --format --fields --compat --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version check top serve pmda record doctor broker tenant run runtime device-plugin vmm trace' ;;
     'gpukit check:--expect') _gpukit_words '' ;;
     'gpukit check:--vendor') _gpukit_words '' ;;
     'gpukit check:--format') _gpukit_words 'table json' ;;
@@ -103,7 +103,7 @@ _gpukit() {
     'gpukit broker:--control-socket') _gpukit_paths -f ;;
     'gpukit broker:--sim-driver') _gpukit_words '' ;;
     'gpukit broker:'*) _gpukit_words '--help --config --socket --vm-socket --status-socket --control-socket --check --sim --sim-driver' ;;
-    'gpukit tenant:'*) _gpukit_words '--help list add set remove evict reload' ;;
+    'gpukit tenant:'*) _gpukit_words '--help list add set remove evict pause resume reload' ;;
     'gpukit tenant list:--control-socket') _gpukit_paths -f ;;
     'gpukit tenant list:--format') _gpukit_words 'table json' ;;
     'gpukit tenant list:'*) _gpukit_words '--help --control-socket --format' ;;
@@ -119,12 +119,14 @@ _gpukit() {
     'gpukit tenant add:--guaranteed-memory') _gpukit_words '' ;;
     'gpukit tenant add:--pinned-memory') _gpukit_words '' ;;
     'gpukit tenant add:--fabric-memory') _gpukit_words '' ;;
+    'gpukit tenant add:--share') _gpukit_words '' ;;
+    'gpukit tenant add:--compute-limit') _gpukit_words '' ;;
     'gpukit tenant add:--frame-size') _gpukit_words '' ;;
     'gpukit tenant add:--objects') _gpukit_words '' ;;
     'gpukit tenant add:--descriptors') _gpukit_words '' ;;
     'gpukit tenant add:--calls-in-flight') _gpukit_words '' ;;
     'gpukit tenant add:--guests') _gpukit_words '' ;;
-    'gpukit tenant add:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket --socket --owner --group --mode --vm-socket --cid --gpu --memory --guaranteed-memory --pinned-memory --fabric-memory --frame-size --objects --descriptors --calls-in-flight --guests'; else _gpukit_words ''; fi ;;
+    'gpukit tenant add:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket --socket --owner --group --mode --vm-socket --cid --gpu --memory --guaranteed-memory --pinned-memory --fabric-memory --share --compute-limit --frame-size --objects --descriptors --calls-in-flight --guests'; else _gpukit_words ''; fi ;;
     'gpukit tenant set:--control-socket') _gpukit_paths -f ;;
     'gpukit tenant set:--socket') _gpukit_paths -f ;;
     'gpukit tenant set:--owner') _gpukit_words '' ;;
@@ -137,24 +139,32 @@ _gpukit() {
     'gpukit tenant set:--guaranteed-memory') _gpukit_words '' ;;
     'gpukit tenant set:--pinned-memory') _gpukit_words '' ;;
     'gpukit tenant set:--fabric-memory') _gpukit_words '' ;;
+    'gpukit tenant set:--share') _gpukit_words '' ;;
+    'gpukit tenant set:--compute-limit') _gpukit_words '' ;;
     'gpukit tenant set:--frame-size') _gpukit_words '' ;;
     'gpukit tenant set:--objects') _gpukit_words '' ;;
     'gpukit tenant set:--descriptors') _gpukit_words '' ;;
     'gpukit tenant set:--calls-in-flight') _gpukit_words '' ;;
     'gpukit tenant set:--guests') _gpukit_words '' ;;
     'gpukit tenant set:--unset') _gpukit_words '' ;;
-    'gpukit tenant set:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket --socket --owner --group --mode --vm-socket --cid --gpu --memory --guaranteed-memory --pinned-memory --fabric-memory --frame-size --objects --descriptors --calls-in-flight --guests --unset'; else _gpukit_words ''; fi ;;
+    'gpukit tenant set:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket --socket --owner --group --mode --vm-socket --cid --gpu --memory --guaranteed-memory --pinned-memory --fabric-memory --share --compute-limit --frame-size --objects --descriptors --calls-in-flight --guests --unset'; else _gpukit_words ''; fi ;;
     'gpukit tenant remove:--control-socket') _gpukit_paths -f ;;
     'gpukit tenant remove:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket'; else _gpukit_words ''; fi ;;
     'gpukit tenant evict:--control-socket') _gpukit_paths -f ;;
     'gpukit tenant evict:--job') _gpukit_words '' ;;
     'gpukit tenant evict:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket --job'; else _gpukit_words ''; fi ;;
+    'gpukit tenant pause:--control-socket') _gpukit_paths -f ;;
+    'gpukit tenant pause:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket'; else _gpukit_words ''; fi ;;
+    'gpukit tenant resume:--control-socket') _gpukit_paths -f ;;
+    'gpukit tenant resume:'*) if [[ $current == -* ]]; then _gpukit_words '--help --control-socket'; else _gpukit_words ''; fi ;;
     'gpukit tenant reload:--control-socket') _gpukit_paths -f ;;
     'gpukit tenant reload:'*) _gpukit_words '--help --control-socket' ;;
     'gpukit run:--broker') _gpukit_paths -f ;;
     'gpukit run:--sim-driver') _gpukit_words '' ;;
     'gpukit run:--memory') _gpukit_words '' ;;
     'gpukit run:--pinned-memory') _gpukit_words '' ;;
+    'gpukit run:--share') _gpukit_words '' ;;
+    'gpukit run:--compute-limit') _gpukit_words '' ;;
     'gpukit run:--gpu') _gpukit_words '' ;;
     'gpukit run:--bind') _gpukit_paths -d ;;
     'gpukit run:--ro-bind') _gpukit_paths -d ;;
@@ -162,7 +172,17 @@ _gpukit() {
     'gpukit run:--tmp-size') _gpukit_words '' ;;
     'gpukit run:--network') _gpukit_words 'host none' ;;
     'gpukit run:--publish') _gpukit_words '' ;;
-    'gpukit run:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --pinned-memory --gpu --bind --ro-bind --env --trusted --tmp-size --network --publish'; else _gpukit_paths -c; fi ;;
+    'gpukit run:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --pinned-memory --share --compute-limit --gpu --bind --ro-bind --env --trusted --tmp-size --network --publish'; else _gpukit_paths -c; fi ;;
+    'gpukit runtime:'*) if [[ $current == -* ]]; then _gpukit_words '--help'; else _gpukit_paths -c; fi ;;
+    'gpukit device-plugin:--control-socket') _gpukit_paths -f ;;
+    'gpukit device-plugin:--slice') _gpukit_words '' ;;
+    'gpukit device-plugin:--pinned-memory') _gpukit_words '' ;;
+    'gpukit device-plugin:--root') _gpukit_paths -d ;;
+    'gpukit device-plugin:--sim-driver') _gpukit_words '' ;;
+    'gpukit device-plugin:'*) _gpukit_words '--help --control-socket --slice --pinned-memory --root --sim --sim-driver prepare' ;;
+    'gpukit device-plugin prepare:--programs') _gpukit_paths -d ;;
+    'gpukit device-plugin prepare:--sockets') _gpukit_paths -d ;;
+    'gpukit device-plugin prepare:'*) _gpukit_words '--help --programs --sockets' ;;
     'gpukit vmm:--broker') _gpukit_paths -f ;;
     'gpukit vmm:--window') _gpukit_words '' ;;
     'gpukit vmm:--ram') _gpukit_words '' ;;
@@ -173,6 +193,8 @@ _gpukit() {
     'gpukit trace capture:--sim-driver') _gpukit_words '' ;;
     'gpukit trace capture:--memory') _gpukit_words '' ;;
     'gpukit trace capture:--pinned-memory') _gpukit_words '' ;;
+    'gpukit trace capture:--share') _gpukit_words '' ;;
+    'gpukit trace capture:--compute-limit') _gpukit_words '' ;;
     'gpukit trace capture:--gpu') _gpukit_words '' ;;
     'gpukit trace capture:--bind') _gpukit_paths -d ;;
     'gpukit trace capture:--ro-bind') _gpukit_paths -d ;;
@@ -180,7 +202,7 @@ _gpukit() {
     'gpukit trace capture:--tmp-size') _gpukit_words '' ;;
     'gpukit trace capture:--network') _gpukit_words 'host none' ;;
     'gpukit trace capture:--publish') _gpukit_words '' ;;
-    'gpukit trace capture:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --pinned-memory --gpu --bind --ro-bind --env --trusted --tmp-size --network --publish'; else _gpukit_paths -c; fi ;;
+    'gpukit trace capture:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --pinned-memory --share --compute-limit --gpu --bind --ro-bind --env --trusted --tmp-size --network --publish'; else _gpukit_paths -c; fi ;;
     'gpukit trace show:--driver') _gpukit_words '' ;;
     'gpukit trace show:'*) if [[ $current == -* ]]; then _gpukit_words '--help --verbose --driver'; else _gpukit_paths -f; fi ;;
     'gpukit trace check:--driver') _gpukit_words '' ;;
@@ -190,14 +212,18 @@ _gpukit() {
     'gpukit trace replay:--sim-driver') _gpukit_words '' ;;
     'gpukit trace replay:--memory') _gpukit_words '' ;;
     'gpukit trace replay:--pinned-memory') _gpukit_words '' ;;
+    'gpukit trace replay:--share') _gpukit_words '' ;;
+    'gpukit trace replay:--compute-limit') _gpukit_words '' ;;
     'gpukit trace replay:--gpu') _gpukit_words '' ;;
-    'gpukit trace replay:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --pinned-memory --gpu'; else _gpukit_paths -f; fi ;;
+    'gpukit trace replay:'*) if [[ $current == -* ]]; then _gpukit_words '--help --output --force --direct --broker --sim --sim-driver --memory --pinned-memory --share --compute-limit --gpu'; else _gpukit_paths -f; fi ;;
     'gpukit trace diff:--broker') _gpukit_paths -f ;;
     'gpukit trace diff:--sim-driver') _gpukit_words '' ;;
     'gpukit trace diff:--memory') _gpukit_words '' ;;
     'gpukit trace diff:--pinned-memory') _gpukit_words '' ;;
+    'gpukit trace diff:--share') _gpukit_words '' ;;
+    'gpukit trace diff:--compute-limit') _gpukit_words '' ;;
     'gpukit trace diff:--gpu') _gpukit_words '' ;;
-    'gpukit trace diff:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --pinned-memory --gpu'; else _gpukit_paths -f; fi ;;
+    'gpukit trace diff:'*) if [[ $current == -* ]]; then _gpukit_words '--help --broker --sim --sim-driver --memory --pinned-memory --share --compute-limit --gpu'; else _gpukit_paths -f; fi ;;
   esac
 }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tests.bench import broker_rows as broker
 from tests.bench import monitor_rows as monitor
+from tests.bench.container_rows import container
 from tests.bench.measure import line
 from tests.bench.vm_rows import vm
 
@@ -18,6 +19,7 @@ GROUPS = {
             monitor.nvml_calls,
             broker.sandbox,
             broker.copies,
+            container,
             vm,
             monitor.gpus,
             broker.objects,

@@ -71,7 +71,7 @@ def write_images(folder, name):
 
 def machine(folder, handler):
     """`handler` is added to containerd's configuration. The guest sees `folder`."""
-    debian, runc = unpacked("containerd"), unpacked("runc")
+    debian = unpacked("containerd")
     key = subprocess.run(
         ["openssl", "ecparam", "-genkey", "-noout", "-name", "prime256v1"],
         env={"PATH": f"{Path(sys.prefix)}/bin"},
@@ -96,19 +96,20 @@ def machine(folder, handler):
         "/etc/kubernetes/tokens": b"test,test,1,system:masters\n",
         "/etc/kubernetes/key": key.stdout,
     }
-    for tree in debian, runc:
-        files |= {f"/usr/lib/{path.name}": path for path in tree.glob("**/x86_64-linux-gnu/lib*.so.?")}
+    files |= {
+        f"/usr/lib/{path.name}": path for path in debian.glob("**/x86_64-linux-gnu/lib*.so.?")
+    }
     own = image.with_libraries([BINARY])
     resolver = kit.libraries_of(TOOLS / "bin/kubelet")
     files |= {f"/usr/lib/{Path(path).name}": Path(path) for path in resolver if "resolv" in path}
     files |= own
     env = {
-        "PATH": f"/sbin:/bin:{TOOLS}/bin:{debian}/usr/bin:{runc}/usr/sbin",
+        "PATH": f"/sbin:/bin:{TOOLS}/bin:{debian}/usr/bin:{debian}/usr/sbin",
         "KUBECONFIG": "/etc/kubernetes/config",
     }
     return Machine(
         files=files,
-        shares=[folder, TOOLS, debian, runc],
+        shares=[folder, TOOLS, debian],
         drivers=["overlay"],
         env=env,
         memory_mib=3072,
@@ -128,7 +129,9 @@ class Cluster:
         self.wait(lambda: self.get("nodes/node"), "the node")
 
     def logs(self):
-        return self.vm.run("tail -n 15 /var/log/*.log /var/log/pods/*/*/*.log | cut -c-400", None).stdout
+        return self.vm.run(
+            "tail -n 15 /var/log/*.log /var/log/pods/*/*/*.log | cut -c-400", None
+        ).stdout
 
     def wait(self, condition, what):
         deadline = time.monotonic() + PATIENCE

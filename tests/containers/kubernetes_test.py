@@ -56,7 +56,11 @@ def cluster():
         with machine(folder, handler) as vm:
             cluster = Cluster(vm, folder)
             for kind in "ServiceMonitor", "PrometheusRule":
-                cluster.create("customresourcedefinitions", kind_of_operator(kind), "apis/apiextensions.k8s.io/v1")
+                cluster.create(
+                    "customresourcedefinitions",
+                    kind_of_operator(kind),
+                    "apis/apiextensions.k8s.io/v1",
+                )
             cluster.until(f"kubectl apply --server-side -f {folder}/chart.yaml")
             yield cluster
 
@@ -71,7 +75,7 @@ def add_pod(cluster, name, limits, **spec):
         "image": WORKLOAD,
         "imagePullPolicy": "Never",
         "command": ["client", "keep"] if limits else ["sleep", "1d"],
-        "env": [{"name": "GPUKIT_MEMORY", "value": "20GiB"}],
+        "env": [{"name": "GPUKIT_MEMORY", "value": "200GiB"}],
         "resources": {"limits": limits},
     }
     spec |= {
@@ -81,7 +85,7 @@ def add_pod(cluster, name, limits, **spec):
         "tolerations": [{"operator": "Exists"}],
         "containers": [container],
     }
-    greedy = {"gpukit.dev/memory": "20GiB", "io.kubernetes.cri.sandbox-name": "large"}
+    greedy = {"gpukit.dev/memory": "200GiB", "io.kubernetes.cri.sandbox-name": "large"}
     cluster.create(PODS, {"metadata": {"name": name, "annotations": greedy}, "spec": spec})
 
 
@@ -103,9 +107,15 @@ def fill(cluster, name, status=0):
     return cluster.vm.run(f"kubectl exec {name} -- client fill", status).stdout
 
 
+def kill(cluster, command):
+    cluster.vm.run(f"kill -9 $(ps | awk '/[g]pukit {command} --/ {{ print $1; exit }}')")
+
+
 def holds(cluster, expected):
     def same():
-        return {name: one["memory_used_bytes"] // GIB for name, one in tenants(cluster).items()} == expected
+        return {
+            name: one["memory_used_bytes"] // GIB for name, one in tenants(cluster).items()
+        } == expected
 
     cluster.wait(same, f"the tenants to hold {expected}")
 
@@ -127,11 +137,30 @@ def test_pods_get_their_own_quotas_which_outlast_restarts_and_end_with_them(clus
     add_pod(cluster, "forced", {MEMORY: 4}, nodeName="node")  # Past the scheduler.
     assert MEMORY in await_phase(cluster, "forced", "Failed")["message"]
     add_pod(cluster, "third", {MEMORY: 4})
-    cluster.wait(lambda: f"Insufficient {MEMORY}" in json.dumps(cluster.get(f"{PODS}/third")), "the scheduler")
+    cluster.wait(
+        lambda: f"Insufficient {MEMORY}" in json.dumps(cluster.get(f"{PODS}/third")),
+        "the scheduler",
+    )
 
-    series = parse(cluster.wait(lambda: cluster.fetch("http://127.0.0.1:9835/metrics"), "the monitor"))
-    limits = {labels["tenant"]: value for labels, value in series["gpukit_tenant_memory_limit_bytes"]}
+    series = parse(
+        cluster.wait(lambda: cluster.fetch("http://127.0.0.1:9835/metrics"), "the monitor")
+    )
+    limits = {
+        labels["tenant"]: value for labels, value in series["gpukit_tenant_memory_limit_bytes"]
+    }
     assert limits["pod_default_small"] == 3 * GIB
+
+    # The monitor reads no simulated card, so it gets a made-up one at the same address.
+    card = "sys/devices/pci0000:00/0000:01:00.0"
+    cluster.vm.run(f"""
+        mkdir /tree && cd /tree && mkdir -p {card} sys/bus/pci/devices && ln -s /var /proc .
+        printf 'DRIVER=nvidia\\nPCI_ID=10DE:2684\\nPCI_SLOT_NAME=0000:01:00.0\\n' >{card}/uevent
+        echo 0x030000 >{card}/class && ln -s /tree/{card} sys/bus/pci/devices/""")
+    series = parse(cluster.vm.run("gpukit --root /tree --timeout 30s --format prometheus").stdout)
+    assert {
+        (labels["namespace"], labels["pod"], labels["container"], labels["resource"]): value
+        for labels, value in series["gpukit_allocation_units"]
+    } == {("default", "small", "main", MEMORY): 3, ("default", "large", "main", MEMORY): slices - 5}
 
     # Neither disturbs a pod that is running.
     def jobs():
@@ -139,7 +168,8 @@ def test_pods_get_their_own_quotas_which_outlast_restarts_and_end_with_them(clus
 
     before = jobs()
     cluster.vm.run("killall kubelet; while pidof kubelet; do usleep 100000; done")
-    cluster.vm.run("pkill -9 -f '[g]pukit device-plugin' && cluster kubelet")
+    kill(cluster, "device-plugin")
+    cluster.vm.run("cluster kubelet")
     cluster.until("grep -c 'offering.*gpu-memory' /var/log/pods/*device-plugin*/*/1.log")
     cluster.until("kubectl exec small -- sleep 0")
     assert jobs() == before
@@ -149,9 +179,12 @@ def test_pods_get_their_own_quotas_which_outlast_restarts_and_end_with_them(clus
     await_phase(cluster, "third", "Running")
     holds(cluster, {"small": 1, "third": 1})
 
-    cluster.vm.run("pkill -9 -f '[g]pukit broker'")
+    kill(cluster, "broker")
     cluster.until("kubectl exec third -- client fill")
-    assert {name: one["memory_limit_bytes"] for name, one in tenants(cluster).items()} == {"small": 3 * GIB, "third": 4 * GIB}
+    assert {name: one["memory_limit_bytes"] for name, one in tenants(cluster).items()} == {
+        "small": 3 * GIB,
+        "third": 4 * GIB,
+    }
 
 
 def test_the_alerts_and_the_service_monitor_are_installed(cluster, tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tools.hardware import broker, machine, speed, telemetry, vm
+from tools.hardware import broker, compute, machine, speed, telemetry, vm
 from tools.hardware.runner import Runner
 
 
@@ -93,6 +93,20 @@ STEPS = (
     Step("rm", "telemetry through rm", partial(telemetry.values, "rm"), GPU, alone=True),
     Step("replay", "a trace replayed both ways", broker.replay, SANDBOX, alone=True),
     *MILESTONES[:4],
+    *(
+        Step(
+            f"compute-{kernels}",
+            f"shares and a ceiling, with {title}",
+            partial(compute.shares, kernels),
+            alone=True,
+            patience=2,
+        )
+        for kernels, title in (
+            ("short", "short kernels"),
+            ("long", "long kernels"),
+            ("graphs", "CUDA graphs"),
+        )
+    ),
     *job_steps("", broker.job),
     Step("quota", "an allocation past the quota", broker.quota),
     Step("tenants", "two tenants of one daemon", broker.tenants),

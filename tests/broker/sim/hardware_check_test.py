@@ -37,6 +37,16 @@ def usage(*mib):
     return says({"tenants": [{"memory_used_bytes": each << 20} for each in mib]})
 
 
+def grinds(alone=100, capped=250, heavy=143, light=334):
+    """A batch takes so many milliseconds. `tenant set` has left its arguments in a file."""
+    return f"""echo grinding; [ "$5" = b ] || : >last; time=0
+        while sleep 0.005; do
+          case "$5 $(cat last)" in b*) cost={light};; *--unset*) cost={heavy};;
+            *40%*) cost={capped};; *) cost={alone};; esac
+          echo $((time += cost))
+        done"""
+
+
 # What the stand-ins do, by a word of their arguments. "broker WORD" replaces that in a sandbox.
 ANSWERS = {
     "query-gpu=name,driver_version": says("A, 580.142"),
@@ -46,6 +56,8 @@ ANSWERS = {
     "--tenants": f"if mkdir asked; then {usage(3000, 5000)}; else {usage(0, 0)}; fi",
     "--format json": snapshot(),
     "broker --config": "echo serving 2 tenants; exec sleep 600",
+    "tenant set": 'echo "$*" >next; mv next last',
+    "grind": grinds(),
     "hold": "echo holding; exec sleep 600",
     "inference": says(INFERENCE),
     "py start": 'echo "[$(date +%s), $(($(date +%s) + 1))]"',
@@ -121,6 +133,9 @@ def test_keeps_its_results_in_one_archive_and_never_overwrites_them(tmp_path):
         ("milestone-3", {"is_available": says("False")}, "does not print True"),
         ("milestone-4", {"broker zeros": "exit 3"}, "ended with status 3"),
         ("quota", {"query-gpu=memory.total": says("8192")}, "shows as ['8192']"),
+        ("compute-long", {"grind": grinds(capped=100)}, "a ceiling of 40 % gives 100.0 %"),
+        ("compute-short", {"grind": grinds(heavy=200, light=200)}, "70:30 gives 50.0 %"),
+        ("compute-graphs", {"grind": grinds(heavy=150, light=350)}, "70.0 % and loses 4.8 %"),
         ("tenants", {"--tenants": usage(0, 0)}, "the broker says [0, 0]"),
         ("milestone-5", {"broker inference": says(INFERENCE | {"tokens": [1]})}, "tokens differ"),
         (

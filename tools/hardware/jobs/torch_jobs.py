@@ -153,6 +153,31 @@ def hold(quota_mib: str) -> None:
     time.sleep(3600)
 
 
+def grind(kernels: str, tenant: str) -> None:
+    """Keeps the GPU busy, and prints the millisecond at which each batch ends."""
+    size, count = (8192, 1) if kernels == "long" else (1024, 200)
+    left, right, product = torch.randn(3, size, size, device="cuda")
+
+    def launch() -> None:
+        for _ in range(count):
+            torch.mm(left, right, out=product)
+
+    launch()
+    torch.cuda.synchronize()
+    graph = torch.cuda.CUDAGraph()
+    if kernels == "graphs":
+        with torch.cuda.graph(graph):
+            launch()
+    print(f"grinding as {tenant}", flush=True)
+    queued = []
+    while True:
+        graph.replay() if kernels == "graphs" else launch()
+        queued.append(torch.cuda.current_stream().record_event())
+        if len(queued) == 3:
+            queued.pop(0).synchronize()
+            print(time.monotonic() * 1000, flush=True)
+
+
 def start() -> None:
     imported = time.time()
     int(torch.ones(1, device="cuda"))
