@@ -376,7 +376,9 @@ def test_a_pmem_window_is_found_over_mmio():
     arguments += ["-object", "memory-backend-ram,id=window,size=16M"]
     arguments += ["-device", f"virtio-pmem,memdev=window,memaddr={128 * MIB}"]
     arguments += ["-device", f"loader,addr={128 * MIB},data={placements.MAGIC},data-len=8"]
-    options = {"drivers": ["virtio_mmio"], "arguments": arguments, "boot": "memmap=16M$128M"}
+    # This machine has no timer against which a guest on a busy host can measure its clock.
+    boot = "memmap=16M$128M tsc_early_khz=2500000"
+    options = {"drivers": ["virtio_mmio"], "arguments": arguments, "boot": boot}
     with Machine(**options) as vm, Broker(vm.folder, tenant("vm", vm.socket)):
         vm.load()
         assert "the broker does not know this VM's window" in vm.take_log()
