@@ -28,7 +28,9 @@ def package(program: bytes, architecture: str, notices: bytes, time: int) -> byt
 
     files = {
         "usr/bin/gpukit": program,
-        "usr/share/man/man1/gpukit.1.gz": archive.compress(source.read("packaging/man/gpukit.1"), 9),
+        "usr/share/man/man1/gpukit.1.gz": archive.compress(
+            source.read("packaging/man/gpukit.1"), 9
+        ),
         "usr/share/bash-completion/completions/gpukit": source.read(
             "packaging/completions/gpukit.bash"
         ),
@@ -39,6 +41,8 @@ def package(program: bytes, architecture: str, notices: bytes, time: int) -> byt
         f"{DOCS}/copyright": source.read("packaging/debian/copyright"),
         f"{DOCS}/THIRD-PARTY-NOTICES.txt": notices,
     }
+    for name in ("pmrep.conf", "pmlogconf", "pmieconf"):
+        files[f"{DOCS}/examples/pcp/{name}"] = source.read(f"packaging/pcp/{name}")
     if architecture == "amd64":
         files[f"{UNITS}/gpukit-broker.service"] = systemd_file("gpukit-broker.service")
         files[f"{DOCS}/examples/broker.txtpb"] = systemd_file("broker.txtpb")
