@@ -10,6 +10,7 @@
 #include "app/serve/routes.h"
 #include "platform/console.h"
 #include "platform/http_server/http_server.h"
+#include "platform/http_token/http_token.h"
 #include "platform/system.h"
 #include "sampler/snapshot_cache.h"
 
@@ -19,6 +20,9 @@ namespace {
 struct ServeOptions {
   std::string listen = "127.0.0.1:9835";
   std::string compat;
+  std::string certificate_file;
+  std::string key_file;
+  std::string token_file;
   SnapshotCache::Options cache;
   Routes::Options routes;
 };
@@ -28,9 +32,20 @@ absl::Status Serve(const ServeOptions& options, const ReadOptions& read) {
   if (!address.ok()) {
     return absl::InvalidArgumentError(absl::StrCat("--listen: ", address.status().message()));
   }
+  const bool tls = !options.certificate_file.empty();
+  if (tls == options.key_file.empty()) {
+    return absl::InvalidArgumentError("give both --tls-cert and --tls-key, or neither");
+  }
+  const absl::StatusOr<std::string> token = ReadHttpToken(options.token_file);
+  if (!token.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat("--token-file: ", token.status().message()));
+  }
   auto source = OpenSource(read);
   if (!source.ok()) return source.status();
-  const auto server = HttpServer::Listen(*address);
+  const auto server = HttpServer::Listen(*address, {.certificate_file = options.certificate_file,
+                                                    .key_file = options.key_file,
+                                                    .token = *token,
+                                                    .open_path = "/healthz"});
   if (!server.ok()) return server.status();
 
   SnapshotCache cache(*std::move(source), options.cache);
@@ -39,7 +54,7 @@ absl::Status Serve(const ServeOptions& options, const ReadOptions& read) {
   route_options.dcgm = options.compat == "dcgm";
   Routes routes(cache, **server, route_options);
   CatchStopSignals();
-  Log(absl::StrCat("listening on http://", (*server)->address()));
+  Log(absl::StrCat("listening on ", tls ? "https" : "http", "://", (*server)->address()));
   return (*server)->Run([&](std::string_view path) { return routes.Answer(path); });
 }
 
@@ -52,10 +67,16 @@ void AddServeCommand(ReadOptions& read, std::vector<Command>& commands) {
       .summary = "Serve the GPUs' values over HTTP, to Prometheus and to gpukit top",
       .description =
           "/metrics has Prometheus series, /snapshot has JSON, and /healthz answers ok. The GPUs "
-          "are read only when somebody asks. There is no TLS and no password.",
+          "are read only when somebody asks. Without --token-file, anybody who reaches the port "
+          "may ask.",
       .flags = {{"--listen", "HOST:PORT",
                  "Where to listen (default 127.0.0.1:9835); port 0 takes a free one",
                  &options->listen},
+                {"--tls-cert", "FILE", "Serve HTTPS with this PEM certificate and its chain",
+                 &options->certificate_file},
+                {"--tls-key", "FILE", "The certificate's PEM key", &options->key_file},
+                {"--token-file", "FILE",
+                 "Ask for the bearer token in this file, except at /healthz", &options->token_file},
                 {"--max-age", "TIME",
                  "Share a sample among requests for up to this long (default 1s; 0 reads afresh "
                  "for each)",

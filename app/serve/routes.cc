@@ -1,6 +1,7 @@
 #include "app/serve/routes.h"
 
 #include <chrono>
+#include <string>
 
 #include "absl/strings/str_cat.h"
 #include "app/version.h"
@@ -23,17 +24,6 @@ double Seconds(std::chrono::duration<double> duration) { return duration.count()
 
 }  // namespace
 
-std::string Routes::Rendered::Of(uint64_t sample_number, const std::function<std::string()>& render,
-                                 std::string_view tail) {
-  const MutexLock lock(mutex_);
-  if (sample_number != sample_number_) {
-    std::string().swap(text_);  // The new text can then have its memory.
-    text_ = render();
-    sample_number_ = sample_number;
-  }
-  return absl::StrCat(text_, tail);
-}
-
 HttpReply Routes::Answer(std::string_view path) {
   if (path == "/healthz") return {.body = "ok\n"};
   if (path != "/metrics" && path != "/snapshot") {
@@ -41,11 +31,10 @@ HttpReply Routes::Answer(std::string_view path) {
   }
   const absl::StatusOr<SnapshotCache::Sample> sample = cache_.Get();
   if (!sample.ok()) return {.status = 500, .body = Printable(sample.status().message()) + "\n"};
-  if (path == "/snapshot") return {.content_type = "application/json", .body = Json(*sample)};
-  return {.content_type = std::string(kPrometheusContentType), .body = Metrics(*sample)};
+  return path == "/snapshot" ? Json(*sample) : Metrics(*sample);
 }
 
-std::string Routes::Metrics(const SnapshotCache::Sample& sample) {
+HttpReply Routes::Metrics(const SnapshotCache::Sample& sample) {
   Exposition own;
   own.Add("gpukit_exporter_build_info", "The version of gpukit; always 1",
           Labels().With("version", kVersion), 1);
@@ -69,11 +58,13 @@ std::string Routes::Metrics(const SnapshotCache::Sample& sample) {
   const auto render = [&] {
     return ToPrometheus(*sample.snapshot, {.processes = options_.processes, .dcgm = options_.dcgm});
   };
-  return metrics_.Of(sample.number, render, own.Text());
+  return {.content_type = std::string(kPrometheusContentType),
+          .body = own.Text(),
+          .page = metrics_.Latest(sample.number, render)};
 }
 
-std::string Routes::Json(const SnapshotCache::Sample& sample) {
-  return json_.Of(sample.number, [&] {
+HttpReply Routes::Json(const SnapshotCache::Sample& sample) {
+  const auto render = [&] {
     Snapshot snapshot = *sample.snapshot;
     snapshot.replay = !cache_.live();
     if (options_.command_lines) return ToJson(snapshot, {.one_line = true});
@@ -82,7 +73,8 @@ std::string Routes::Json(const SnapshotCache::Sample& sample) {
       for (Process& process : gpu.processes) process.info.command.clear();
     }
     return ToJson(snapshot, {.one_line = true});
-  });
+  };
+  return {.content_type = "application/json", .page = json_.Latest(sample.number, render)};
 }
 
 }  // namespace gpukit

@@ -2,13 +2,11 @@
 #define GPUKIT_APP_SERVE_ROUTES_H_
 
 #include <cstdint>
-#include <functional>
-#include <string>
 #include <string_view>
 
 #include "platform/clock.h"
 #include "platform/http_server/http_server.h"
-#include "platform/mutex.h"
+#include "platform/http_server/page.h"
 #include "sampler/snapshot_cache.h"
 
 namespace gpukit {
@@ -28,27 +26,16 @@ class Routes {
   HttpReply Answer(std::string_view path);
 
  private:
-  // A sample is written out once in each format, however many ask for it.
-  class Rendered {
-   public:
-    std::string Of(uint64_t sample_number, const std::function<std::string()>& render,
-                   std::string_view tail = "");
-
-   private:
-    Mutex mutex_;
-    uint64_t sample_number_ GUARDED_BY(mutex_) = 0;
-    std::string text_ GUARDED_BY(mutex_);
-  };
-
-  std::string Metrics(const SnapshotCache::Sample& sample);
-  std::string Json(const SnapshotCache::Sample& sample);
+  HttpReply Metrics(const SnapshotCache::Sample& sample);
+  HttpReply Json(const SnapshotCache::Sample& sample);
 
   SnapshotCache& cache_;
   const HttpServer& server_;
   const Options options_;
   const int64_t start_unix_ms_ = UnixMillis();
-  Rendered metrics_;
-  Rendered json_;
+  // A sample is written out once in each format, however many ask for it.
+  Editions metrics_;
+  Editions json_;
 };
 
 }  // namespace gpukit

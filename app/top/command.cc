@@ -19,6 +19,7 @@
 #include "app/top/player.h"
 #include "app/top/screen.h"
 #include "platform/http_client/http_client.h"
+#include "platform/http_token/http_token.h"
 #include "platform/system.h"
 #include "platform/terminal/terminal.h"
 #include "sampler/source.h"
@@ -39,10 +40,26 @@ constexpr size_t kMostHosts = 64;
 struct TopOptions {
   std::chrono::nanoseconds interval = std::chrono::seconds(1);
   std::vector<std::string> hosts;
+  std::string token_file;
+  std::string ca_file;
   bool ascii = false;
 };
 
-absl::StatusOr<std::vector<Host>> ParseHosts(const std::vector<std::string>& typed) {
+absl::StatusOr<HttpCredentials> ReadCredentials(const TopOptions& options) {
+  if (options.hosts.empty() && !(options.token_file.empty() && options.ca_file.empty())) {
+    return absl::InvalidArgumentError("--token-file and --tls-ca go only with --host");
+  }
+  const absl::StatusOr<std::string> token = ReadHttpToken(options.token_file);
+  if (!token.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat("--token-file: ", token.status().message()));
+  }
+  const absl::Status ca = options.ca_file.empty() ? absl::OkStatus() : CheckCaFile(options.ca_file);
+  if (!ca.ok()) return absl::InvalidArgumentError(absl::StrCat("--tls-ca: ", ca.message()));
+  return HttpCredentials{*token, options.ca_file};
+}
+
+absl::StatusOr<std::vector<Host>> ParseHosts(const std::vector<std::string>& typed,
+                                             const HttpCredentials& credentials) {
   if (typed.size() > kMostHosts) {
     return absl::InvalidArgumentError(absl::StrCat("--host: give at most ", kMostHosts));
   }
@@ -51,6 +68,8 @@ absl::StatusOr<std::vector<Host>> ParseHosts(const std::vector<std::string>& typ
     absl::StatusOr<Url> url = ParseUrl(text, kServePort);
     if (!url.ok())
       return absl::InvalidArgumentError(absl::StrCat("--host: ", url.status().message()));
+    // Whoever names an authority expects TLS, and must not send the token without it by a slip.
+    if (!credentials.ca_file.empty() && !absl::StrContains(text, "://")) url->tls = true;
     // People paste the addresses that they know.
     if (url->path.ends_with("/snapshot") || url->path.ends_with("/metrics")) {
       url->path.erase(url->path.rfind('/'));
@@ -59,7 +78,8 @@ absl::StatusOr<std::vector<Host>> ParseHosts(const std::vector<std::string>& typ
     if (url->port != kServePort) absl::StrAppend(&address, ":", url->port);
     address += url->path;
     url->path += "/snapshot";
-    if (std::ranges::count(hosts, *url, &Host::url) == 0) hosts.push_back({address, *url});
+    if (std::ranges::count(hosts, *url, &Host::url) == 0)
+      hosts.push_back({address, *url, credentials});
   }
   return hosts;
 }
@@ -111,7 +131,9 @@ absl::Status Top(const TopOptions& options, const ReadOptions& read) {
     return absl::InvalidArgumentError(
         "--host goes with none of --demo, --root, --replay and --tenants");
   }
-  const absl::StatusOr<std::vector<Host>> hosts = ParseHosts(options.hosts);
+  const absl::StatusOr<HttpCredentials> credentials = ReadCredentials(options);
+  if (!credentials.ok()) return credentials.status();
+  const absl::StatusOr<std::vector<Host>> hosts = ParseHosts(options.hosts, *credentials);
   if (!hosts.ok()) return hosts.status();
 
   std::vector<std::string> addresses(std::max<size_t>(hosts->size(), 1));
@@ -138,8 +160,14 @@ void AddTopCommand(ReadOptions& read, std::vector<Command>& commands) {
                  &options->interval},
                 {"--host", "URL",
                  "Show another machine's 'gpukit serve', not this machine: HOST, HOST:PORT or an "
-                 "http URL; repeatable",
+                 "http or https URL; repeatable",
                  &options->hosts},
+                {"--token-file", "FILE", "Send the bearer token in this file to every host",
+                 &options->token_file},
+                {"--tls-ca", "FILE",
+                 "Trust these PEM certificates, not the system's, and take https for a host "
+                 "without a scheme",
+                 &options->ca_file},
                 {"--ascii", "", "Draw with ASCII only; the default where the locale is not UTF-8",
                  &options->ascii}},
       .examples = {{"gpukit top", "This machine"},

@@ -18,8 +18,8 @@ namespace {
 // docs/reference/limits.md states these.
 constexpr HttpLimits kLimits = {.time = std::chrono::seconds(3), .bytes = 4 << 20};
 
-absl::StatusOr<Snapshot> Fetch(const Url& url) {
-  const absl::StatusOr<std::string> body = HttpGet(url, kLimits);
+absl::StatusOr<Snapshot> Fetch(HttpClient& client) {
+  const absl::StatusOr<std::string> body = client.Get();
   return body.ok() ? FromJson(*body) : body.status();
 }
 
@@ -58,9 +58,10 @@ void FeedFromSource(SnapshotSource& source, FeedState& feeds) {
 void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place,
                   FeedState& feeds) {
   Machine machine = {host.address};
+  HttpClient client(host.url, kLimits, host.credentials);
   FeedState::Clock::time_point beat = FeedState::Clock::now();
   do {
-    if (absl::StatusOr<Snapshot> snapshot = Fetch(host.url); snapshot.ok()) {
+    if (absl::StatusOr<Snapshot> snapshot = Fetch(client); snapshot.ok()) {
       // An id or a UUID is bound to be missing on all hosts but one.
       const absl::Status kept = KeepGpus(gpus, *snapshot);
       if (!kept.ok() && snapshot->gpus.empty())

@@ -19,6 +19,7 @@ void FeedFromSource(SnapshotSource& source, FeedState& feeds);
 struct Host {
   std::string address;  // For people.
   Url url;              // Of /snapshot.
+  HttpCredentials credentials;
 };
 
 // Another machine's `gpukit serve`. An error marks it as down, until it answers again.

@@ -49,13 +49,18 @@ _gpukit() {
     'gpukit check:'*) _gpukit_words '--help --expect --vendor --format --gpu --root --demo --replay --timeout' ;;
     'gpukit top:--interval') _gpukit_words '' ;;
     'gpukit top:--host') _gpukit_words '' ;;
+    'gpukit top:--token-file') _gpukit_paths -f ;;
+    'gpukit top:--tls-ca') _gpukit_paths -f ;;
     'gpukit top:--gpu') _gpukit_words '' ;;
     'gpukit top:--root') _gpukit_paths -d ;;
     'gpukit top:--replay') _gpukit_paths -f ;;
     'gpukit top:--tenants') _gpukit_paths -f ;;
     'gpukit top:--timeout') _gpukit_words '' ;;
-    'gpukit top:'*) _gpukit_words '--help --interval --host --ascii --gpu --root --demo --replay --tenants --timeout' ;;
+    'gpukit top:'*) _gpukit_words '--help --interval --host --token-file --tls-ca --ascii --gpu --root --demo --replay --tenants --timeout' ;;
     'gpukit serve:--listen') _gpukit_words '' ;;
+    'gpukit serve:--tls-cert') _gpukit_paths -f ;;
+    'gpukit serve:--tls-key') _gpukit_paths -f ;;
+    'gpukit serve:--token-file') _gpukit_paths -f ;;
     'gpukit serve:--max-age') _gpukit_words '' ;;
     'gpukit serve:--compat') _gpukit_words 'dcgm' ;;
     'gpukit serve:--gpu') _gpukit_words '' ;;
@@ -63,7 +68,7 @@ _gpukit() {
     'gpukit serve:--replay') _gpukit_paths -f ;;
     'gpukit serve:--tenants') _gpukit_paths -f ;;
     'gpukit serve:--timeout') _gpukit_words '' ;;
-    'gpukit serve:'*) _gpukit_words '--help --listen --max-age --processes --compat --command-lines --gpu --root --demo --replay --tenants --timeout' ;;
+    'gpukit serve:'*) _gpukit_words '--help --listen --tls-cert --tls-key --token-file --max-age --processes --compat --command-lines --gpu --root --demo --replay --tenants --timeout' ;;
     'gpukit pmda:--domain') _gpukit_words '' ;;
     'gpukit pmda:--log') _gpukit_paths -f ;;
     'gpukit pmda:--max-age') _gpukit_words '' ;;

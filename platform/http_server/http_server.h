@@ -12,6 +12,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "platform/http_server/page.h"
 
 namespace gpukit {
 
@@ -27,6 +28,16 @@ struct HttpReply {
   int status = 200;
   std::string content_type = "text/plain; charset=utf-8";
   std::string body;
+  std::shared_ptr<Page> page;  // If set, it is sent before `body`, with gzip where that is welcome.
+};
+
+struct HttpProtection {
+  // PEM files: the certificate with its chain, and its key. Both or neither.
+  std::string certificate_file;
+  std::string key_file;
+  // If set, a request for any path but `open_path` needs "Authorization: Bearer TOKEN".
+  std::string token;
+  std::string open_path;
 };
 
 struct HttpCounts {
@@ -39,7 +50,9 @@ class HttpServer {
   // Answers a GET or HEAD. Runs on many threads at once.
   using Handler = std::function<HttpReply(std::string_view path)>;
 
-  static absl::StatusOr<std::unique_ptr<HttpServer>> Listen(const ListenAddress& address);
+  // A certificate or a key that cannot be used is an InvalidArgument.
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Listen(const ListenAddress& address,
+                                                            const HttpProtection& protection = {});
 
   virtual ~HttpServer() = default;
 

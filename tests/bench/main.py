@@ -20,6 +20,7 @@ GROUPS = {
             broker.copies,
             vm,
             monitor.gpus,
+            monitor.compat,
             broker.objects,
             broker.tenants,
             monitor.recording,

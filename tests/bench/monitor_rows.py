@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import gzip
 import http.client
 import itertools
 import os
@@ -39,8 +40,9 @@ class Scraper:
 
     degrees = itertools.cycle(range(30, 50))
 
-    def __init__(self, pid, address, chips, family):
+    def __init__(self, pid, address, chips, family, compressed=False):
         self.pid, self.chips, self.family = pid, chips, family
+        self.headers = {"Accept-Encoding": "gzip"} if compressed else {}
         self.connection = http.client.HTTPConnection(*address)
 
     def __call__(self, scrapes=40):
@@ -48,8 +50,9 @@ class Scraper:
         for _ in range(scrapes):
             degrees = next(self.degrees)
             (self.chips[-1] / "temp1_input").write_text(f"{degrees}000\n")
-            self.connection.request("GET", "/metrics")
-            page = self.connection.getresponse().read().decode()
+            self.connection.request("GET", "/metrics", headers=self.headers)
+            body = self.connection.getresponse().read()
+            page = (gzip.decompress(body) if self.headers else body).decode()
             assert re.search(rf"\n{self.family}{{.*}} {degrees}\n", page), page
         spent = cpu_seconds(self.pid) - start
         self.connection.close()  # The server may drop it before the next turn.
@@ -261,6 +264,31 @@ def gpus(folder):
     ):
         many_cpu, few_cpu = in_turns(11, many, few)
     row("Fresh scrape of 64 cards, CPU", many_cpu, "6 cards", few_cpu, "ms", 64 / 6)
+
+
+def compat(folder):
+    """As Prometheus asks a stand-in for dcgm-exporter."""
+
+    @contextlib.contextmanager
+    def scraper(cards):
+        tree, chips = amd_machine(folder / str(cards), cards)
+        with prometheus.serve("--root", tree.root, "--max-age", "0", "--compat", "dcgm") as server:
+            yield Scraper(server.process.pid, server.address, chips, "DCGM_FI_DEV_GPU_TEMP", True)
+
+    with (
+        gpukit_scraper(*amd_machine(folder / "plain", 8)) as plain,
+        scraper(8) as few,
+        scraper(80) as many,
+    ):
+        plain_cpu, few_cpu, many_cpu = in_turns(11, plain, few, many)
+    row(
+        "Fresh scrape of 8 cards with `--compat dcgm` and gzip, CPU",
+        few_cpu,
+        "Neither",
+        plain_cpu,
+        "ms",
+    )
+    row("The same of 80 cards", many_cpu, "8 cards", few_cpu, "ms", 10)
 
 
 def recording(folder):

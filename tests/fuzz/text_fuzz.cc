@@ -22,6 +22,7 @@
 #include "hal/windows/names.h"
 #include "platform/http_client/http_client.h"
 #include "platform/http_server/http_server.h"
+#include "platform/http_token/http_token.h"
 #include "platform/size.h"
 #include "platform/text.h"
 #include "tests/fuzz/parsers.h"
@@ -60,13 +61,21 @@ bool Address(std::string_view text) {
 bool Link(std::string_view text) {
   const auto url = ParseUrl(text, 80);
   if (!url.ok()) return false;
-  const std::string whole =
-      absl::StrCat("http://", Bracketed(url->host), ":", url->port, url->path);
+  const std::string whole = absl::StrCat(url->tls ? "https://" : "http://", Bracketed(url->host),
+                                         ":", url->port, url->path);
   Require(std::ranges::all_of(whole, [](char c) { return c > ' ' && c <= '~'; }),
           "a URL cannot end a request's line");
   const auto again = ParseUrl(whole, 81);
   Require(again.ok() && *again == *url, "a URL comes back");
   return true;
+}
+
+bool Token(std::string_view text) {
+  const auto token = ReadHttpToken(WriteScratch("token", text));
+  Require(!token.ok() || (!token->empty() &&
+                          std::ranges::all_of(*token, [](char c) { return c > ' ' && c <= '~'; })),
+          "a token is not empty, and cannot end a header");
+  return token.ok();
 }
 
 bool Unicode(std::string_view text) {
@@ -175,9 +184,9 @@ bool CommandLine(std::string_view text) {
 }
 
 constexpr Parser kParsers[] = {
-    {'a', Address},      {'c', CommandLine}, {'e', CounterName}, {'f', Fdinfo},   {'g', Table},
-    {'k', KernelRecord}, {'i', PnpId},       {'l', Location},    {'m', PmcdConf}, {'p', Pci},
-    {'s', Size},         {'t', Unicode},     {'u', Link},
+    {'T', Token}, {'a', Address},      {'c', CommandLine}, {'e', CounterName}, {'f', Fdinfo},
+    {'g', Table}, {'k', KernelRecord}, {'i', PnpId},       {'l', Location},    {'m', PmcdConf},
+    {'p', Pci},   {'s', Size},         {'t', Unicode},     {'u', Link},
 };
 
 }  // namespace

@@ -64,7 +64,7 @@ class Server:
 
         def listening():
             assert process.poll() is None, log.read_text()
-            return re.search(r"listening on http://\[?(.*?)\]?:(\d+)\n", log.read_text())
+            return re.search(r"listening on https?://\[?(.*?)\]?:(\d+)\n", log.read_text())
 
         host, port = wait_for(listening).groups()
         self.address = (host, int(port))

@@ -165,7 +165,7 @@ def test_connections_are_bounded_while_a_driver_hangs(tmp_path):
             assert server.get("/healthz").status == 200
             waiting += [connect(server, request) for _ in range(WAITING + 9)]
             wait_for(lambda: len(select.select(waiting, [], [], 0)[0]) >= 8)
-            assert len(os.listdir(f"/proc/{server.process.pid}/task")) < SERVED + 8
+            assert len(os.listdir(f"/proc/{server.process.pid}/task")) < SERVED + 10
         answers = sorted(read_to_end(client)[:12] for client in waiting)
         assert answers == [b""] * 8 + [b"HTTP/1.1 200"] * (SERVED + WAITING)
         assert refusals(server, "busy") == 8

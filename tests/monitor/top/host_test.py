@@ -1,6 +1,7 @@
 """`gpukit top --host`, against `gpukit serve` and against servers that misbehave."""
 
 import contextlib
+import gzip
 import itertools
 import json
 import re
@@ -13,14 +14,15 @@ import time
 import pytest
 
 from tests.monitor.top.terminal import eventually
+from tests.support.certificates import make_certificate
 from tests.support.gpukit import BINARY, PATIENT, run, snapshot
 
 OK = b"HTTP/1.1 200 OK\r\n\r\n"
 
 
 @contextlib.contextmanager
-def serve():
-    command = [BINARY, "serve", "--demo", *PATIENT, "--listen", "127.0.0.1:0"]
+def serve(*flags):
+    command = [BINARY, "serve", "--demo", *PATIENT, "--listen", "127.0.0.1:0", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             yield re.search(r"127\.0\.0\.1:\d+", server.stderr.readline())[0]
@@ -144,6 +146,65 @@ def test_replies_are_not_trusted(terminal):
         terminal.quit()
 
 
+def test_tls_and_the_token(terminal, tmp_path):
+    ca, certificate, key = make_certificate(tmp_path / "ours")
+    named_ca, *named = make_certificate(tmp_path / "named", name="DNS:node1.example")
+    _, *foreign = make_certificate(tmp_path / "foreign", "rsa")
+    (tmp_path / "cas").write_text(ca.read_text() + named_ca.read_text())
+    (tmp_path / "token").write_text("right\n")
+    (tmp_path / "other").write_text("wrong\n")
+
+    def tls(certificate, key, token="token"):
+        return serve("--tls-cert", certificate, "--tls-key", key, "--token-file", tmp_path / token)
+
+    with (
+        tls(certificate, key) as good,
+        tls(certificate, key, "other") as locked,
+        tls(*named) as misnamed,
+        tls(*foreign) as stranger,
+        serve() as plain,
+    ):
+        terminal.resize(120, 30)
+        hosts = [good, f"https://{locked}", misnamed, stranger, plain]
+        flags = ("--tls-ca", tmp_path / "cas", "--token-file", tmp_path / "token")
+        terminal.start("--host", ",".join(hosts), *flags).shows(
+            rf"{good}/1 Demo Radeon 24GB .* \d+%",
+            f"{locked} DOWN: the token is missing or wrong",
+            f"{misnamed} DOWN: its certificate is for another name",
+            f"{stranger} DOWN: its certificate is not trusted",
+            f"{plain} DOWN: (the TLS handshake failed|no answer)",
+        )
+        terminal.quit()
+
+
+def test_the_systems_authorities_do_not_vouch_for_a_private_one(terminal, tmp_path):
+    _, certificate, key = make_certificate(tmp_path / "ours")
+    with serve("--tls-cert", certificate, "--tls-key", key) as host:
+        terminal.start("--host", f"https://{host}").shows("DOWN: .*(not trusted|trusted cert)")
+
+
+def test_gzip_is_read_and_cannot_pass_the_limit(terminal):
+    good = json.dumps(snapshot("--demo", "--gpu", "0")).encode()
+    head = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n"
+    with (
+        fake(lambda _: [head, gzip.compress(good)]) as small,
+        fake(lambda _: [head, gzip.compress(good.ljust(5 << 20))]) as large,
+    ):
+        terminal.resize(120, 24)
+        terminal.start("--host", small, "--host", large)
+        terminal.shows(f"{small}/0 +Demo NVIDIA", "DOWN: the reply is too large")
+
+
+def test_wrong_credentials_are_wrong_usage():
+    for flags, message in [
+        (("--host", "127.0.0.1", "--token-file", "nowhere"), "cannot read 'nowhere'"),
+        (("--host", "127.0.0.1", "--tls-ca", "nowhere"), "cannot read 'nowhere'"),
+        (("--host", "127.0.0.1", "--tls-ca", __file__), "is not a file of PEM certificates"),
+        (("--demo", "--tls-ca", "nowhere"), "only with --host"),
+    ]:
+        assert message in run("top", *flags, status=2).stderr
+
+
 def test_gpu_chooses_on_each_host(terminal):
     with serve() as host:
         terminal.start("--host", host, "--gpu", "2").shows("Demo Arc", without="Radeon|NVIDIA")
@@ -153,14 +214,14 @@ def test_gpu_chooses_on_each_host(terminal):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("https://127.0.0.1", "is not plain http"),
+        ("ftp://127.0.0.1", "is neither http nor https"),
         ("127.0.0.1:0", "has no port"),
         ("127.0.0.1:65536", "has no port"),
         ("127.0.0.1:", "has no port"),
-        ("::1", "is not [http://]HOST"),
-        (":9835", "is not [http://]HOST"),
-        ("user@127.0.0.1", "is not [http://]HOST"),
-        ("127.0.0.1/a\r\nb", "is not [http://]HOST"),
+        ("::1", "is not [http[s]://]HOST"),
+        (":9835", "is not [http[s]://]HOST"),
+        ("user@127.0.0.1", "is not [http[s]://]HOST"),
+        ("127.0.0.1/a\r\nb", "is not [http[s]://]HOST"),
         (",".join(["127.0.0.1"] * 65), "at most 64"),
     ],
     ids=range(9),
