@@ -22,6 +22,7 @@ GROUPS = {
             container,
             vm,
             monitor.gpus,
+            monitor.compat,
             broker.objects,
             broker.tenants,
             monitor.recording,
