@@ -67,7 +67,13 @@ spec:
             - {name: sys, mountPath: /host/sys, readOnly: true}
             - {name: proc, mountPath: /host/proc, readOnly: true}
             - {name: passwd, mountPath: /host/etc/passwd, readOnly: true}
+            - {name: names, mountPath: /host/var/log/containers, readOnly: true}
+            - {name: pods, mountPath: /host/var/lib/kubelet/pod-resources, readOnly: true}
       volumes:
+        - name: names
+          hostPath: {path: /var/log/containers, type: Directory}
+        - name: pods
+          hostPath: {path: /var/lib/kubelet/pod-resources, type: DirectoryOrCreate}
         - name: passwd
           hostPath: {path: /etc/passwd, type: File}
         - name: sys

@@ -33,6 +33,10 @@ std::string OneLine(std::string_view text) {
 bool Status(std::string_view text) {
   const sandbox::Pids pids = sandbox::PidsInStatus("Name:\t" + OneLine(text) + "\nNStgid:\t9\t2\n");
   Require(pids.outer == 9 && pids.inner == 2, "no name passes for another process");
+  const auto ids = sandbox::IdsInStatus("Name:\t" + OneLine(text) + "\nUid:\t1\t2\t3\t4\n", "Uid:");
+  Require(ids && ids->real == 1 && ids->for_files == 4, "no name passes for another user");
+  sandbox::IdsInStatus(text, "Uid:");
+  sandbox::MajorInDevices(text, "nvidia-uvm");
   return sandbox::PidsInStatus(text).outer != 0;
 }
 

@@ -63,8 +63,11 @@ def test_old_and_late_values_of_a_hung_gpu_are_not_passed_off_as_fresh(machine):
         while not seen or temperatures(seen[-1]).get(FIRST) != 52:
             assert time.monotonic() < deadline
             seen.append(next(snapshots))
+    # The late answer may stand in until the next one comes, and then says how old it is.
+    late = [snapshot for snapshot in seen if temperatures(snapshot).get(FIRST) == 51]
+    assert all(snapshot["gpus"][0]["age_seconds"] >= 10 for snapshot in late)
+    seen = [snapshot for snapshot in seen if snapshot not in late]
     history = [temperatures(snapshot).get(FIRST) for snapshot in seen]
-    assert 51 not in history
     assert 1 <= history.count(50) <= 20
     during = seen[len(history) - history[::-1].index(50) : -1]
     # Were each snapshot held up for a second, there would be ten.

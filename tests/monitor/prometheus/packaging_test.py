@@ -176,7 +176,8 @@ def test_daemonset(debian, tmp_path, monkeypatch):
     # Lays out the container's files as its mounts would.
     node = Tree(tmp_path / "node")
     node.add_amd()
-    (node.root / "etc").mkdir()
+    for folder in "etc", "var/log/containers", "var/lib/kubelet/pod-resources":
+        (node.root / folder).mkdir(parents=True)
     (node.root / "etc/passwd").touch()
     sources = {volume["name"]: volume["hostPath"]["path"] for volume in pod["spec"]["volumes"]}
     for mount in container["volumeMounts"]:
