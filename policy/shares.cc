@@ -84,10 +84,11 @@ std::vector<Schedule> PlanSchedules(std::span<const Contender> tenants) {
   return schedules;
 }
 
-Schedule ScheduleAlone(const ComputeLimits& limits) {
-  Schedule schedule = {.percent = CeilingOf(limits)};
-  if (limits.share) schedule.turn = kLongestTurn * *limits.share / kMostShare;
-  return schedule;
+microseconds TurnAlone(uint32_t share) { return kLongestTurn * share / kMostShare; }
+
+microseconds PeriodAlone(microseconds now) {
+  constexpr microseconds kSpread = kCeilingPeriod / 5;
+  return kCeilingPeriod - kSpread / 2 + now * 7919 % kSpread;  // Jobs often start together.
 }
 
 std::vector<microseconds> DivideTurn(std::optional<microseconds> turn,
@@ -112,11 +113,11 @@ std::vector<microseconds> DivideTurn(std::optional<microseconds> turn,
 
 uint32_t MostGroups(microseconds turn) { return std::max<uint32_t>(8, turn / microseconds(250)); }
 
-Gate::Gate(uint32_t percent, microseconds phase, microseconds now)
-    : window_(kCeilingPeriod * percent / 100), phase_(phase % kCeilingPeriod), now_(now) {}
+Gate::Gate(uint32_t percent, microseconds phase, microseconds now, microseconds period)
+    : period_(period), window_(period_ * percent / 100), phase_(phase % period_), now_(now) {}
 
 int64_t Gate::WindowAt(microseconds time) const {
-  return (time + kCeilingPeriod - phase_) / kCeilingPeriod;
+  return (time + period_ - phase_) / period_;
 }
 
 void Gate::Advance(microseconds now, bool was_open) {
@@ -127,7 +128,7 @@ void Gate::Advance(microseconds now, bool was_open) {
 }
 
 microseconds Gate::wait() const {
-  const microseconds next_window = phase_ + kCeilingPeriod * WindowAt(now_) - now_;
+  const microseconds next_window = phase_ + period_ * WindowAt(now_) - now_;
   return may_open() ? std::min(credit_, next_window) : next_window;
 }
 

@@ -47,7 +47,11 @@ struct Contender {
 std::vector<Schedule> PlanSchedules(std::span<const Contender> tenants);
 
 // For a tenant that cannot know its neighbours. Two such turns are in the ratio of their shares.
-Schedule ScheduleAlone(const ComputeLimits& limits);
+std::chrono::microseconds TurnAlone(uint32_t share);
+
+// For windows that are not planned with the neighbours'. Periods differ a little with `now`, so that
+// such windows drift through one another, and do not coincide for good.
+std::chrono::microseconds PeriodAlone(std::chrono::microseconds now);
 
 // One job's channel groups on one engine of one GPU.
 struct JobGroups {
@@ -67,7 +71,8 @@ uint32_t MostGroups(std::chrono::microseconds turn);
 // back in the next windows. Times are those of one monotonic clock for all gates.
 class Gate {
  public:
-  Gate(uint32_t percent, std::chrono::microseconds phase, std::chrono::microseconds now);
+  Gate(uint32_t percent, std::chrono::microseconds phase, std::chrono::microseconds now,
+ std::chrono::microseconds period = kCeilingPeriod);
 
   // It has been open, or closed, since the last call.
   void Advance(std::chrono::microseconds now, bool was_open);
@@ -80,6 +85,7 @@ class Gate {
  private:
   int64_t WindowAt(std::chrono::microseconds time) const;
 
+  std::chrono::microseconds period_;
   std::chrono::microseconds window_;
   std::chrono::microseconds phase_;
   std::chrono::microseconds now_;

@@ -96,6 +96,17 @@ TEST(SharesTest, WindowsOnOneGpuDoNotOverlap) {
   EXPECT_EQ(phases, (std::vector<microseconds>{0ms, 0ms, 40ms, 65ms}));
 }
 
+TEST(SharesTest, WindowsThatCannotBePlannedDoNotCoincideForGood) {
+  const microseconds start = 1h;
+  Gate first(40, 0ms, start, PeriodAlone(start)), second(40, 0ms, start, PeriodAlone(start + 3us));
+  int both = 0;
+  for (microseconds now = start; now < start + 100s; now += 1ms) {
+    for (Gate* gate : {&first, &second}) gate->Advance(now, gate->may_open());
+    both += first.may_open() && second.may_open() ? 1 : 0;
+  }
+  EXPECT_NEAR(both, 16'000, 1000);
+}
+
 TEST(SharesTest, AGateThatWasLeftAloneNeitherSavesUpNorOwesForLong) {
   Gate gate(40, 0ms, 0ms);
   gate.Advance(1h, false);

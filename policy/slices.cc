@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "policy/shares.h"
 
 namespace gpukit {
 namespace {
@@ -67,7 +66,7 @@ std::map<std::string, PodGrant> GrantPods(const Slices& sizes,
     const uint32_t percentage =
         100 * grant.slices / std::max(CountOn(sizes, grant.gpus.front()), grant.slices);
     if (shares)
-      grant.share = std::clamp<uint32_t>(pod.share > 0 ? pod.share : percentage, 1, kMostShare);
+      grant.share = std::clamp<uint32_t>(pod.share > 0 ? pod.share : percentage, 1, kSharesOfGpu);
   }
   return grants;
 }

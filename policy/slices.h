@@ -11,6 +11,9 @@
 
 namespace gpukit {
 
+// What a node offers for each GPU, and so the most that a pod gets on one.
+inline constexpr uint32_t kSharesOfGpu = 100;
+
 // Numbers of slices, by GPU.
 using Slices = std::map<std::string, uint32_t>;
 

@@ -46,8 +46,8 @@ TEST(SlicesTest, APodWithoutAShareGetsOneOnlyBesideAPodThatHasOne) {
   const Slices sizes = {{"a", 20}};
   std::map<std::string, PodHolding> pods = {{"plain", {{{"a", 5}}}}, {"no memory", {{}, 90}}};
   EXPECT_EQ(GrantPods(sizes, pods), (Grants{{"plain", {{"a"}, 5}}}));
-  pods["eager"] = {{{"a", 1}}, 70};
-  EXPECT_EQ(GrantPods(sizes, pods), (Grants{{"plain", {{"a"}, 5, 25}}, {"eager", {{"a"}, 1, 70}}}));
+  pods["eager"] = {{{"a", 1}}, 700};
+  EXPECT_EQ(GrantPods(sizes, pods), (Grants{{"plain", {{"a"}, 5, 25}}, {"eager", {{"a"}, 1, 100}}}));
 }
 
 }  // namespace

@@ -82,19 +82,18 @@ std::vector<Finding> DiagnoseBroker() {
 
 absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
                                               std::optional<uint64_t> pinned_bytes,
-                                              const ComputeLimits& compute) {
+                                              std::optional<uint32_t> share) {
   const auto driver = OpenDriver(options);
   if (!driver.ok()) return driver.status();
   const auto abi = rm::Abi::ForVersion((*driver)->Version());
   if (!abi.ok()) return abi.status();
   // A private broker's only guest may be a job of many ranks, so its limits are generous.
   const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  TenantLimits limits = {.descriptors = 8192, .compute = compute};
+  TenantLimits limits = {.descriptors = 8192};
   limits.pinned_bytes = pinned_bytes.value_or(std::max(limits.pinned_bytes, memory / 2));
-  return broker::StartPrivateWorker(
-      **driver, **abi,
-      {.gpus = (*driver)->Gpus(),
-       .settings = {.limits = limits, .schedule = ScheduleAlone(compute)}});
+  broker::TenantSettings settings = {limits};
+  if (share) settings.schedule.turn = TurnAlone(*share);
+  return broker::StartPrivateWorker(**driver, **abi, {.gpus = (*driver)->Gpus(), .settings = settings});
 }
 
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {
@@ -125,7 +124,9 @@ void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {
 }
 
 absl::StatusOr<std::unique_ptr<broker::Device>> ConnectGuest(const GuestOptions& options) {
-  ComputeLimits compute = {.percent = ParsePercent(options.compute_limit)};
+  broker::Wish wish = options.wish;
+  ComputeLimits& compute = wish.compute;
+  compute.percent = ParsePercent(options.compute_limit);
   if (options.share != 0) compute.share = options.share;
   if (!options.compute_limit.empty() && !compute.percent) {
     return absl::InvalidArgumentError("the compute limit '" + options.compute_limit +
@@ -136,14 +137,12 @@ absl::StatusOr<std::unique_ptr<broker::Device>> ConnectGuest(const GuestOptions&
       return absl::InvalidArgumentError(
           "--sim and --sim-driver do not go with --broker, which has its own driver");
     }
-    broker::Wish wish = options.wish;
-    wish.compute = compute;
     return broker::Connect(options.broker, wish);
   }
   absl::StatusOr<Descriptor> socket =
-      StartPrivateBroker(options.driver, options.wish.pinned_bytes, compute);
+      StartPrivateBroker(options.driver, wish.pinned_bytes, compute.share);
   if (!socket.ok()) return socket.status();
-  return broker::Connect(*std::move(socket), options.wish);
+  return broker::Connect(*std::move(socket), wish);
 }
 
 }  // namespace gpukit

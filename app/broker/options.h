@@ -17,7 +17,6 @@
 #include "hal/rm/abi/abi.h"
 #include "hal/rm/driver.h"
 #include "platform/file.h"
-#include "policy/tenant.h"
 
 namespace gpukit {
 
@@ -43,7 +42,7 @@ std::vector<Finding> DiagnoseBroker();
 // there is any other.
 absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
                                               std::optional<uint64_t> pinned_bytes,
-                                              const ComputeLimits& compute = {});
+                                              std::optional<uint32_t> share = {});
 
 struct GuestOptions {
   std::string broker;  // The broker's socket; empty for a private broker.

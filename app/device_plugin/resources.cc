@@ -13,8 +13,6 @@
 namespace gpukit::device_plugin {
 namespace {
 
-constexpr uint32_t kSharesOfGpu = 100;
-
 // An id is "GPU::N", as with NVIDIA's plugin, so that monitors can tell the GPU.
 std::string GpuOf(const std::string& id) { return id.substr(0, id.find("::")); }
 

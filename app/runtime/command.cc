@@ -1,5 +1,6 @@
 #include "app/runtime/command.h"
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -19,6 +20,9 @@ absl::StatusOr<std::unique_ptr<broker::Device>> Connect(const std::vector<std::s
   Command command = {.name = "gpukit run", .run = [] { return absl::OkStatus(); }};
   AddGuestFlags(options, command.flags);
   if (absl::Status status = ParseAndRun(command, flags); !status.ok()) return status;
+  if (options.wish.memory_bytes.value_or(UINT64_MAX) < 1 << 20) {
+    return absl::InvalidArgumentError("--memory is under 1MiB; a bare number is bytes, so write 8GiB");
+  }
   options.wish.program = program;
   return ConnectGuest(options);
 }

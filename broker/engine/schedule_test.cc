@@ -185,6 +185,18 @@ TEST_P(ScheduleTest, TheTurnIsDividedAmongJobsAndThenAmongTheirGroups) {
   EXPECT_EQ(first.Slice(1), 4000);
 }
 
+TEST_P(ScheduleTest, AJobThatIsHeldLeavesItsPartOfTheTurnToTheOthers) {
+  const Job free(*this), capped(*this, {.percent = 10});
+  free.Context(1);
+  capped.Context(3);
+  std::set<uint64_t> seen;
+  for (int i = 0; i < 10; ++i) {
+    spy_.now += Set({.turn = 8ms}).value();
+    EXPECT_EQ(*seen.insert(free.Slice(1)).first, spy_.disabled.empty() ? 4000 : 8000);
+  }
+  EXPECT_EQ(seen.size(), 2);
+}
+
 TEST_P(ScheduleTest, WhenAShareIsTakenAwayGroupsGetTheirOwnSlicesBack) {
   const Job job(*this);
   job.Context(1);

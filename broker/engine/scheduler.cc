@@ -118,12 +118,14 @@ std::optional<microseconds> Scheduler::Tick(const Engine::Clock& now) {
 
   bool wanted = schedule_ != Schedule();
   std::vector<bool> were_held;
+  if (!jobs_period_) jobs_period_ = PeriodAlone(start);
+  const microseconds period = gate_ ? kCeilingPeriod : *jobs_period_;
   microseconds phase = schedule_.phase;
   for (const auto& job : jobs) {
     if (job->gate) job->gate->Advance(start, !job->held);
     if (const std::optional<uint32_t>& percent = job->limits.percent) {
-      if (!job->gate) job->gate.emplace(*percent, phase, start);
-      phase += kCeilingPeriod * *percent / 100;
+      if (!job->gate) job->gate.emplace(*percent, phase, start, period);
+      phase += period * *percent / 100;
     }
     were_held.push_back(std::exchange(job->held, held_ || (job->gate && !job->gate->may_open())));
     wanted = wanted || job->limits != ComputeLimits();
@@ -175,6 +177,7 @@ bool Scheduler::HasRoomFor(uint32_t gpu, bool graphics, bool hidden) {
 void Scheduler::Apply(bool again) {
   const Pinned pinned(*this);
   failed_ = false;
+  SetSlices(pinned);
   std::map<std::tuple<bool, Object*, Object*>, std::vector<Object*>> changes;
   for (const auto& [object, job, device, subdevice] : pinned.entries()) {
     RunState& state = *object->run;
@@ -191,7 +194,6 @@ void Scheduler::Apply(bool again) {
     Hold(client.InDriver(*device),
          subdevice == nullptr ? rm::Target() : client.InDriver(*subdevice), channels, held);
   }
-  SetSlices(pinned);
   for (const Pinned::Entry& entry : pinned.entries()) {
     if (!entry.job->held) ScheduleDeferred(*entry.object);
   }
@@ -217,13 +219,14 @@ void Scheduler::Hold(rm::Target device, rm::Target subdevice, Objects channels, 
   if (own) host_.Free(*own);
 }
 
-// The copy engines have run lists of their own, so their groups divide a second turn.
+// The copy engines have run lists of their own, so their groups divide a second turn. A job
+// that is held leaves its part to the others.
 void Scheduler::SetSlices(const Pinned& pinned) {
   std::map<std::pair<uint32_t, bool>, std::map<ScheduledJob*, std::vector<Object*>>> run_lists;
   std::set<const ChannelGroup*> seen;
   for (const Pinned::Entry& entry : pinned.entries()) {
     const Substance& is = entry.object->is;
-    if (entry.object->run->is_channel || !seen.insert(is.group.get()).second) continue;
+    if (entry.object->run->is_channel || entry.job->held || !seen.insert(is.group.get()).second) continue;
     run_lists[{*is.gpu, is.group->graphics}][entry.job].push_back(entry.object);
   }
   for (const auto& [run_list, by_job] : run_lists) {

@@ -102,6 +102,7 @@ class Scheduler {
 
   Schedule schedule_ GUARDED_BY(mutex);
   std::optional<Gate> gate_ GUARDED_BY(mutex);
+  std::optional<std::chrono::microseconds> jobs_period_ GUARDED_BY(mutex);
   bool held_ GUARDED_BY(mutex) = false;
   bool failed_ GUARDED_BY(mutex) = false;  // In the last Apply.
   std::vector<std::weak_ptr<ScheduledJob>> jobs_ GUARDED_BY(mutex);

@@ -1,9 +1,11 @@
 #include "exporters/common/tenants.h"
 
+#include <algorithm>
 #include <type_traits>
 
 #include "absl/strings/str_cat.h"
 #include "exporters/common/format.h"
+#include "absl/strings/str_join.h"
 
 namespace gpukit {
 namespace {
@@ -71,12 +73,25 @@ constexpr TenantFigure kFigures[] = {
 std::string Size(uint64_t bytes) { return HumanBytes(static_cast<double>(bytes)); }
 std::string Known(std::string_view text) { return std::string(text.empty() ? "-" : text); }
 
+// "share 70, at most 40%, paused", or nothing.
+std::string ComputeText(const Tenant& tenant) {
+  const auto& [share, percent] = tenant.limits.compute;
+  std::vector<std::string> parts;
+  if (share) parts.push_back(absl::StrCat("share ", *share));
+  if (percent) parts.push_back(absl::StrCat("at most ", *percent, "%"));
+  if (tenant.paused == 1) parts.emplace_back("paused");
+  return absl::StrJoin(parts, ", ");
+}
+
 }  // namespace
 
 std::span<const TenantFigure> TenantFigures() { return kFigures; }
 
 TextTable TenantRows(std::span<const Tenant> tenants) {
   TextTable table = {{"TENANT", "GPU", "MEMORY", "QUOTA", "GUESTS", "OBJECTS", "CALLS", "REFUSED"}};
+  if (std::ranges::any_of(tenants, [](const Tenant& one) { return !ComputeText(one).empty(); })) {
+    table.header.emplace_back("COMPUTE");
+  }
   for (const Tenant& tenant : tenants) {
     const std::optional<uint64_t>& limit = tenant.limits.memory_bytes;
     const std::string quota = limit ? Size(*limit) : "none";
@@ -96,7 +111,9 @@ TextTable TenantRows(std::span<const Tenant> tenants) {
                                  tenant.usage.refusals}) {
       row.push_back(absl::StrCat(count));
     }
+    if (row.size() < table.header.size()) row.push_back(Known(ComputeText(tenant)));
   }
+  for (std::vector<std::string>& row : table.rows) row.resize(table.header.size());
   return table;
 }
 

@@ -17,7 +17,7 @@
 namespace gpukit::container {
 
 absl::Status WriteBundle(const std::string& folder, const std::string& original,
-                         const std::string& config, const broker::Welcome& welcome,
+                         const std::string& config, const SpecFacts& facts, const broker::Welcome& welcome,
                          const DriverFiles& driver) {
   absl::Status status;
   const auto check = [&](bool done, const std::string& path) {
@@ -42,6 +42,16 @@ absl::Status WriteBundle(const std::string& folder, const std::string& original,
   }
   for (const auto& [name, target] : driver.links)
     check(symlink(target.c_str(), (tree + name).c_str()) == 0, tree + name);
+
+  // So that a program gets the library also when sudo or sshd has cleared its variables.
+  constexpr char kPreloads[] = "/etc/ld.so.preload";
+  struct stat own = {};
+  const std::string root = facts.root.starts_with('/') ? facts.root : original + "/" + facts.root;
+  if (!facts.mount_points.contains("/etc") && !facts.mount_points.contains(kPreloads) &&
+      (lstat((root + kPreloads).c_str(), &own) != 0 || own.st_size == 0)) {
+    write_file(folder + "/preloads", absl::StrCat(kDriverFolder, "/", kPreloadName, "\n"), 0444);
+    mounts.push_back({folder + "/preloads", kPreloads});
+  }
 
   // The nodes are empty files, for which the launcher answers. They are read-only, or the container
   // could fill the host's /run through them.

@@ -9,12 +9,13 @@
 #include "absl/status/status.h"
 #include "broker/client/client.h"
 #include "guest/container/driver_files.h"
+#include "guest/container/spec.h"
 
 namespace gpukit::container {
 
 // Fills the empty `folder`, from the `config` of the bundle at `original`. Both paths are absolute.
 absl::Status WriteBundle(const std::string& folder, const std::string& original,
-                         const std::string& config, const broker::Welcome& welcome,
+                         const std::string& config, const SpecFacts& facts, const broker::Welcome& welcome,
                          const DriverFiles& driver);
 
 }  // namespace gpukit::container

@@ -51,7 +51,7 @@ bool Detach(const std::string& folder, int wrapper) {
   umask(0);
   const int nothing = open("/dev/null", O_RDWR);
   const int log = open((folder + "/log").c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
-  return dup2(nothing, STDIN_FILENO) >= 0 && dup2(nothing, STDOUT_FILENO) >= 0 &&
+  return chdir("/") == 0 && dup2(nothing, STDIN_FILENO) >= 0 && dup2(nothing, STDOUT_FILENO) >= 0 &&
          dup2(log, STDERR_FILENO) >= 0 && dup2(wrapper, kWrapper) >= 0 &&
          syscall(__NR_close_range, kWrapper + 1, ~0U, 0) == 0;
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -19,7 +20,9 @@
 #include "guest/container/command_line.h"
 #include "guest/container/driver_files.h"
 #include "guest/container/launcher.h"
-#include "guest/container/pod.h"
+#include "guest/container/request.h"
+#include "platform/console.h"
+#include "platform/installing/installing.h"
 #include "guest/container/spec.h"
 #include "guest/sandbox/installation.h"
 #include "guest/sandbox/paths.h"
@@ -30,6 +33,8 @@
 #include "platform/linux/seccomp.h"
 #include "platform/linux/uapi.h"
 #include "yyjson.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 
 namespace gpukit::container {
 namespace {
@@ -90,49 +95,25 @@ absl::Status MakeFolder(const Folders& folders, const std::string& id) {
       absl::StrCat("cannot make ", folders.container, ": ", error.message()));
 }
 
-struct Request {
-  std::vector<std::string> flags;
-  bool is_pod = false;
-};
-
-// Nothing for a container of Kubernetes that has been given no slice. An image can set variables
-// and annotations, so these only narrow, and never choose the tenant.
-std::optional<Request> RequestOf(const RuntimeCall& call, SpecFacts spec) {
-  Request request = {.is_pod = spec.annotations.contains("io.kubernetes.cri.container-type") ||
-                               spec.annotations.contains("io.kubernetes.pod.uid")};
-  for (const auto& [name, value] : call.own) {
-    if (name != "--cdi" && name != "--pods")
-      request.flags.push_back(value ? name + "=" + *value : name);
-  }
-  if (request.is_pod) {
-    const std::string& space = spec.annotations["io.kubernetes.cri.sandbox-namespace"];
-    const std::string& pod = spec.annotations["io.kubernetes.cri.sandbox-name"];
-    const std::string tenant = PodTenant(space, pod);
-    if (spec.annotations["io.kubernetes.cri.container-type"] != "container" ||
-        spec.annotations[kMemoryAnnotation].empty() || tenant.find('/') != std::string::npos) {
-      return std::nullopt;
-    }
-    request.flags = {
-        absl::StrCat("--broker=", RuntimeCall::Find(call.own, "--pods").value_or("/run/gpukit"),
-                     "/", tenant, ".sock")};
-    spec.variables["GPUKIT_MEMORY"] = spec.annotations[kMemoryAnnotation];
-    spec.variables["GPUKIT_GPU"] = spec.annotations[kGpusAnnotation];
-  }
-  for (const auto& [variable, flag] : {std::pair("GPUKIT_MEMORY", "--memory="),
-                                       {"GPUKIT_GPU", "--gpu="},
-                                       {"GPUKIT_SHARE", "--share="},
-                                       {"GPUKIT_COMPUTE_LIMIT", "--compute-limit="}}) {
-    if (!spec.variables[variable].empty()) request.flags.push_back(flag + spec.variables[variable]);
-  }
-  return request;
-}
-
 // It may share its processes with a container that has a GPU, and must not take a file from one.
 absl::Status EnterWithoutGpu() {
   const int error = seccomp::Install({{{__NR_pidfd_getfd, seccomp::Fail(EPERM)}}});
   return error == 0
              ? absl::OkStatus()
              : absl::UnavailableError("cannot install a seccomp filter: " + ErrorText(error));
+}
+
+// podman forgets its runtime's flags, and a container that it restarts would leave its tenant. Its
+// bundle lasts as long as the container.
+absl::Status KeepFlags(const std::string& bundle, RuntimeCall::Flags& own) {
+  const std::string path = bundle + "/gpukit-flags";
+  const absl::StatusOr<std::string> kept = ReadFile(path);
+  if (!kept.ok()) {
+    return installing::ReplaceFile(path, absl::StrJoin(RuntimeCall{.globals = own}.Words(), "\n"));
+  }
+  const absl::StatusOr<RuntimeCall> first = ParseRuntimeCall(absl::StrSplit(*kept, '\n', absl::SkipEmpty()));
+  if (first.ok()) own = first->own;
+  return first.status();
 }
 
 absl::Status Create(RuntimeCall& call, const Folders& folders, const Connector& connect) {
@@ -146,8 +127,11 @@ absl::Status Create(RuntimeCall& call, const Folders& folders, const Connector& 
   const absl::StatusOr<SpecFacts> spec = ReadSpec(*config);
   if (!spec.ok())
     return absl::InvalidArgumentError(absl::StrCat(path, ": ", spec.status().message()));
+  if (spec->annotations.contains("io.container.manager")) {
+    if (absl::Status status = KeepFlags(bundle, call.own); !status.ok()) return status;
+  }
   if (absl::Status status = MakeFolder(folders, call.id); !status.ok()) return status;
-  const std::optional<Request> request = RequestOf(call, *spec);
+  const std::optional<Request> request = RequestOf(call.own, *spec);
   if (!request) {
     fs::create_directory(folders.container + "/" + kWithoutGpu, error);
     return EnterWithoutGpu();
@@ -162,14 +146,14 @@ absl::Status Create(RuntimeCall& call, const Folders& folders, const Connector& 
           std::this_thread::sleep_for(std::chrono::milliseconds(100));
           device = connect(request->flags, spec->program);
         }
-        if (!device.ok()) return device;
+        if (!device.ok()) return InUsersWords(device.status());
         const broker::Welcome& welcome = (*device)->welcome();
         DriverSearch search;
         if (const auto file = RuntimeCall::Find(call.own, "--cdi")) {
           if (const auto text = ReadFile(*file); !text.ok()) return text.status();
           search.cdi_files = {*file};
         }
-        const absl::Status status = WriteBundle(folders.container, bundle, *config, welcome,
+        const absl::Status status = WriteBundle(folders.container, bundle, *config, *spec, welcome,
                                                 FindDriverFiles(search, welcome.driver_version));
         if (!status.ok()) return status;
         return device;
@@ -201,8 +185,19 @@ absl::Status Exec(RuntimeCall& call, const Folders& folders) {
   return launcher.ok() ? EnterFilter(*launcher) : launcher.status();
 }
 
+// A configuration holds secrets. The log stays, for whoever wonders why the container has ended.
+void Tidy(const Folders& folders, const std::string& id) {
+  std::error_code error;
+  if (id.find('/') != std::string::npos || fs::exists(folders.state + "/" + id, error)) return;
+  fs::remove(fs::path(folders.bundles) / id / "config.json", error);
+}
+
 absl::Status Become(const std::string& runtime, RuntimeCall call, const Connector& connect) {
   const Folders folders(runtime, call);
+  for (auto& [name, value] : call.own) {
+    const bool is_path = name == "--broker" || name == "--pods" || name == "--cdi" || name == "--sim";
+    if (std::error_code error; is_path && value && !value->empty()) value = fs::absolute(*value, error);
+  }
   RuntimeCall::Replace(call.globals, "--root", "", folders.state);
   // Engines start their runtime with a short PATH, or none.
   const std::string path = sandbox::Variable("PATH");
@@ -221,6 +216,15 @@ absl::Status Become(const std::string& runtime, RuntimeCall call, const Connecto
   std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
+  if (const pid_t child = call.verb == "delete" && !call.rest.empty() ? fork() : 0; child > 0) {
+    int ended = 0;
+    waitpid(child, &ended, 0);
+    Tidy(folders, call.rest.back());
+    _exit(WIFEXITED(ended) ? WEXITSTATUS(ended) : 1);
+  }
+  if (call.verb.empty() && RuntimeCall::Find(call.globals, "--help", "-h")) {
+    Log("this wraps " + runtime + ", whose help follows; `gpukit runtime --help` has the wrapper's");
+  }
   execv(program.c_str(), pointers.data());
   return absl::UnavailableError(absl::StrCat("cannot run ", program, ": ", ErrorText(errno)));
 }

@@ -123,7 +123,11 @@ absl::StatusOr<SpecFacts> ReadSpec(std::string_view config) {
   Value process = Member(document->root(), "process");
   const std::string_view program = Text(yyjson_mut_arr_get_first(Member(process, "args")));
   SpecFacts facts = {.variables = VariablesOf(process),
-                     .program = std::string(program.substr(program.rfind('/') + 1))};
+                     .program = std::string(program.substr(program.rfind('/') + 1)),
+ .root = std::string(Text(Member(Member(document->root(), "root"), "path")))};
+  for (Value mount : Items(Member(document->root(), "mounts"))) {
+ facts.mount_points.emplace(Text(Member(mount, "destination")));
+}
   const std::vector<Value> items = Items(Member(document->root(), "annotations"));
   for (size_t i = 0; i + 1 < items.size(); i += 2) {
     facts.annotations[std::string(Text(items[i]))] = Text(items[i + 1]);

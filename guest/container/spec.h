@@ -4,6 +4,7 @@
 #define GPUKIT_GUEST_CONTAINER_SPEC_H_
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,8 @@ struct SpecFacts {
   std::map<std::string, std::string> variables;
   std::map<std::string, std::string> annotations;
   std::string program;  // Without its folder.
+  std::string root;     // Perhaps relative to the bundle.
+  std::set<std::string> mount_points;
 };
 
 absl::StatusOr<SpecFacts> ReadSpec(std::string_view config);

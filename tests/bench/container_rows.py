@@ -18,8 +18,8 @@ def container(folder):
         (folder / "files" / str(name)).write_bytes(bytes(100))
     mounts = [bind(Path("tests/broker/client/stress").resolve(), "/stress"), bind(folder / "files")]
 
-    def command(*program, wrapped=True):
-        words = runc.bundle("bench", process(*program), mounts)
+    def command(*program, wrapped=True, more=()):
+        words = runc.bundle("bench", process(*program), [*mounts, *more])
         variables = [f"{name}={value}" for name, value in runc.env.items()]
         return ["env", *variables, *runc.command(*SIM * wrapped, "run", *words, wrapped=wrapped)]
 
@@ -30,7 +30,7 @@ def container(folder):
         9,
         lambda: seconds(native("bare", 1, cores=lambda command: command)["bare"])[0],
         first("/stress", "calls", 0),
-        first("env", "-u", "LD_PRELOAD", "/stress", "calls", 0),
+        first("env", "-u", "LD_PRELOAD", "/stress", "calls", 0, more=[bind("/dev/null", "/etc/ld.so.preload")]),
     )
     row("Call in a container, dynamic program", dynamic, "bare round trip", floor, "us", 1.5)
     row("Call in a container, static program", static, "bare round trip", floor, "us", 3)

@@ -111,6 +111,7 @@ def test_a_pause_holds_against_cheating_new_jobs_and_a_restart(start, grind):
     cheat.copied(b"c")
     command("pause", "a")
     assert (listed("a")["paused"], listed("b")["paused"]) == (1, 0)
+    assert "paused" in command("list").stdout
     late = grind("a")
     assert cheat.stands_still()
     assert late.copied() == 0

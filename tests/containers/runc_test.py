@@ -118,6 +118,27 @@ def test_an_exec_shares_the_containers_quota(runc):
     assert runc.call("exec", "b", *spec["args"], input=orders).stdout == "ok\nout of memory\n"
 
 
+def test_a_program_whose_variables_are_cleared_can_pin(runc):
+    assert run_in(runc, process("env", "-i", "/plane", "pins", env=["GPUKIT_GPU=all"])).stdout == "ok\n"
+
+
+def test_a_container_that_podman_restarts_without_the_flags_keeps_its_tenant(runc, start):
+    start(tenant("alice", 'memory: "2GiB"'), flags=FLAGS)
+    podman = {"io.container.manager": "libpod"}
+    for flags in ["--broker", "alice"], SIM:
+        assert run_in(runc, process("/client", "fill"), flags, annotations=podman).stdout == "2 GiB\n"
+        wait_for(lambda: status("alice")["guests"] == 0)
+
+
+def test_the_copy_of_the_configuration_goes_with_the_container(runc):
+    start_in(runc, "a", process("sleep", "600"))
+    copy = Path(f"{runc.root}-gpukit/bundles/a/config.json")
+    runc.call("delete", "a", status=1)
+    assert copy.exists()
+    runc.call("delete", "--force", "a")
+    assert not copy.exists()
+
+
 def test_a_terminal_works(runc):
     ours, theirs = pty.openpty()
     run_in(
@@ -316,7 +337,8 @@ def test_a_pod_gets_its_own_tenant_or_nothing(runc, start):
 @pytest.mark.parametrize(
     ("variable", "error"),
     [
-        ("GPUKIT_MEMORY=lots", "'lots'"),
+        ("GPUKIT_MEMORY=lots", "GPUKIT_MEMORY: 'lots'"),
+        ("GPUKIT_MEMORY=8", "a bare number is bytes"),
         ("GPUKIT_COMPUTE_LIMIT=0.4", "not a whole percentage"),
         ("GPUKIT_GPU=7", "no GPU has the index"),
     ],

@@ -13,6 +13,10 @@ tolerations:
   - operator: Exists
     effect: NoSchedule
 
+# With NVIDIA's runtime, the monitor and the plugin's health check get NVML. Without, they read the
+# driver itself, and less.
+nvidiaRuntimeClass: ""
+
 kubeletFolder: /var/lib/kubelet
 
 sharing:
@@ -28,7 +32,5 @@ monitor:
   port: 9835
   hostNetwork: false
   flags: []  # Such as [--compat, dcgm].
-  # With NVIDIA's runtime the monitor gets NVML. Without, it reads the driver itself, and less.
-  runtimeClassName: ""
   # For the ServiceMonitor and the alerts, which are installed if the cluster has their kinds.
   prometheusLabels: {}

@@ -29,6 +29,9 @@ spec:
       imagePullSecrets: {{ toJson $.Values.image.pullSecrets }}
       priorityClassName: system-node-critical
       automountServiceAccountToken: false
+      {{- if and $.Values.nvidiaRuntimeClass (ne (last .) "broker") }}
+      runtimeClassName: {{ $.Values.nvidiaRuntimeClass }}
+      {{- end }}
 {{- end }}
 
 {{/* Each container opens the node's GPUs or writes to the node. */}}
@@ -36,6 +39,10 @@ spec:
 image: {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 securityContext: {privileged: true, readOnlyRootFilesystem: true}
+env:
+  # Shows every GPU to NVML without claiming any from the scheduler.
+  - {name: NVIDIA_VISIBLE_DEVICES, value: all}
+  - {name: NVIDIA_DRIVER_CAPABILITIES, value: utility}
 resources:
   requests: {cpu: 10m, memory: 64Mi}
 {{- end }}

@@ -7,17 +7,10 @@
 {{ include "gpukit.daemonSet" $monitor }}
       hostNetwork: {{ .Values.monitor.hostNetwork }}
       hostPID: true  # The driver names processes by the node's ids.
-      {{- with .Values.monitor.runtimeClassName }}
-      runtimeClassName: {{ . }}
-      {{- end }}
       containers:
         - name: monitor
           {{- include "gpukit.container" . | nindent 10 }}
           args: {{ concat $args .Values.monitor.flags | toJson }}
-          env:
-            # Shows every GPU to NVML without claiming any from the scheduler.
-            - {name: NVIDIA_VISIBLE_DEVICES, value: all}
-            - {name: NVIDIA_DRIVER_CAPABILITIES, value: utility}
           ports:
             - {name: metrics, containerPort: {{ .Values.monitor.port }}}
           livenessProbe:
