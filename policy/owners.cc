@@ -9,9 +9,6 @@
 namespace gpukit {
 namespace {
 
-// An idle GPU's utilization is 0, or a fraction where it is worked out from counters.
-constexpr double kIdleBelowPercent = 1;
-
 std::string NameOrUid(const std::string& user, std::optional<uint32_t> uid) {
   return user.empty() && uid ? absl::StrCat(*uid) : user;
 }
@@ -53,7 +50,8 @@ bool MayWorkFor(const ProcessInfo& process, const Workload& holder) {
          !(process.pod_id.empty() && process.container_id.empty());
 }
 
-// Whether the GPU as a whole rests. Video engines do not count towards NVIDIA's utilization.
+}  // namespace
+
 std::optional<bool> Rests(const Gpu& gpu) {
   if (gpu.state == DeviceState::kSuspended) return true;
   for (const Metric metric :
@@ -62,8 +60,6 @@ std::optional<bool> Rests(const Gpu& gpu) {
   }
   return gpu[Metric::kUtilization].fresh() ? std::optional(true) : std::nullopt;
 }
-
-}  // namespace
 
 std::string UserOf(const ProcessInfo& process) { return NameOrUid(process.user, process.uid); }
 

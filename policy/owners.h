@@ -13,6 +13,12 @@
 
 namespace gpukit {
 
+// An idle GPU's utilization is 0, or a fraction where it is worked out from counters.
+inline constexpr double kIdleBelowPercent = 1;
+
+// Whether the GPU as a whole rests. Video engines do not count towards NVIDIA's utilization.
+std::optional<bool> Rests(const Gpu& gpu);
+
 // The user's name, or the uid where there is none. Empty if both are unknown.
 std::string UserOf(const ProcessInfo& process);
 std::string UserOf(const Allocation& allocation);

@@ -12,7 +12,6 @@
 #include "hal/pci.h"
 
 namespace gpukit {
-namespace {
 
 bool Names(std::string_view typed, const Gpu& gpu) {
   const std::string_view selector = absl::StripAsciiWhitespace(typed);
@@ -21,6 +20,8 @@ bool Names(std::string_view typed, const Gpu& gpu) {
          ParsePciAddress(selector) == identity.id ||
          (!identity.uuid.empty() && absl::EqualsIgnoreCase(selector, identity.uuid));
 }
+
+namespace {
 
 absl::Status NoSuchGpu(std::string_view selector, const std::vector<Gpu>& gpus) {
   const std::string there = absl::StrJoin(gpus, ", ", [](std::string* out, const Gpu& gpu) {

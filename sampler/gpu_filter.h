@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -11,6 +12,9 @@
 #include "sampler/source.h"
 
 namespace gpukit {
+
+// Whether `typed` is the GPU's index, id or UUID.
+bool Names(std::string_view typed, const Gpu& gpu);
 
 // Keeps the GPUs that `selectors` name by index, id or UUID, or all if there is no selector.
 // If one names no GPU, that is an InvalidArgument which lists those there are; `snapshot` is

@@ -60,7 +60,7 @@ void AddCheckCommand(ReadOptions& read, std::vector<Command>& commands) {
       .run = [options, &read] { return Check(*options, read); },
       .failure_status = PluginStatus(Health::State::kUnknown)};
   AddReadFlags(read, command.flags);
-  std::erase_if(command.flags, [](const Flag& flag) { return flag.name == "--tenants"; });
+  RemoveFlags({"--tenants"}, command.flags);
   commands.push_back(std::move(command));
 }
 

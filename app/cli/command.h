@@ -18,9 +18,9 @@ namespace gpukit {
 
 struct Flag {
   // What it points to must outlive the command, and holds the default. A bool takes no value, a
-  // duration is "200ms", "2s", "1m" or plain seconds, and a list is repeatable and split at commas.
-  // An optional string is "--sim[=PROFILE]", and empty for the bare flag. An optional integer is a
-  // size such as "8GiB". A positional list is everything after "--", word for word.
+  // duration is "200ms", "2s", "1m", "7d" or plain seconds, and a list is repeatable and split at
+  // commas. An optional string is "--sim[=PROFILE]", and empty for the bare flag. An optional
+  // integer is a size such as "8GiB". A positional list is everything after "--", word for word.
   using Target = std::variant<bool*, int64_t*, std::chrono::nanoseconds*, std::string*,
                               std::vector<std::string>*, std::optional<std::string>*,
                               std::optional<uint64_t>*>;
@@ -33,6 +33,7 @@ struct Flag {
   int64_t min = 0;                   // For an integer.
   int64_t max = INT64_MAX;
   bool keeps_commas = false;  // For a list.
+  int max_days = 1;           // For a duration.
 
   bool takes_the_rest() const {
     return !name.starts_with('-') && std::holds_alternative<std::vector<std::string>*>(target);

@@ -12,12 +12,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "absl/time/time.h"
 #include "app/cli/exit_status.h"
 #include "app/cli/help.h"
 #include "platform/console.h"
 #include "platform/size.h"
 #include "platform/text.h"
+#include "platform/time_text.h"
 
 namespace gpukit {
 namespace {
@@ -49,15 +49,13 @@ struct Store {
   }
 
   std::string operator()(std::chrono::nanoseconds* target) const {
-    absl::Duration duration;
-    if (text.empty() ||
-        (!absl::ParseDuration(text, &duration) && !absl::ParseDuration(text + "s", &duration))) {
-      return "is not a duration such as 200ms, 2s or 1m";
+    const std::optional<std::chrono::nanoseconds> duration = ParseDuration(text);
+    if (!duration) return "is not a duration such as 200ms, 2s or 1m";
+    if (duration->count() < 0 || *duration > std::chrono::days(flag.max_days)) {
+      return flag.max_days == 1 ? "is not between 0 and 24h"
+                                : absl::StrCat("is not between 0 and ", flag.max_days, "d");
     }
-    if (duration < absl::ZeroDuration() || duration > absl::Hours(24)) {
-      return "is not between 0 and 24h";
-    }
-    *target = absl::ToChronoNanoseconds(duration);
+    *target = *duration;
     return "";
   }
 

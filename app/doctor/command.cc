@@ -178,9 +178,7 @@ void AddDoctorCommand(ReadOptions& read, std::vector<Command>& commands) {
       .run = [&read, bundle] { return Doctor(read, *bundle); }};
   AddReadFlags(read, command.flags);
   // The doctor examines sources, so the flags that shape a snapshot do not apply.
-  std::erase_if(command.flags, [](const Flag& flag) {
-    return flag.name == "--gpu" || flag.name == "--replay" || flag.name == "--tenants";
-  });
+  RemoveFlags({"--gpu", "--replay", "--from", "--to", "--tenants"}, command.flags);
   commands.push_back(std::move(command));
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/status/status.h"
+#include "app/reading/period.h"
 #include "app/reading/replay_source.h"
 #include "app/tenants/tenant_source.h"
 #include "exporters/recording/reader.h"
@@ -23,6 +24,11 @@ void AddReadFlags(ReadOptions& options, std::vector<Flag>& flags) {
         &options.root},
        {"--demo", "", "Show made-up GPUs", &options.demo},
        {"--replay", "FILE", "Read a recording, not this machine", &options.replay},
+       {"--from", "WHEN",
+        "Skip a recording up to '2027-01-03 14:30', 14:30, +10m after its start or -1h before its "
+        "end",
+        &options.from},
+       {"--to", "WHEN", "Stop reading a recording after that moment", &options.to},
        {"--tenants", "SOCKET", "Add the tenants of this status socket of a broker",
         &options.tenants},
        {"--timeout", "TIME",
@@ -30,7 +36,14 @@ void AddReadFlags(ReadOptions& options, std::vector<Flag>& flags) {
         &options.timeout}});
 }
 
+void RemoveFlags(std::initializer_list<std::string_view> names, std::vector<Flag>& flags) {
+  std::erase_if(flags, [&](const Flag& flag) { return std::ranges::count(names, flag.name) > 0; });
+}
+
 absl::Status CheckReadFlags(const ReadOptions& options) {
+  if (options.replay.empty() && !(options.from.empty() && options.to.empty())) {
+    return absl::InvalidArgumentError("--from and --to need a recording; give --replay");
+  }
   if (options.timeout < std::chrono::milliseconds(1)) {
     return absl::InvalidArgumentError("--timeout must be at least 1ms");
   }
@@ -44,6 +57,16 @@ absl::Status CheckReadFlags(const ReadOptions& options) {
     return absl::InvalidArgumentError("a recording has its own tenants; give --tenants to record");
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<recording::Reader> OpenRecording(const ReadOptions& options) {
+  if (absl::Status status = CheckReadFlags(options); !status.ok()) return status;
+  absl::StatusOr<recording::Reader> reader = recording::Reader::Open(options.replay, options.log);
+  if (!reader.ok()) return reader;
+  if (absl::Status status = SelectPeriod(options.from, options.to, *reader); !status.ok()) {
+    return status;
+  }
+  return reader;
 }
 
 absl::StatusOr<Backends> OpenBackends(const ReadOptions& options) {
@@ -60,8 +83,7 @@ absl::StatusOr<Backends> OpenBackends(const ReadOptions& options) {
 absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options,
                                                            const Wishes& wishes) {
   if (!options.replay.empty()) {
-    if (absl::Status status = CheckReadFlags(options); !status.ok()) return status;
-    absl::StatusOr<recording::Reader> reader = recording::Reader::Open(options.replay, options.log);
+    absl::StatusOr<recording::Reader> reader = OpenRecording(options);
     if (!reader.ok()) return reader.status();
     return FilterGpus(std::make_unique<ReplaySource>(*std::move(reader)), options.gpus);
   }

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "app/cli/command.h"
+#include "exporters/recording/reader.h"
 #include "hal/wishes.h"
 #include "platform/console.h"
 #include "sampler/collector.h"
@@ -24,7 +26,9 @@ namespace gpukit {
 struct ReadOptions {
   std::string root;  // Empty for this machine.
   bool demo = false;
-  std::string replay;   // A recording to read instead of any GPU.
+  std::string replay;  // A recording to read instead of any GPU.
+  std::string from;    // Moments of that recording; empty for its ends.
+  std::string to;
   std::string tenants;  // A broker's status socket.
   std::vector<std::string> gpus;
   std::chrono::nanoseconds timeout = kDefaultTimeout;
@@ -34,8 +38,14 @@ struct ReadOptions {
 // Appends the flags that fill in `options`.
 void AddReadFlags(ReadOptions& options, std::vector<Flag>& flags);
 
+// Takes out the named ones again, for a command that has no use for them.
+void RemoveFlags(std::initializer_list<std::string_view> names, std::vector<Flag>& flags);
+
 // Flags that are wrong, or do not go together, are an InvalidArgument, here and in what follows.
 absl::Status CheckReadFlags(const ReadOptions& options);
+
+// The recording that `replay` names, within `from` and `to`.
+absl::StatusOr<recording::Reader> OpenRecording(const ReadOptions& options);
 
 // Refuses --replay: a recording has no back ends.
 absl::StatusOr<Backends> OpenBackends(const ReadOptions& options);

@@ -75,7 +75,7 @@ absl::StatusOr<Feeds> OpenFeeds(const std::vector<Host>& hosts, ReadOptions read
   if (!feeds.empty()) return feeds;
 
   if (!read.replay.empty()) {
-    auto player = top::Player::Open(read.replay, read.gpus, *state);
+    auto player = top::Player::Open(read, *state);
     if (!player.ok()) return player.status();
     return Feeds{[shared = std::shared_ptr(*std::move(player)), state] { shared->Run(); }};
   }

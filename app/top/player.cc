@@ -12,20 +12,19 @@ namespace gpukit::top {
 using recording::Entry;
 using recording::Reader;
 
-absl::StatusOr<std::unique_ptr<Player>> Player::Open(const std::string& path,
-                                                     std::vector<std::string> gpus,
-                                                     FeedState& feeds) {
-  absl::StatusOr<Reader> reader =
-      Reader::Open(path, [&feeds](std::string_view message) { feeds.Log(message); });
+absl::StatusOr<std::unique_ptr<Player>> Player::Open(ReadOptions read, FeedState& feeds) {
+  read.log = [&feeds](std::string_view message) { feeds.Log(message); };
+  absl::StatusOr<Reader> reader = OpenRecording(read);
   if (!reader.ok()) return reader.status();
   if (!reader->Size()) {
-    return absl::FailedPreconditionError(path + " is not a regular file, which top needs to seek");
+    return absl::FailedPreconditionError(read.replay +
+                                         " is not a regular file, which top needs to seek");
   }
   absl::StatusOr<Entry> first = reader->Next(0);
   if (!first.ok()) return first.status();
-  if (absl::Status status = KeepGpus(gpus, first->snapshot); !status.ok()) return status;
+  if (absl::Status status = KeepGpus(read.gpus, first->snapshot); !status.ok()) return status;
   return std::unique_ptr<Player>(
-      new Player(*std::move(reader), *std::move(first), std::move(gpus), feeds));
+      new Player(*std::move(reader), *std::move(first), std::move(read.gpus), feeds));
 }
 
 Player::Player(Reader reader, Entry first, std::vector<std::string> gpus, FeedState& feeds)
@@ -61,7 +60,7 @@ bool Player::MoveTo(absl::StatusOr<Entry> entry) {
 }
 
 void Player::Jump(bool forward) {
-  const uint64_t tenth = std::max<uint64_t>(Size() / 10, 1);
+  const uint64_t tenth = std::max<uint64_t>((Size() - std::min(Size(), reader_.Start())) / 10, 1);
   const uint64_t from = current_.begin;
   if (forward) {
     if (!MoveTo(reader_.Find(from + std::max(tenth, current_.end - from)))) Seek(Action::kEnd);

@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "app/reading/reading.h"
 #include "app/top/feed_state.h"
 #include "exporters/recording/reader.h"
 #include "exporters/top/history.h"
@@ -20,10 +21,9 @@ namespace gpukit::top {
 // offsets and the graphs' history, so that memory does not depend on the file.
 class Player {
  public:
-  // Fails unless `path` is a regular file with a snapshot that has `gpus`. `feeds` outlives it.
-  static absl::StatusOr<std::unique_ptr<Player>> Open(const std::string& path,
-                                                      std::vector<std::string> gpus,
-                                                      FeedState& feeds);
+  // Fails unless `read` names a regular file with a snapshot that has its GPUs. `feeds` outlives
+  // it.
+  static absl::StatusOr<std::unique_ptr<Player>> Open(ReadOptions read, FeedState& feeds);
 
   // Returns when the feed state stops. An error stops it.
   void Run();

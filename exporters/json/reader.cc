@@ -14,7 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "exporters/common/tenants.h"
-#include "exporters/json/writer.h"
+#include "exporters/json/document.h"
 #include "policy/catalog.h"
 #include "policy/restore.h"
 #include "yyjson.h"
@@ -182,7 +182,7 @@ absl::StatusOr<Snapshot> FromJson(std::string_view text) {
       yyjson_read(text.data(), text.size(), 0), yyjson_doc_free);
   const Node in(yyjson_doc_get_root(doc.get()));
   const std::optional<int> schema = in["schema"].Count<int>();
-  if (schema && schema != kJsonSchema) {
+  if (schema && schema != json::kSchema) {
     return absl::DataLossError(absl::StrCat("schema ", *schema, " needs a later gpukit"));
   }
   absl::Time time;

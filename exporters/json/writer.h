@@ -11,8 +11,6 @@
 
 namespace gpukit {
 
-inline constexpr int kJsonSchema = 1;
-
 struct JsonOptions {
   Fields fields;
   bool one_line = false;

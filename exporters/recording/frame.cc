@@ -14,6 +14,8 @@ constexpr size_t kChecksumBytes = 4;
 // itself and a zero. The longest run, and the last, stand for themselves alone.
 constexpr size_t kLongestRun = 254;
 
+}  // namespace
+
 std::string Checksum(std::string_view payload) {
   const auto crc = static_cast<uint32_t>(absl::ComputeCrc32c(payload));
   std::string bytes;
@@ -21,18 +23,17 @@ std::string Checksum(std::string_view payload) {
   return bytes;
 }
 
-}  // namespace
-
 absl::Status CheckHeader(std::string_view start, std::string_view path) {
-  if (kHeader.starts_with(start.substr(0, kHeader.size()))) return absl::OkStatus();
+  const std::string_view line = start.substr(0, kHeader.size());
+  if (kHeader.starts_with(line) || kHeaderOfVersion1.starts_with(line)) return absl::OkStatus();
   constexpr std::string_view kMagic = kHeader.substr(0, kHeader.rfind(' ') + 1);
   if (start.starts_with(kMagic)) {
     start.remove_prefix(kMagic.size());
     const std::string_view version = start.substr(0, start.find_first_not_of("0123456789"));
-    if (!version.empty() && version != "1") {
+    if (!version.empty() && version != "1" && version != "2") {
       return absl::UnimplementedError(absl::StrCat(path, " is a recording of format version ",
                                                    version.substr(0, 9),
-                                                   "; this gpukit knows only version 1"));
+                                                   "; this gpukit knows only versions 1 and 2"));
     }
   }
   return absl::FailedPreconditionError(absl::StrCat(path, " is not a gpukit recording"));
@@ -53,6 +54,7 @@ std::string ToBody(std::string payload) {
 
 std::optional<std::string> FromBody(std::string_view body) {
   std::string payload;
+  payload.reserve(body.size());
   while (!body.empty()) {
     const size_t code = static_cast<uint8_t>(body[0]);
     if (code == 0 || code > body.size()) return std::nullopt;

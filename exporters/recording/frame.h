@@ -15,13 +15,21 @@
 
 namespace gpukit::recording {
 
-inline constexpr std::string_view kHeader = "\x89gpukit recording 1\n";
+inline constexpr std::string_view kHeader = "\x89gpukit recording 2\n";
+inline constexpr std::string_view kHeaderOfVersion1 = "\x89gpukit recording 1\n";
+
+inline bool IsHeader(std::string_view bytes) {
+  return bytes == kHeader || bytes == kHeaderOfVersion1;
+}
 
 inline constexpr size_t kMaxBodyBytes = 8 << 20;
 
 // Judges the start of a file: at least kHeader.size() bytes, or all that it has. A part of the
 // header, even none of it, is a recording that was cut short.
 absl::Status CheckHeader(std::string_view start, std::string_view path);
+
+// CRC-32C, as four bytes.
+std::string Checksum(std::string_view payload);
 
 // The payload and its checksum, with the zeros encoded away.
 std::string ToBody(std::string payload);

@@ -1,13 +1,16 @@
 #include <cstdint>
 #include <cstdio>
+#include <numeric>
 #include <string>
 #include <vector>
 
+#include "exporters/recording/chain.h"
 #include "exporters/recording/codec.h"
 #include "exporters/recording/frame.h"
 #include "exporters/recording/reader.h"
 #include "exporters/recording/writer.h"
 #include "gtest/gtest.h"
+#include "platform/log_file/log_file.h"
 #include "policy/full_snapshot.h"
 
 namespace gpukit::recording {
@@ -17,6 +20,31 @@ using Times = std::vector<int64_t>;
 
 std::string Frame(int64_t time, const std::string& host = "host") {
   return '\0' + ToBody(Encode({.unix_ms = time, .host = host})) + '\0';
+}
+
+Times From(int64_t first, int64_t last) {
+  Times times(last - first + 1);
+  std::iota(times.begin(), times.end(), first);
+  return times;
+}
+
+Times operator+(Times a, const Times& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+// Frames of version 2.
+std::vector<std::string> Chained(const Times& times) {
+  ChainEncoder encoder;
+  std::vector<std::string> frames;
+  for (const int64_t time : times) {
+    frames.push_back('\0' + ToBody(*encoder.Encode({.unix_ms = time, .host = "host"})) + '\0');
+  }
+  return frames;
+}
+
+std::string File(const std::vector<std::string>& frames) {
+  return std::accumulate(frames.begin(), frames.end(), std::string(kHeader));
 }
 
 std::string Save(const std::string& bytes) {
@@ -34,10 +62,10 @@ struct Found {
 };
 
 // Also checks that reading backwards finds the same.
-Found ReadAll(const std::string& path) {
+Found ReadAll(const std::string& path, Period period = {}) {
   Found found;
   auto reader = Reader::Open(path, [&](std::string_view) { ++found.warnings; });
-  if (!reader.ok()) return {{-1}};
+  if (!reader.ok() || !reader->Select(period).ok()) return {{-1}};
   for (auto entry = reader->Next(0); entry.ok(); entry = reader->Next(entry->end)) {
     found.times.push_back(entry->snapshot.unix_ms);
   }
@@ -82,12 +110,13 @@ TEST(FrameTest, RunsOfEveryLengthSurviveWithoutAZero) {
 }
 
 TEST(ReaderTest, AFileCutAtAnyByteReadsAndGoesOn) {
-  const std::string whole = std::string(kHeader) + Frame(1) + Frame(2);
+  const std::vector<std::string> frames = Chained({1, 2});
+  const std::string whole = File(frames);
   for (size_t size = 0; size <= whole.size(); ++size) {
     SCOPED_TRACE(size);
     Times expected;
     // A body is whole without its closing zero.
-    if (size + 1 >= kHeader.size() + Frame(1).size()) expected.push_back(1);
+    if (size + 1 >= kHeader.size() + frames[0].size()) expected.push_back(1);
     if (size + 1 >= whole.size()) expected.push_back(2);
     const std::string path = Save(whole.substr(0, size));
     EXPECT_EQ(ReadAll(path).times, expected);
@@ -107,6 +136,60 @@ TEST(ReaderTest, DamageToAnyByteCostsOnlyItsFrame) {
     EXPECT_EQ(found.times, (Times{1, 3}));
     EXPECT_EQ(found.warnings, 1);
   }
+}
+
+TEST(ReaderTest, DamageToAChainCostsTheRestOfIt) {
+  constexpr int kLength = kChainLength;
+  for (const int hit : {0, 7, kLength - 1}) {
+    std::vector<std::string> frames = Chained(From(0, kLength + 2));
+    const Times expected = From(0, hit - 1) + From(kLength, kLength + 2);
+    frames[hit][3] ^= 0x10;
+    Found found = ReadAll(Save(File(frames)));
+    EXPECT_EQ(found.times, expected);
+    EXPECT_EQ(found.warnings, 1);
+    // Zeros in place of a whole frame leave nothing behind but the next one's link.
+    frames[hit].assign(frames[hit].size(), '\0');
+    found = ReadAll(Save(File(frames)));
+    EXPECT_EQ(found.times, expected);
+    EXPECT_EQ(found.warnings, 1);
+  }
+}
+
+TEST(ReaderTest, FollowsAChainThatGrowsByteByByte) {
+  const std::string whole = File(Chained(From(1, 4)));
+  const std::string path = Save(std::string(kHeader));
+  auto reader = Reader::Open(path, [](std::string_view) {});
+  std::FILE* file = std::fopen(path.c_str(), "ab");
+  Times times;
+  uint64_t offset = 0;
+  for (const char byte : whole.substr(kHeader.size())) {
+    std::fputc(byte, file);
+    std::fflush(file);
+    if (const auto next = reader->Advance(offset); next.ok()) times.push_back((*next)->unix_ms);
+  }
+  std::fclose(file);
+  EXPECT_EQ(times, From(1, 4));
+}
+
+TEST(ReaderTest, SelectsAPeriodWithoutReadingTheRest) {
+  std::vector<std::string> frames = Chained(From(100, 249));
+  frames[20][3] ^= 0x10;
+  const std::string path = Save(File(frames));
+  const Found found = ReadAll(path, {165, 225});
+  EXPECT_EQ(found.times, From(165, 225));
+  EXPECT_EQ(found.warnings, 0);
+  EXPECT_EQ(ReadAll(path, {.from_ms = 249}).times, Times{249});
+  EXPECT_EQ(ReadAll(path, {.to_ms = 100}).times, Times{100});
+  EXPECT_EQ(ReadAll(path, {.from_ms = 250}).times, Times());
+  EXPECT_EQ(ReadAll(path, {.to_ms = 99}).times, Times());
+}
+
+TEST(ReaderTest, SelectsFromAllOfAFileThatIsOutOfOrder) {
+  const std::string path = Save(File(Chained(From(50, 70))) + File(Chained(From(10, 60))) +
+                                std::string(kHeaderOfVersion1) + Frame(56));
+  const Found found = ReadAll(path, {55, 62});
+  EXPECT_EQ(found.times, From(55, 62) + From(55, 60) + Times{56});
+  EXPECT_EQ(found.warnings, 0);
 }
 
 TEST(ReaderTest, FramesAndDamageMaySpanBlocks) {
@@ -130,6 +213,23 @@ TEST(ReaderTest, AFrameInsideAStringIsNeverFound) {
   for (size_t offset = 0; offset <= first.size(); ++offset) {
     EXPECT_EQ(reader->Find(offset)->snapshot.unix_ms, offset <= kHeader.size() ? 1 : 2);
   }
+}
+
+TEST(WriterTest, AFileOfVersion1StaysOne) {
+  const std::string before = std::string(kHeaderOfVersion1) + Frame(1);
+  const std::string path = Save(before);
+  auto writer = Writer::Open(path);
+  ASSERT_TRUE(writer->Append({.unix_ms = 2, .host = "host"}).ok());
+  EXPECT_EQ(*(*LogFile::OpenToRead(path))->Read(0, 1000), before + Frame(2));
+}
+
+TEST(WriterTest, AFileThatIsEmptiedJustBeforeAWriteDoesNotLoseItsHeaderForGood) {
+  const std::string path = Save("");
+  auto writer = Writer::Open(path);
+  std::fclose(std::fopen(path.c_str(), "wb"));
+  ASSERT_TRUE(writer->Append({.unix_ms = 1}).ok());
+  EXPECT_EQ(writer->Disturbance(), "was truncated");
+  EXPECT_EQ((*LogFile::OpenToRead(path))->Size(), 0);
 }
 
 TEST(WriterTest, AnOversizedSnapshotCostsOnlyItself) {

@@ -34,6 +34,9 @@ class LogFile {
 
   const std::string& path() const { return path_; }
 
+  // False once it has been deleted, moved or replaced.
+  bool IsAtItsPath() const;
+
   // Nullopt for a pipe.
   std::optional<uint64_t> Size() const;
 
@@ -42,6 +45,9 @@ class LogFile {
 
   // If not all of `data` fits, takes back the part that did.
   absl::Status Append(std::string_view data);
+
+  // Makes it empty.
+  absl::Status Clear();
 
   // Waits until the disk has everything.
   absl::Status Sync();

@@ -59,6 +59,15 @@ bool LogFile::Same(const std::string& one_path, const std::string& other_path) {
 
 LogFile::~LogFile() { close(static_cast<int>(handle_)); }
 
+bool LogFile::IsAtItsPath() const {
+  struct stat own = {};
+  struct stat there = {};
+  if (fstat(static_cast<int>(handle_), &own) != 0) return errno != ESTALE;
+  // A folder that may no longer be searched still holds the file.
+  if (stat(path_.c_str(), &there) != 0) return errno != ENOENT && errno != ENOTDIR;
+  return own.st_dev == there.st_dev && own.st_ino == there.st_ino;
+}
+
 std::optional<uint64_t> LogFile::Size() const {
   struct stat info = {};
   if (fstat(static_cast<int>(handle_), &info) != 0 || !S_ISREG(info.st_mode)) return std::nullopt;
@@ -93,6 +102,10 @@ absl::Status LogFile::Append(std::string_view data) {
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status LogFile::Clear() {
+  return ftruncate(static_cast<int>(handle_), 0) == 0 ? absl::OkStatus() : Failure("write", path_);
 }
 
 absl::Status LogFile::Sync() {

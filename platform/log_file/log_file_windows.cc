@@ -47,6 +47,11 @@ bool MoveTo(HANDLE handle, uint64_t offset) {
   return SetFilePointerEx(handle, position, nullptr, FILE_BEGIN);
 }
 
+bool SameFile(const BY_HANDLE_FILE_INFORMATION& one, const BY_HANDLE_FILE_INFORMATION& other) {
+  return one.dwVolumeSerialNumber == other.dwVolumeSerialNumber &&
+         one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LogFile>> LogFile::OpenToRead(const std::string& path) {
@@ -67,12 +72,17 @@ absl::StatusOr<std::unique_ptr<LogFile>> LogFile::OpenToAppend(const std::string
 bool LogFile::Same(const std::string& one_path, const std::string& other_path) {
   BY_HANDLE_FILE_INFORMATION one{};
   BY_HANDLE_FILE_INFORMATION other{};
-  return Identify(one_path, one) && Identify(other_path, other) &&
-         one.dwVolumeSerialNumber == other.dwVolumeSerialNumber &&
-         one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
+  return Identify(one_path, one) && Identify(other_path, other) && SameFile(one, other);
 }
 
 LogFile::~LogFile() { CloseHandle(Handle(handle_)); }
+
+bool LogFile::IsAtItsPath() const {
+  BY_HANDLE_FILE_INFORMATION own{};
+  BY_HANDLE_FILE_INFORMATION there{};
+  if (!GetFileInformationByHandle(Handle(handle_), &own)) return true;
+  return Identify(path_, there) && SameFile(own, there);
+}
 
 std::optional<uint64_t> LogFile::Size() const {
   LARGE_INTEGER size;
@@ -106,6 +116,11 @@ absl::Status LogFile::Append(std::string_view data) {
   absl::Status status = Failure("write", path_);
   if (MoveTo(handle, *before)) SetEndOfFile(handle);
   return status;
+}
+
+absl::Status LogFile::Clear() {
+  const bool done = MoveTo(Handle(handle_), 0) && SetEndOfFile(Handle(handle_));
+  return done ? absl::OkStatus() : Failure("write", path_);
 }
 
 absl::Status LogFile::Sync() {

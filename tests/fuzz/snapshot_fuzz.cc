@@ -10,12 +10,19 @@
 
 #include "exporters/cli/csv.h"
 #include "exporters/cli/table.h"
+#include "exporters/cost/html.h"
+#include "exporters/cost/json.h"
+#include "exporters/cost/table.h"
 #include "exporters/json/reader.h"
 #include "exporters/json/writer.h"
 #include "exporters/prometheus/writer.h"
+#include "exporters/recording/chain.h"
+#include "exporters/recording/change.h"
 #include "exporters/recording/codec.h"
 #include "exporters/recording/frame.h"
 #include "exporters/recording/reader.h"
+#include "policy/cost_meter.h"
+#include "policy/full_snapshot.h"
 #include "policy/snapshot.h"
 #include "tests/fuzz/parsers.h"
 
@@ -57,6 +64,30 @@ bool Payload(std::string_view bytes) {
   return true;
 }
 
+// Past the checksum and the compressor. The report takes both snapshots.
+bool Change(std::string_view bytes) {
+  static const std::string first = recording::Encode(FullSnapshot("<script>"));
+  recording::ChangingSnapshot changing;
+  Require(changing.Start(first), "the first snapshot reads");
+  CostMeter meter({});
+  meter.Add(changing.snapshot());
+  if (!changing.Apply(std::string(bytes))) return false;
+  Export(changing.snapshot());
+  meter.Add(changing.snapshot());
+  const Cost cost = meter.Finish();
+  Require(CostToHtml(cost).find("<script") == std::string::npos, "text stays text");
+  for (const std::string& text : {CostToJson(cost), CostToTable(cost, 80, false)}) {
+    Require(std::ranges::none_of(text, [](unsigned char c) { return c < ' ' && c != '\n'; }),
+            "no control character is shown");
+  }
+  return true;
+}
+
+// Past the checksum, into the compressor.
+bool Key(std::string_view bytes) {
+  return recording::ChainDecoder().Decode('\1' + std::string(bytes)) != nullptr;
+}
+
 bool Recording(std::string_view bytes) {
   auto reader = recording::Reader::Open(WriteScratch("recording", bytes), [](std::string_view) {});
   if (!reader.ok()) return false;
@@ -76,7 +107,8 @@ bool Recording(std::string_view bytes) {
   return !begins.empty();
 }
 
-constexpr Parser kParsers[] = {{'j', Json}, {'p', Payload}, {'r', Recording}};
+constexpr Parser kParsers[] = {
+    {'c', Change}, {'j', Json}, {'k', Key}, {'p', Payload}, {'r', Recording}};
 
 }  // namespace
 }  // namespace gpukit::fuzz

@@ -22,8 +22,10 @@
 #include "hal/windows/names.h"
 #include "platform/http_client/http_client.h"
 #include "platform/http_server/http_server.h"
+#include "platform/process/family.h"
 #include "platform/size.h"
 #include "platform/text.h"
+#include "platform/time_text.h"
 #include "tests/fuzz/parsers.h"
 
 namespace gpukit::fuzz {
@@ -141,6 +143,22 @@ bool PmcdConf(std::string_view conf) {
   return pmda::OtherAgentWithDomain(conf, 2).has_value();
 }
 
+bool When(std::string_view text) {
+  const std::optional<Moment> moment = ParseMoment(text);
+  if (!moment) return false;
+  for (const int64_t end : {INT64_MIN, INT64_MAX}) {
+    const int64_t ms = moment->Resolve(end, end);
+    Require(ms > INT64_MIN / 2 && ms < INT64_MAX / 2, "a moment is far from overflowing");
+  }
+  return true;
+}
+
+bool ProcessStat(std::string_view text) {
+  const std::optional<ProcessLink> link = ParseProcessStat("7 (" + std::string(text) + ") S 5 1");
+  Require(link && link->pid == 7 && link->parent == 5, "no name changes a process's parent");
+  return ParseProcessStat(text).has_value();
+}
+
 bool CommandLine(std::string_view text) {
   bool on = false;
   int64_t count = 1;
@@ -175,9 +193,10 @@ bool CommandLine(std::string_view text) {
 }
 
 constexpr Parser kParsers[] = {
-    {'a', Address},      {'c', CommandLine}, {'e', CounterName}, {'f', Fdinfo},   {'g', Table},
-    {'k', KernelRecord}, {'i', PnpId},       {'l', Location},    {'m', PmcdConf}, {'p', Pci},
-    {'s', Size},         {'t', Unicode},     {'u', Link},
+    {'a', Address},  {'c', CommandLine},  {'e', CounterName}, {'f', Fdinfo},
+    {'g', Table},    {'k', KernelRecord}, {'i', PnpId},       {'l', Location},
+    {'m', PmcdConf}, {'p', Pci},          {'s', Size},        {'t', Unicode},
+    {'u', Link},     {'w', When},         {'r', ProcessStat},
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 load("//third_party:archive.bzl", "pinned_archive")
 load("//third_party/conda:env.bzl", "conda_prefix")
 
-_LIBRARIES = ["cli11", "com_google_absl", "com_google_protobuf", "ftxui", "httplib", "yyjson"]
+_LIBRARIES = ["cli11", "com_google_absl", "com_google_protobuf", "ftxui", "httplib", "yyjson", "zstd"]
 
 # Below zig's library folder.
 _RUNTIMES = {

@@ -13,6 +13,7 @@ TITLES = {
     "ftxui": "FTXUI",
     "com_google_protobuf": "Protocol Buffers",
     "yyjson": "yyjson",
+    "zstd": "Zstandard",
     "libcxx": "LLVM libc++",
     "libcxxabi": "LLVM libc++abi",
     "libunwind": "LLVM libunwind",

@@ -5,6 +5,7 @@ import os
 import subprocess
 
 HEADER = b"\x89gpukit recording 1\n"
+HEADER_2 = b"\x89gpukit recording 2\n"
 
 
 @functools.cache
@@ -31,17 +32,27 @@ def frame(payload):
     return b"\0" + bytes(body) + b"\0"
 
 
-def encode(text):
-    """The payload for a Snapshot message in protobuf's text format."""
+def encode(text, message="Snapshot"):
+    """The bytes of a message that is given in protobuf's text format."""
     command = [
         os.environ["PROTOC"],
-        "--encode=gpukit.stored.Snapshot",
-        "exporters/recording/snapshot.proto",
+        f"--encode=gpukit.stored.{message}",
+        f"exporters/recording/{message.lower()}.proto",
     ]
     return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
 
 
+def chain(snapshot, *changes):
+    """The frames of version 2 for these messages, in Zstandard's blocks of raw bytes (RFC 8878)."""
+    frames, start = [], b"\1" + bytes.fromhex("28b52ffd 00 38")
+    for message in (snapshot, *changes):
+        payload = start + (len(message) << 3).to_bytes(3, "little") + message
+        frames.append(frame(payload))
+        start = b"\2" + crc32c(payload).to_bytes(4, "little")
+    return frames
+
+
 def split(recording):
     """The frames of a sound recording."""
-    assert recording.startswith(HEADER)
+    assert recording.startswith((HEADER, HEADER_2))
     return [b"\0" + body + b"\0" for body in recording[len(HEADER) :].split(b"\0") if body]

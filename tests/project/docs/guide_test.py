@@ -28,6 +28,7 @@ ALTERNATE_SCREEN = b"\x1b[?1049h"
 EXPECTED = {
     "health": "(made-up GPUs): 4 GPUs",
     "install": "Demo Radeon 24GB",
+    "measure": "energy_joules",
     "record": "time,host,index",
     "sandbox": "nvidiactl",
     "share-a-gpu": "16.0 GiB",
@@ -96,7 +97,7 @@ def test_no_block_escapes():
     assert {page.stem for page in PAGES if commands(page)} >= set(EXPECTED)
     for page in PAGES:
         languages = set(re.findall(r"^```(\w+)", page.read_text(), re.MULTILINE))
-        assert languages <= {"sh", "json", "textproto", "yaml"}, page
+        assert languages <= {"sh", "json", "python", "textproto", "yaml"}, page
         for needs, _ in BLOCK.findall(page.read_text()):
             assert not needs or set(needs.split(", ")) <= NEEDS, page
 
