@@ -47,8 +47,14 @@ def build(name: str) -> bytes:
     return source.read(f"bazel-bin/app/{binary.target}{binary.suffix}")
 
 
-def check(name: str, program: bytes) -> None:
-    binary, file = BINARIES[name], file_name(name)
+def build_library(name: str) -> bytes:
+    """What the Python module loads, for the same system."""
+    source.bazel("build", f"--config={BINARIES[name].config}", "//app/python:libgpukit.so")
+    return source.read("bazel-bin/app/python/libgpukit.so")
+
+
+def check(name: str, program: bytes, file: str = "") -> None:
+    binary, file = BINARIES[name], file or file_name(name)
     if not re.match(binary.header, program, re.DOTALL):
         raise ReleaseError(f"{file} is not a program for the system in its name")
     if binary.most_mib and len(program) > binary.most_mib << 20:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
-from tools.dist import binaries, deb, dkms, image, notices, source
+from tools.dist import binaries, deb, dkms, image, notices, source, wheel
 from tools.dist.source import ReleaseError
 
 CHECKSUMS = "SHA256SUMS"
@@ -38,10 +38,22 @@ def artifacts(
     def package(name: str, architecture: str) -> bytes:
         return deb.package(program(name), architecture, legal(), time)
 
+    def python_wheel(machine: str) -> bytes:
+        name = f"linux-{machine}"
+        file = f"libgpukit-{name}.so"
+        command = program(name)
+        library = (ready / file).read_bytes() if ready else binaries.build_library(name)
+        binaries.check(name, library, file)
+        return wheel.wheel(command, library, machine, legal(), time)
+
     return {
         **{name: (binaries.file_name(name), partial(program, name)) for name in binaries.BINARIES},
         "deb-amd64": (f"gpukit_{version}_amd64.deb", partial(package, "linux-x86_64", "amd64")),
         "deb-arm64": (f"gpukit_{version}_arm64.deb", partial(package, "linux-aarch64", "arm64")),
+        **{
+            f"wheel-{machine}": (wheel.file_name(machine), partial(python_wheel, machine))
+            for machine in ("x86_64", "aarch64")
+        },
         "image": (
             "gpukit-image-linux-x86_64.oci.tar",
             lambda: image.oci_archive(
