@@ -57,6 +57,8 @@ std::optional<double> GpuFigures::AddEnergy(const Gpu& gpu, double seconds) {
       const Figure& replaced = anchor->estimated;
       AddTo(sums_[Stat::kEnergy], joules - replaced.value, spanned - replaced.seconds);
       estimated_seconds_ -= replaced.seconds;
+      // A count that has yet to move may be dead.
+      if (sums_[Stat::kEnergy]->value <= 0) return std::nullopt;
       return joules - replaced.value;
     }
   }

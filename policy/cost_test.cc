@@ -90,6 +90,8 @@ TEST(CostTest, ACounterThatFallsLeapsOrStandsIsNotBelieved) {
   EXPECT_EQ(Of(CostOf(Series(kEnergy, {100, 110, 5, 15, 1e12, 1e12 + 10})), Stat::kEnergy),
             Pair(30, 3));
   EXPECT_EQ(Of(CostOf(Series(kEnergy, {100, 100})), Stat::kEnergy), Pair(-1, -1));
+  const Gpu held = With({{kEnergy, 100}}, {Job(1, "ada", 50)});
+  EXPECT_FALSE(CostOf({held, held}).users.at(0).energy_joules);
   const Gpu still = With({{kEnergy, 100}, {kPower, 40}});
   EXPECT_EQ(Of(CostOf({still, still}), Stat::kEnergy), Pair(40, 1));
 }

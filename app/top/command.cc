@@ -131,6 +131,7 @@ absl::Status Top(const TopOptions& options, const ReadOptions& read) {
     return absl::InvalidArgumentError(
         "--host goes with none of --demo, --root, --replay and --tenants");
   }
+  if (absl::Status status = CheckReadFlags(read); !status.ok()) return status;
   const absl::StatusOr<HttpCredentials> credentials = ReadCredentials(options);
   if (!credentials.ok()) return credentials.status();
   const absl::StatusOr<std::vector<Host>> hosts = ParseHosts(options.hosts, *credentials);

@@ -36,9 +36,9 @@ h3 { font-size: 15px; margin: 18px 0 4px }
 .dim, figcaption, dt, th { color: var(--dim) }
 .warning { color: var(--warn); font-weight: 600 } .alarm { color: var(--alarm); font-weight: 600 }
 dl { display: flex; flex-wrap: wrap; gap: 12px; margin: 16px 0 }
-dl div { flex: 1 1 150px; background: var(--tint); border-radius: 6px; padding: 10px 14px }
-dd { margin: 0; font-size: 22px; font-weight: 600 }
-.sheet { overflow: auto; max-height: 80vh }
+dl div { flex: 1 1 auto; background: var(--tint); border-radius: 6px; padding: 10px 14px }
+dd { margin: 0; font-size: 22px; font-weight: 600; white-space: nowrap }
+.sheet { overflow: auto; max-height: min(80vh, 560px) }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th { position: sticky; top: 0; background: var(--paper); font-weight: 600 }
 th, td { text-align: left; padding: 4px 7px; border-bottom: 1px solid var(--rule);
@@ -100,9 +100,9 @@ std::string Totals(const Cost& cost) {
     watched += gpu.seconds;
     all_seen &= gpu.processes_reason.empty();
   }
-  const auto hours = [](double seconds, bool whole) {
+  const auto hours = [&](double seconds, bool whole) {
     if (!whole && seconds == 0) return std::string();
-    return (whole ? "" : "at least ") + FormatNumber(seconds / 3600, seconds < 36'000 ? 3 : 1);
+    return (whole ? "" : "at least ") + Hours(cost, seconds);
   };
   const bool all_told = all_seen && used + wasted >= 0.99 * held;
   std::string out = "<dl>";

@@ -19,9 +19,11 @@ namespace {
 
 constexpr char kPartial = '*';
 
+bool IsLong(const Cost& cost) { return cost.seconds >= 600; }
+
 // A short run is measured in joules, and a long one as its bill is.
 std::string HumanEnergy(const Cost& cost, double joules) {
-  const bool hours = cost.seconds >= 600;
+  const bool hours = IsLong(cost);
   const double number = hours ? joules / 3600 : joules;
   const bool kilo = number >= 1000;
   return absl::StrCat(FormatNumber(kilo ? number / 1000 : number, kilo && number < 1e5 ? 2 : 1),
@@ -53,11 +55,6 @@ std::string Where(const Cost& cost, const std::string& host, std::optional<int> 
   return cost.hosts.size() > 1 ? absl::StrCat(host, ":", gpu) : gpu;
 }
 
-std::string Hours(double seconds) {
-  if (seconds > 0 && seconds < 18) return "<0.01";
-  return absl::StrFormat("%.2f", seconds / 3600);
-}
-
 Sheet OwnerSheet(const Cost& cost, bool jobs) {
   Sheet sheet = {jobs ? "GPU-hours by job" : "GPU-hours by user"};
   if (jobs) sheet.columns.push_back({"Job", false, 16});
@@ -74,11 +71,11 @@ Sheet OwnerSheet(const Cost& cost, bool jobs) {
     if (jobs) row.push_back({owner.job});
     row.insert(row.end(),
                {{owner.user},
-                {Hours(owner.held_seconds)},
-                {told ? Hours(owner.used_seconds) : ""},
-                {told ? Hours(owner.wasted_seconds) : "",
+                {Hours(cost, owner.held_seconds)},
+                {told ? Hours(cost, owner.used_seconds) : ""},
+                {told ? Hours(cost, owner.wasted_seconds) : "",
                  owner.wasted_seconds > owner.held_seconds / 2 ? Style::kWarning : Style::kPlain},
-                {Hours(unknown > 1e-6 * owner.held_seconds ? unknown : 0)},
+                {Hours(cost, unknown > 1e-6 * owner.held_seconds ? unknown : 0)},
                 FigureCell(cost, owner.energy_joules, Unit::kJoules, owner.held_seconds)});
     if (owner.others) row.front().text = "(all others)";
   }
@@ -104,6 +101,13 @@ class GpuNotes {
 };
 
 }  // namespace
+
+std::string Hours(const Cost& cost, double seconds) {
+  const int decimals = IsLong(cost) ? 2 : 4;
+  const double least = std::pow(10, -decimals);
+  const bool tiny = seconds > 0 && seconds / 3600 < least / 2;
+  return absl::StrFormat("%s%.*f", tiny ? "<" : "", decimals, tiny ? least : seconds / 3600);
+}
 
 std::string HumanDuration(double seconds) {
   if (seconds < 59.95) return FormatNumber(seconds, seconds < 10 ? 2 : 1) + " s";

@@ -36,6 +36,9 @@ std::vector<std::string> Notes(const Cost& cost);
 // "GPU 0", with its host if there are several.
 std::string GpuLabel(const Cost& cost, const GpuCost& gpu);
 
+// "1.25", with more decimals for a short recording.
+std::string Hours(const Cost& cost, double seconds);
+
 // "2.41 s", "5m 03s", "2d 4h".
 std::string HumanDuration(double seconds);
 

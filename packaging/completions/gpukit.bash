@@ -40,7 +40,7 @@ _gpukit() {
     'gpukit:--to') _gpukit_words '' ;;
     'gpukit:--tenants') _gpukit_paths -f ;;
     'gpukit:--timeout') _gpukit_words '' ;;
-    'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --from --to --tenants --timeout --version check pick measure top serve pmda record report doctor broker tenant run vmm trace' ;;
+    'gpukit:'*) _gpukit_words '--help --format --fields --compat --verbose --interval --count --window --gpu --root --demo --replay --from --to --tenants --timeout --version check pick measure top serve pmda record report doctor broker tenant run vmm trace' ;;
     'gpukit check:--expect') _gpukit_words '' ;;
     'gpukit check:--vendor') _gpukit_words '' ;;
     'gpukit check:--format') _gpukit_words 'table json' ;;
@@ -80,7 +80,7 @@ _gpukit() {
     'gpukit top:--to') _gpukit_words '' ;;
     'gpukit top:--tenants') _gpukit_paths -f ;;
     'gpukit top:--timeout') _gpukit_words '' ;;
-    'gpukit top:'*) _gpukit_words '--help --interval --host --ascii --gpu --root --demo --replay --from --to --tenants --timeout' ;;
+    'gpukit top:'*) _gpukit_words '--help --interval --host --token-file --tls-ca --ascii --gpu --root --demo --replay --from --to --tenants --timeout' ;;
     'gpukit serve:--listen') _gpukit_words '' ;;
     'gpukit serve:--tls-cert') _gpukit_paths -f ;;
     'gpukit serve:--tls-key') _gpukit_paths -f ;;
@@ -94,7 +94,7 @@ _gpukit() {
     'gpukit serve:--to') _gpukit_words '' ;;
     'gpukit serve:--tenants') _gpukit_paths -f ;;
     'gpukit serve:--timeout') _gpukit_words '' ;;
-    'gpukit serve:'*) _gpukit_words '--help --listen --max-age --processes --command-lines --gpu --root --demo --replay --from --to --tenants --timeout' ;;
+    'gpukit serve:'*) _gpukit_words '--help --listen --tls-cert --tls-key --token-file --max-age --processes --compat --command-lines --gpu --root --demo --replay --from --to --tenants --timeout' ;;
     'gpukit pmda:--domain') _gpukit_words '' ;;
     'gpukit pmda:--log') _gpukit_paths -f ;;
     'gpukit pmda:--max-age') _gpukit_words '' ;;

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.monitor.recording.format import HEADER, encode, frame
+from tests.monitor.recording.format import HEADER, HEADER_2, chain, encode, frame
 from tests.monitor.top.terminal import eventually
 from tests.support.gpukit import PATIENT, SANITIZED, run
 from tests.support.tree import Tree, drm_client, write
@@ -174,6 +174,17 @@ def test_a_replay_plays_to_its_end_and_follows_a_growing_file(terminal):
     with open(terminal.folder / "r", "ab") as file:
         file.write(frames[5])
     terminal.shows("#005#", " █{6} ")
+    terminal.quit()
+
+
+def test_a_replay_stays_between_from_and_to(terminal):
+    key = encode(f'unix_ms: 1000 host: "#000#" {WORDS} {gpu(0)}')
+    changes = (b"\x08\xd0\x0f\x3a\x07\x12\x05#%03d#" % i for i in range(1, 100))  # A second on.
+    (terminal.folder / "r").write_bytes(HEADER_2 + b"".join(chain(key, *changes)))
+    terminal.start("--replay", "r", "--from", "+30s", "--to", "+45s", *STILL).shows("#030#", " 0%$")
+    for key, place in [("Right", 40), ("Right", 45), (",", 44), ("Left", 34), ("Left", 30)]:
+        terminal.press(key)
+        terminal.shows(f"#{place:03}#")
     terminal.quit()
 
 
