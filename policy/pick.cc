@@ -4,10 +4,12 @@
 #include <cmath>
 #include <string_view>
 #include <tuple>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "policy/health.h"
 #include "policy/owners.h"
 
@@ -81,21 +83,32 @@ absl::StatusOr<std::vector<std::string>> Pick(const Snapshot& snapshot,
   if (vendor.empty() && std::ranges::any_of(snapshot.gpus, is_nvidia)) vendor = "nvidia";
 
   std::vector<const Gpu*> fit;
-  std::string objections;
+  std::vector<std::pair<std::string, std::vector<int>>> objections;  // With their GPUs' indexes.
   for (const Gpu& gpu : snapshot.gpus) {
     const std::string objection = vendor.empty() || gpu.identity.vendor == vendor
                                       ? Objection(gpu, request)
                                       : "is not of the vendor " + vendor;
     if (objection.empty()) {
       fit.push_back(&gpu);
-    } else {
-      absl::StrAppend(&objections, "; GPU ", gpu.index, " ", objection);
+      continue;
     }
+    if (objections.empty() || objections.back().first != objection)
+      objections.push_back({objection, {}});
+    objections.back().second.push_back(gpu.index);
   }
   if (fit.size() < request.count) {
-    if (snapshot.gpus.empty()) objections = "; no GPU was found";
-    return absl::NotFoundError(absl::StrCat("too few free, healthy GPUs: ", fit.size(), " of ",
-                                            request.count, objections));
+    std::string message =
+        absl::StrCat("too few free, healthy GPUs: ", fit.size(), " of ", request.count,
+                     snapshot.gpus.empty() ? "; no GPU was found" : "");
+    for (const auto& [objection, indexes] : objections) {
+      absl::StrAppend(&message, indexes.size() == 1 ? "; GPU " : "; each of GPUs ",
+                      absl::StrJoin(indexes, ", "), " ", objection);
+    }
+    for (const BackendStatus& backend : snapshot.backends) {
+      if (backend.state == BackendStatus::State::kFailed)
+        absl::StrAppend(&message, "; ", backend.message);
+    }
+    return absl::NotFoundError(message);
   }
   std::ranges::sort(fit, {}, Rank);
   std::vector<std::string> names;

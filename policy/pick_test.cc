@@ -42,6 +42,8 @@ TEST(PickTest, TheLeastUsedComeFirst) {
   EXPECT_EQ(Picked({Card(), Card(40)}, {.count = 2}),
             "too few free, healthy GPUs: 1 of 2; GPU 1 has 40960 MiB in use");
   EXPECT_EQ(Picked({}), "too few free, healthy GPUs: 0 of 1; no GPU was found");
+  const Snapshot blind = {.backends = {{"nvml", BackendStatus::State::kFailed, "NVML hangs"}}};
+  EXPECT_TRUE(Pick(blind, {}).status().message().ends_with("; NVML hangs"));
 }
 
 TEST(PickTest, AnySignOfUseCounts) {
@@ -82,7 +84,8 @@ TEST(PickTest, WithASizeAGpuMayBeShared) {
 TEST(PickTest, VendorsAreNotMixedWithNvidia) {
   Gpu amd = Card();
   amd.identity = {.id = "0000:03:00.0", .vendor = "amd"};
-  EXPECT_TRUE(Picked({Card(40), amd}).ends_with("GPU 1 is not of the vendor nvidia"));
+  EXPECT_TRUE(
+      Picked({Card(40), amd, amd}).ends_with("; each of GPUs 1, 2 is not of the vendor nvidia"));
   EXPECT_EQ(Picked({Card(), amd}, {.vendor = "AMD"}), "b");
   EXPECT_EQ(*Pick({.gpus = {amd}}, {}), std::vector<std::string>{"0000:03:00.0"});
 }
