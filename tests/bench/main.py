@@ -5,6 +5,7 @@ import tempfile
 import traceback
 from pathlib import Path
 
+from tests.bench import answer_rows as answers
 from tests.bench import broker_rows as broker
 from tests.bench import monitor_rows as monitor
 from tests.bench.measure import line
@@ -24,6 +25,9 @@ GROUPS = {
             broker.objects,
             broker.tenants,
             monitor.recording,
+            answers.pick_and_measure,
+            answers.report,
+            answers.python,
         ),
     )
 }

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "MB": 1e6, "calls": 1}
+UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "MB": 1e6, "calls": 1, "bytes": 1}
 
 
 def in_turns(rounds, *measures):
