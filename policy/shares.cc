@@ -116,9 +116,7 @@ uint32_t MostGroups(microseconds turn) { return std::max<uint32_t>(8, turn / mic
 Gate::Gate(uint32_t percent, microseconds phase, microseconds now, microseconds period)
     : period_(period), window_(period_ * percent / 100), phase_(phase % period_), now_(now) {}
 
-int64_t Gate::WindowAt(microseconds time) const {
-  return (time + period_ - phase_) / period_;
-}
+int64_t Gate::WindowAt(microseconds time) const { return (time + period_ - phase_) / period_; }
 
 void Gate::Advance(microseconds now, bool was_open) {
   credit_ += window_ * (WindowAt(now) - WindowAt(now_));

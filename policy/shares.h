@@ -49,8 +49,8 @@ std::vector<Schedule> PlanSchedules(std::span<const Contender> tenants);
 // For a tenant that cannot know its neighbours. Two such turns are in the ratio of their shares.
 std::chrono::microseconds TurnAlone(uint32_t share);
 
-// For windows that are not planned with the neighbours'. Periods differ a little with `now`, so that
-// such windows drift through one another, and do not coincide for good.
+// For windows that are not planned with the neighbours'. Periods differ a little with `now`, so
+// that such windows drift through one another, and do not coincide for good.
 std::chrono::microseconds PeriodAlone(std::chrono::microseconds now);
 
 // One job's channel groups on one engine of one GPU.
@@ -72,7 +72,7 @@ uint32_t MostGroups(std::chrono::microseconds turn);
 class Gate {
  public:
   Gate(uint32_t percent, std::chrono::microseconds phase, std::chrono::microseconds now,
- std::chrono::microseconds period = kCeilingPeriod);
+       std::chrono::microseconds period = kCeilingPeriod);
 
   // It has been open, or closed, since the last call.
   void Advance(std::chrono::microseconds now, bool was_open);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-
 namespace gpukit {
 namespace {
 

@@ -93,7 +93,8 @@ absl::StatusOr<Descriptor> StartPrivateBroker(const DriverOptions& options,
   limits.pinned_bytes = pinned_bytes.value_or(std::max(limits.pinned_bytes, memory / 2));
   broker::TenantSettings settings = {limits};
   if (share) settings.schedule.turn = TurnAlone(*share);
-  return broker::StartPrivateWorker(**driver, **abi, {.gpus = (*driver)->Gpus(), .settings = settings});
+  return broker::StartPrivateWorker(**driver, **abi,
+                                    {.gpus = (*driver)->Gpus(), .settings = settings});
 }
 
 void AddGuestFlags(GuestOptions& options, std::vector<Flag>& flags) {

@@ -95,7 +95,7 @@ absl::StatusOr<Feeds> OpenFeeds(const std::vector<Host>& hosts, ReadOptions read
   if (!feeds.empty()) return feeds;
 
   if (!read.replay.empty()) {
-    auto player = top::Player::Open(read.replay, read.gpus, *state);
+    auto player = top::Player::Open(read, *state);
     if (!player.ok()) return player.status();
     return Feeds{[shared = std::shared_ptr(*std::move(player)), state] { shared->Run(); }};
   }
@@ -131,6 +131,7 @@ absl::Status Top(const TopOptions& options, const ReadOptions& read) {
     return absl::InvalidArgumentError(
         "--host goes with none of --demo, --root, --replay and --tenants");
   }
+  if (absl::Status status = CheckReadFlags(read); !status.ok()) return status;
   const absl::StatusOr<HttpCredentials> credentials = ReadCredentials(options);
   if (!credentials.ok()) return credentials.status();
   const absl::StatusOr<std::vector<Host>> hosts = ParseHosts(options.hosts, *credentials);

@@ -226,7 +226,8 @@ void Scheduler::SetSlices(const Pinned& pinned) {
   std::set<const ChannelGroup*> seen;
   for (const Pinned::Entry& entry : pinned.entries()) {
     const Substance& is = entry.object->is;
-    if (entry.object->run->is_channel || entry.job->held || !seen.insert(is.group.get()).second) continue;
+    if (entry.object->run->is_channel || entry.job->held || !seen.insert(is.group.get()).second)
+      continue;
     run_lists[{*is.gpu, is.group->graphics}][entry.job].push_back(entry.object);
   }
   for (const auto& [run_list, by_job] : run_lists) {

@@ -4,8 +4,8 @@
 #include <type_traits>
 
 #include "absl/strings/str_cat.h"
-#include "exporters/common/format.h"
 #include "absl/strings/str_join.h"
+#include "exporters/common/format.h"
 
 namespace gpukit {
 namespace {
@@ -90,7 +90,7 @@ std::span<const TenantFigure> TenantFigures() { return kFigures; }
 TextTable TenantRows(std::span<const Tenant> tenants) {
   TextTable table = {{"TENANT", "GPU", "MEMORY", "QUOTA", "GUESTS", "OBJECTS", "CALLS", "REFUSED"}};
   if (std::ranges::any_of(tenants, [](const Tenant& one) { return !ComputeText(one).empty(); })) {
-    table.header.emplace_back("COMPUTE");
+    table.titles.emplace_back("COMPUTE");
   }
   for (const Tenant& tenant : tenants) {
     const std::optional<uint64_t>& limit = tenant.limits.memory_bytes;
@@ -111,9 +111,9 @@ TextTable TenantRows(std::span<const Tenant> tenants) {
                                  tenant.usage.refusals}) {
       row.push_back(absl::StrCat(count));
     }
-    if (row.size() < table.header.size()) row.push_back(Known(ComputeText(tenant)));
+    if (row.size() < table.titles.size()) row.push_back(Known(ComputeText(tenant)));
   }
-  for (std::vector<std::string>& row : table.rows) row.resize(table.header.size());
+  for (std::vector<std::string>& row : table.rows) row.resize(table.titles.size());
   return table;
 }
 

@@ -33,7 +33,7 @@ struct TextTable {
 };
 
 // A row for each tenant and GPU, since a quota is one GPU's. The counts stand in the tenant's
-// first.
+// first. The last column, COMPUTE, is there only if some tenant has such a setting.
 TextTable TenantRows(std::span<const Tenant> tenants);
 
 // A row for each process that holds memory on a GPU, and for each job that has no such process.

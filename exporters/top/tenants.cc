@@ -28,7 +28,9 @@ void DrawCells(const Canvas& canvas, const Row& cells, const std::vector<int>& w
 TextTable Joined(const Scene& scene, TextTable (*rows_of)(std::span<const Tenant>)) {
   TextTable all = rows_of({});
   for (const auto& machine : scene.machines) {
-    for (Row& row : rows_of(machine->snapshot.tenants).rows) {
+    TextTable own = rows_of(machine->snapshot.tenants);
+    if (own.titles.size() > all.titles.size()) all.titles = own.titles;
+    for (Row& row : own.rows) {
       if (scene.machines.size() > 1) row.front() += "@" + machine->snapshot.host;
       all.rows.push_back(std::move(row));
     }

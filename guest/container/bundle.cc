@@ -17,8 +17,8 @@
 namespace gpukit::container {
 
 absl::Status WriteBundle(const std::string& folder, const std::string& original,
-                         const std::string& config, const SpecFacts& facts, const broker::Welcome& welcome,
-                         const DriverFiles& driver) {
+                         const std::string& config, const SpecFacts& facts,
+                         const broker::Welcome& welcome, const DriverFiles& driver) {
   absl::Status status;
   const auto check = [&](bool done, const std::string& path) {
     if (!done)

@@ -15,8 +15,8 @@ namespace gpukit::container {
 
 // Fills the empty `folder`, from the `config` of the bundle at `original`. Both paths are absolute.
 absl::Status WriteBundle(const std::string& folder, const std::string& original,
-                         const std::string& config, const SpecFacts& facts, const broker::Welcome& welcome,
-                         const DriverFiles& driver);
+                         const std::string& config, const SpecFacts& facts,
+                         const broker::Welcome& welcome, const DriverFiles& driver);
 
 }  // namespace gpukit::container
 

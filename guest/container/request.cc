@@ -11,7 +11,10 @@ namespace gpukit::container {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> kVariables[] = {
-    {"--memory", "GPUKIT_MEMORY"}, {"--gpu", "GPUKIT_GPU"}, {"--share", "GPUKIT_SHARE"}, {"--compute-limit", "GPUKIT_COMPUTE_LIMIT"}};
+    {"--memory", "GPUKIT_MEMORY"},
+    {"--gpu", "GPUKIT_GPU"},
+    {"--share", "GPUKIT_SHARE"},
+    {"--compute-limit", "GPUKIT_COMPUTE_LIMIT"}};
 
 }  // namespace
 
@@ -19,7 +22,8 @@ std::optional<Request> RequestOf(const RuntimeCall::Flags& own, SpecFacts spec) 
   Request request = {.is_pod = spec.annotations.contains("io.kubernetes.cri.container-type") ||
                                spec.annotations.contains("io.kubernetes.pod.uid")};
   for (const auto& [name, value] : own) {
-    if (name != "--cdi" && name != "--pods") request.flags.push_back(value ? name + "=" + *value : name);
+    if (name != "--cdi" && name != "--pods")
+      request.flags.push_back(value ? name + "=" + *value : name);
   }
   if (request.is_pod) {
     const std::string tenant = PodTenant(spec.annotations["io.kubernetes.cri.sandbox-namespace"],
@@ -28,7 +32,9 @@ std::optional<Request> RequestOf(const RuntimeCall::Flags& own, SpecFacts spec) 
         spec.annotations[kMemoryAnnotation].empty() || tenant.find('/') != std::string::npos) {
       return std::nullopt;
     }
-    request.flags = {absl::StrCat("--broker=", RuntimeCall::Find(own, "--pods").value_or("/run/gpukit"), "/", tenant, ".sock")};
+    request.flags = {
+        absl::StrCat("--broker=", RuntimeCall::Find(own, "--pods").value_or("/run/gpukit"), "/",
+                     tenant, ".sock")};
     spec.variables["GPUKIT_MEMORY"] = spec.annotations[kMemoryAnnotation];
     spec.variables["GPUKIT_GPU"] = spec.annotations[kGpusAnnotation];
   }

@@ -15,26 +15,26 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "guest/container/bundle.h"
 #include "guest/container/command_line.h"
 #include "guest/container/driver_files.h"
 #include "guest/container/launcher.h"
 #include "guest/container/request.h"
-#include "platform/console.h"
-#include "platform/installing/installing.h"
 #include "guest/container/spec.h"
 #include "guest/sandbox/installation.h"
 #include "guest/sandbox/paths.h"
+#include "platform/console.h"
 #include "platform/file.h"
+#include "platform/installing/installing.h"
 #include "platform/json/document.h"
 #include "platform/kernel.h"
 #include "platform/linux/privileges.h"
 #include "platform/linux/seccomp.h"
 #include "platform/linux/uapi.h"
 #include "yyjson.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 
 namespace gpukit::container {
 namespace {
@@ -111,7 +111,8 @@ absl::Status KeepFlags(const std::string& bundle, RuntimeCall::Flags& own) {
   if (!kept.ok()) {
     return installing::ReplaceFile(path, absl::StrJoin(RuntimeCall{.globals = own}.Words(), "\n"));
   }
-  const absl::StatusOr<RuntimeCall> first = ParseRuntimeCall(absl::StrSplit(*kept, '\n', absl::SkipEmpty()));
+  const absl::StatusOr<RuntimeCall> first =
+      ParseRuntimeCall(absl::StrSplit(*kept, '\n', absl::SkipEmpty()));
   if (first.ok()) own = first->own;
   return first.status();
 }
@@ -195,8 +196,10 @@ void Tidy(const Folders& folders, const std::string& id) {
 absl::Status Become(const std::string& runtime, RuntimeCall call, const Connector& connect) {
   const Folders folders(runtime, call);
   for (auto& [name, value] : call.own) {
-    const bool is_path = name == "--broker" || name == "--pods" || name == "--cdi" || name == "--sim";
-    if (std::error_code error; is_path && value && !value->empty()) value = fs::absolute(*value, error);
+    const bool is_path =
+        name == "--broker" || name == "--pods" || name == "--cdi" || name == "--sim";
+    if (std::error_code error; is_path && value && !value->empty())
+      value = fs::absolute(*value, error);
   }
   RuntimeCall::Replace(call.globals, "--root", "", folders.state);
   // Engines start their runtime with a short PATH, or none.
@@ -223,7 +226,8 @@ absl::Status Become(const std::string& runtime, RuntimeCall call, const Connecto
     _exit(WIFEXITED(ended) ? WEXITSTATUS(ended) : 1);
   }
   if (call.verb.empty() && RuntimeCall::Find(call.globals, "--help", "-h")) {
-    Log("this wraps " + runtime + ", whose help follows; `gpukit runtime --help` has the wrapper's");
+    Log("this wraps " + runtime +
+        ", whose help follows; `gpukit runtime --help` has the wrapper's");
   }
   execv(program.c_str(), pointers.data());
   return absl::UnavailableError(absl::StrCat("cannot run ", program, ": ", ErrorText(errno)));

@@ -30,7 +30,15 @@ def container(folder):
         9,
         lambda: seconds(native("bare", 1, cores=lambda command: command)["bare"])[0],
         first("/stress", "calls", 0),
-        first("env", "-u", "LD_PRELOAD", "/stress", "calls", 0, more=[bind("/dev/null", "/etc/ld.so.preload")]),
+        first(
+            "env",
+            "-u",
+            "LD_PRELOAD",
+            "/stress",
+            "calls",
+            0,
+            more=[bind("/dev/null", "/etc/ld.so.preload")],
+        ),
     )
     row("Call in a container, dynamic program", dynamic, "bare round trip", floor, "us", 1.5)
     row("Call in a container, static program", static, "bare round trip", floor, "us", 3)

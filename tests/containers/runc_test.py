@@ -119,14 +119,19 @@ def test_an_exec_shares_the_containers_quota(runc):
 
 
 def test_a_program_whose_variables_are_cleared_can_pin(runc):
-    assert run_in(runc, process("env", "-i", "/plane", "pins", env=["GPUKIT_GPU=all"])).stdout == "ok\n"
+    assert (
+        run_in(runc, process("env", "-i", "/plane", "pins", env=["GPUKIT_GPU=all"])).stdout
+        == "ok\n"
+    )
 
 
 def test_a_container_that_podman_restarts_without_the_flags_keeps_its_tenant(runc, start):
     start(tenant("alice", 'memory: "2GiB"'), flags=FLAGS)
     podman = {"io.container.manager": "libpod"}
     for flags in ["--broker", "alice"], SIM:
-        assert run_in(runc, process("/client", "fill"), flags, annotations=podman).stdout == "2 GiB\n"
+        assert (
+            run_in(runc, process("/client", "fill"), flags, annotations=podman).stdout == "2 GiB\n"
+        )
         wait_for(lambda: status("alice")["guests"] == 0)
 
 

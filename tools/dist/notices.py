@@ -16,6 +16,7 @@ TITLES = {
     "com_google_protobuf": "Protocol Buffers",
     "yyjson": "yyjson",
     "zlib": "zlib",
+    "zstd": "Zstandard",
     "libcxx": "LLVM libc++",
     "libcxxabi": "LLVM libc++abi",
     "libunwind": "LLVM libunwind",
