@@ -1,5 +1,6 @@
 #include "guest/container/request.h"
 
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -46,7 +47,7 @@ std::optional<Request> RequestOf(const RuntimeCall::Flags& own, SpecFacts spec) 
 }
 
 absl::Status InUsersWords(const absl::Status& status) {
-  return {status.code(), absl::StrReplaceAll(status.message(), kVariables)};
+  return {status.code(), absl::StrReplaceAll(status.message(), std::span(kVariables))};
 }
 
 }  // namespace gpukit::container

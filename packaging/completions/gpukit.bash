@@ -22,7 +22,7 @@ _gpukit() {
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     case "$command $word" in
-      'gpukit' | 'gpukit check' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit doctor' | 'gpukit broker' | 'gpukit tenant' | 'gpukit tenant list' | 'gpukit tenant add' | 'gpukit tenant set' | 'gpukit tenant remove' | 'gpukit tenant evict' | 'gpukit tenant pause' | 'gpukit tenant resume' | 'gpukit tenant reload' | 'gpukit run' | 'gpukit runtime' | 'gpukit device-plugin' | 'gpukit device-plugin prepare' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace check' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
+      'gpukit' | 'gpukit check' | 'gpukit pick' | 'gpukit measure' | 'gpukit top' | 'gpukit serve' | 'gpukit pmda' | 'gpukit pmda install' | 'gpukit pmda remove' | 'gpukit pmda pmns' | 'gpukit record' | 'gpukit report' | 'gpukit doctor' | 'gpukit broker' | 'gpukit tenant' | 'gpukit tenant list' | 'gpukit tenant add' | 'gpukit tenant set' | 'gpukit tenant remove' | 'gpukit tenant evict' | 'gpukit tenant pause' | 'gpukit tenant resume' | 'gpukit tenant reload' | 'gpukit run' | 'gpukit runtime' | 'gpukit device-plugin' | 'gpukit device-plugin prepare' | 'gpukit vmm' | 'gpukit trace' | 'gpukit trace capture' | 'gpukit trace show' | 'gpukit trace check' | 'gpukit trace replay' | 'gpukit trace diff') command+=" $word" ;;
     esac
   done
   COMPREPLY=()
@@ -40,7 +40,7 @@ _gpukit() {
     'gpukit:--to') _gpukit_words '' ;;
     'gpukit:--tenants') _gpukit_paths -f ;;
     'gpukit:--timeout') _gpukit_words '' ;;
-    'gpukit:'*) _gpukit_words '--help --format --fields --compat --verbose --interval --count --window --gpu --root --demo --replay --tenants --timeout --version check top serve pmda record doctor broker tenant run runtime device-plugin vmm trace' ;;
+    'gpukit:'*) _gpukit_words '--help --format --fields --compat --verbose --interval --count --window --gpu --root --demo --replay --from --to --tenants --timeout --version check pick measure top serve pmda record report doctor broker tenant run runtime device-plugin vmm trace' ;;
     'gpukit check:--expect') _gpukit_words '' ;;
     'gpukit check:--vendor') _gpukit_words '' ;;
     'gpukit check:--format') _gpukit_words 'table json' ;;
