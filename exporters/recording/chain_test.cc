@@ -145,7 +145,7 @@ TEST(ChangeTest, SenselessChangesAreRefused) {
   const auto exact = [&](uint32_t head, double number) {
     return applies([&](stored::Change& change) {
       change.add_heads(head);
-      change.add_exact(number);
+      change.set_exact(&number, sizeof(number));
     });
   };
   EXPECT_TRUE(exact(0, 5));
@@ -153,6 +153,7 @@ TEST(ChangeTest, SenselessChangesAreRefused) {
   EXPECT_FALSE(exact(0, NAN));
   EXPECT_FALSE(exact(kForms, 5));
   EXPECT_FALSE(exact(1, 5));
+  EXPECT_FALSE(applies([](auto& change) { change.add_heads(0); }));
   EXPECT_FALSE(applies([](auto& change) { change.add_steps(1); }));
   EXPECT_FALSE(applies([](auto& change) { change.add_throttles()->set_gpu(1); }));
   EXPECT_FALSE(applies([](auto& change) { change.set_gpus(Encode({.gpus = {{.index = 1}}})); }));

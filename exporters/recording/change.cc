@@ -1,8 +1,10 @@
 #include "exporters/recording/change.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <string_view>
 #include <utility>
 
 #include "exporters/recording/codec.h"
@@ -14,6 +16,21 @@ constexpr int kMostThrottleReasons = 64;
 
 // The time wraps round rather than overflows.
 int64_t Sum(int64_t a, uint64_t b) { return static_cast<int64_t>(static_cast<uint64_t>(a) + b); }
+
+void PutExact(double number, std::string& bytes) {
+  for (size_t i = 0; i < sizeof(number); ++i) {
+    bytes += static_cast<char>(std::bit_cast<uint64_t>(number) >> (8 * i));
+  }
+}
+
+std::optional<double> TakeExact(std::string_view& bytes) {
+  uint64_t bits = 0;
+  if (bytes.size() < sizeof(bits)) return std::nullopt;
+  for (size_t i = 0; i < sizeof(bits); ++i)
+    bits |= uint64_t{static_cast<uint8_t>(bytes[i])} << (8 * i);
+  bytes.remove_prefix(sizeof(bits));
+  return std::bit_cast<double>(bits);
+}
 
 // Whether `last` has become `next` by taking its numbers and its throttle reasons.
 bool Follow(Gpu& last, Numbers last_numbers, const Gpu& next, const Numbers& next_numbers) {
@@ -41,7 +58,7 @@ void PutNumbers(const Numbers& from, const Numbers& to, uint32_t& unchanged, sto
     if (step) {
       out.add_steps(step->units);
     } else {
-      out.add_exact(to[i].value);
+      PutExact(to[i].value, *out.mutable_exact());
     }
   }
 }
@@ -108,19 +125,19 @@ bool ChangingSnapshot::ApplyNumbers() {
   size_t gpu = 0;
   size_t place = 0;
   auto step = change_.steps().begin();
-  auto exact = change_.exact().begin();
+  std::string_view exact = change_.exact();
   for (const uint32_t head : change_.heads()) {
     place += head / kForms;
     while (gpu < numbers_.size() && place >= numbers_[gpu].size()) place -= numbers_[gpu++].size();
     if (gpu == numbers_.size()) return false;
     Number& number = numbers_[gpu][place++];
     const uint32_t form = head % kForms;
-    if (form == 0 ? exact == change_.exact().end() : step == change_.steps().end()) return false;
+    if (form != 0 && step == change_.steps().end()) return false;
     const std::optional<double> value =
-        form == 0 ? *exact++ : TakeStep(number.value, {form, *step++});
+        form == 0 ? TakeExact(exact) : TakeStep(number.value, {form, *step++});
     if (!value || !number.Set(*value)) return false;
   }
-  return step == change_.steps().end() && exact == change_.exact().end();
+  return step == change_.steps().end() && exact.empty();
 }
 
 bool ChangingSnapshot::ReplaceGpus(const std::string& payload) {

@@ -5,6 +5,7 @@ import json
 import os
 import resource
 import signal
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -97,14 +98,16 @@ def test_version_2_reads_as_the_reference_describes_it(path):
           processes { pid: 2 source_word: 2 memory_bytes: 1048576 utilization_percent: 1 }
         }
         gpus { index: 3 state_word: 1 metrics { metric_word: 3 number: 1 source_word: 2 } }""")
+
+    def quoted(data):
+        return "".join(f"\\{byte:03o}" for byte in data)
+
     numbers = f"""elapsed_ms: 1500 throttles {{ gpu: 1 known: true reasons: "power" }}
-        heads: [{8 + 4}, 6, {8 + 3}, {8 + 1}, 5, {8 + 0}] steps: [1, -125, 1, 2, 25] exact: 0.1"""
+        heads: [{8 + 4}, 6, {8 + 3}, {8 + 1}, 5, {8 + 0}] steps: [1, -125, 1, 2, 25]
+        exact: "{quoted(struct.pack("<d", 0.1))}" """
 
-    def quoted(text):
-        return "".join(f"\\{byte:03o}" for byte in encode(text))
-
-    gpu = quoted('words: "suspended" gpus { index: 3 name: "new" state_word: 1 }')
-    rest = quoted('host: "b"')
+    gpu = quoted(encode('words: "suspended" gpus { index: 3 name: "new" state_word: 1 }'))
+    rest = quoted(encode('host: "b"'))
     parts = f'elapsed_ms: -500 gpus: "{gpu}" rest: "{rest}"'
     changes = (encode(text, "Change") for text in (numbers, parts))
     path.write_bytes(HEADER_2 + b"".join(chain(key, *changes)))
