@@ -101,8 +101,9 @@ std::string Totals(const Cost& cost) {
     all_seen &= gpu.processes_reason.empty();
   }
   const auto hours = [&](double seconds, bool whole) {
-    if (!whole && seconds == 0) return std::string();
-    return (whole ? "" : "at least ") + Hours(cost, seconds);
+    std::string text = Hours(cost, seconds);
+    if (whole) return text;
+    return seconds == 0 || text.starts_with('<') ? std::string() : "at least " + text;
   };
   const bool all_told = all_seen && used + wasted >= 0.99 * held;
   std::string out = "<dl>";
