@@ -14,6 +14,7 @@ TITLES = {
     "nghttp2": "nghttp2",
     "com_google_protobuf": "Protocol Buffers",
     "yyjson": "yyjson",
+    "zstd": "Zstandard",
     "libcxx": "LLVM libc++",
     "libcxxabi": "LLVM libc++abi",
     "libunwind": "LLVM libunwind",
