@@ -70,6 +70,8 @@ _gpukit() {
     'gpukit measure:'*) if [[ $current == -* ]]; then _gpukit_words '--help --format --output --interval --gpu --root --demo --replay --timeout'; else _gpukit_paths -c; fi ;;
     'gpukit top:--interval') _gpukit_words '' ;;
     'gpukit top:--host') _gpukit_words '' ;;
+    'gpukit top:--token-file') _gpukit_paths -f ;;
+    'gpukit top:--tls-ca') _gpukit_paths -f ;;
     'gpukit top:--gpu') _gpukit_words '' ;;
     'gpukit top:--root') _gpukit_paths -d ;;
     'gpukit top:--replay') _gpukit_paths -f ;;
@@ -77,8 +79,11 @@ _gpukit() {
     'gpukit top:--to') _gpukit_words '' ;;
     'gpukit top:--tenants') _gpukit_paths -f ;;
     'gpukit top:--timeout') _gpukit_words '' ;;
-    'gpukit top:'*) _gpukit_words '--help --interval --host --ascii --gpu --root --demo --replay --from --to --tenants --timeout' ;;
+    'gpukit top:'*) _gpukit_words '--help --interval --host --token-file --tls-ca --ascii --gpu --root --demo --replay --tenants --timeout' ;;
     'gpukit serve:--listen') _gpukit_words '' ;;
+    'gpukit serve:--tls-cert') _gpukit_paths -f ;;
+    'gpukit serve:--tls-key') _gpukit_paths -f ;;
+    'gpukit serve:--token-file') _gpukit_paths -f ;;
     'gpukit serve:--max-age') _gpukit_words '' ;;
     'gpukit serve:--gpu') _gpukit_words '' ;;
     'gpukit serve:--root') _gpukit_paths -d ;;
@@ -87,7 +92,7 @@ _gpukit() {
     'gpukit serve:--to') _gpukit_words '' ;;
     'gpukit serve:--tenants') _gpukit_paths -f ;;
     'gpukit serve:--timeout') _gpukit_words '' ;;
-    'gpukit serve:'*) _gpukit_words '--help --listen --max-age --processes --command-lines --gpu --root --demo --replay --from --to --tenants --timeout' ;;
+    'gpukit serve:'*) _gpukit_words '--help --listen --tls-cert --tls-key --token-file --max-age --processes --compat --command-lines --gpu --root --demo --replay --tenants --timeout' ;;
     'gpukit pmda:--domain') _gpukit_words '' ;;
     'gpukit pmda:--log') _gpukit_paths -f ;;
     'gpukit pmda:--max-age') _gpukit_words '' ;;
