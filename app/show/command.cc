@@ -12,6 +12,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "app/hosts/flags.h"
+#include "app/show/hosts.h"
 #include "app/show/render.h"
 #include "app/version.h"
 #include "exporters/common/fields.h"
@@ -37,6 +39,7 @@ struct ShowOptions {
   nanoseconds interval = kNoInterval;
   int64_t count = kNoCount;
   nanoseconds window = kRateWindow;
+  HostOptions hosts;
   bool version = false;
 };
 
@@ -58,24 +61,37 @@ absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
   if (!fields.ok()) return fields.status();
   const bool has_interval = options.interval != kNoInterval;
   const bool stream = has_interval || options.count != kNoCount;
+  const int64_t count = stream ? std::max<int64_t>(options.count, 0) : 1;  // 0 is no limit.
+  RenderOptions render = {
+      .format = options.format,
+      .fields = *fields,
+      .verbose = options.verbose,
+      .stream = stream,
+      .many_hosts = options.hosts.addresses.size() > 1 || !options.hosts.file.empty(),
+      .dcgm = options.compat == "dcgm"};
+  const absl::StatusOr<std::vector<Host>> hosts = ReadHosts(options.hosts, read);
+  if (!hosts.ok()) return hosts.status();
+  if (!hosts->empty()) {
+    if (render.many_hosts && options.format == "prometheus") {
+      return absl::InvalidArgumentError("--format prometheus takes only one --host");
+    }
+    if (stream) CatchStopSignals();
+    return ShowHosts(*hosts, read.gpus, std::move(render), count,
+                     has_interval ? options.interval : std::chrono::seconds(1));
+  }
+
   Wishes wishes = fields->wishes();
   wishes.lasting = stream;
   const auto opened = OpenSource(read, wishes);
   if (!opened.ok()) return opened.status();
   SnapshotSource& source = **opened;
 
-  const int64_t count = stream ? std::max<int64_t>(options.count, 0) : 1;  // 0 is no limit.
   const nanoseconds usual_interval = std::chrono::seconds(source.live() ? 1 : 0);
   if (stream) CatchStopSignals();
 
   absl::StatusOr<Snapshot> snapshot = FirstSnapshot(
       source, options.window, [&](const Gpu& gpu) { return ShowsSeededValues(gpu, *fields); });
 
-  RenderOptions render = {.format = options.format,
-                          .fields = *std::move(fields),
-                          .verbose = options.verbose,
-                          .stream = stream,
-                          .dcgm = options.compat == "dcgm"};
   Ticker ticker(has_interval ? options.interval : usual_interval);
   for (int64_t shown = 1; snapshot.ok(); ++shown) {
     if (absl::Status status = WriteOutput(Render(*snapshot, render)); !status.ok()) return status;
@@ -127,9 +143,11 @@ Command ShowCommand(ReadOptions& read) {
                    {"gpukit --gpu 0 --format json", "One GPU, for a script"},
                    {"gpukit --format csv --fields power_watts,temperature_celsius --interval 5s",
                     "A log for a spreadsheet, until Ctrl-C"},
-                   {"gpukit --root /host", "The host's GPUs, from inside a container"}},
+                   {"gpukit --root /host", "The host's GPUs, from inside a container"},
+                   {"gpukit --hosts nodes.txt --format csv", "The GPUs of many machines"}},
       .run = [options, &read] { return Show(*options, read); }};
   AddReadFlags(read, command.flags);
+  AddHostFlags(options->hosts, command.flags);
   command.flags.push_back({"--version", "", "Show the version and the build", &options->version});
   return command;
 }

@@ -7,6 +7,7 @@
 #include "exporters/json/writer.h"
 #include "exporters/prometheus/writer.h"
 #include "platform/system.h"
+#include "platform/text.h"
 
 namespace gpukit {
 
@@ -14,11 +15,14 @@ std::vector<std::string> FormatNames() { return {"table", "json", "csv", "promet
 
 std::string Render(const Snapshot& snapshot, const RenderOptions& options) {
   if (options.format == "json") {
-    return ToJson(snapshot, {.fields = options.fields, .one_line = options.stream});
+    return ToJson(snapshot,
+                  {.fields = options.fields, .one_line = options.stream || options.many_hosts});
   }
   if (options.format == "csv") {
-    return ToCsv(snapshot,
-                 {.fields = options.fields, .header = options.first, .sources = options.verbose});
+    return ToCsv(snapshot, {.fields = options.fields,
+                            .header = options.first,
+                            .sources = options.verbose,
+                            .host = options.many_hosts});
   }
   if (options.format == "prometheus") {
     const bool processes = options.verbose || options.fields.chosen();
@@ -30,7 +34,10 @@ std::string Render(const Snapshot& snapshot, const RenderOptions& options) {
                               .show_time = options.stream,
                               .color = WantsColor(),
                               .width = std::max(TerminalColumns().value_or(80), 48)};
-  return (options.first ? "" : "\n") + ToTable(snapshot, table);
+  std::string lead = options.first ? "" : "\n";
+  if (options.many_hosts) lead += Printable(snapshot.host) + ":\n";
+  if (snapshot.replay) lead += "The host serves a recording.\n";
+  return lead + ToTable(snapshot, table);
 }
 
 }  // namespace gpukit

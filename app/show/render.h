@@ -17,7 +17,8 @@ struct RenderOptions {
   bool verbose = false;
   bool stream = false;  // More snapshots may follow.
   bool first = true;
-  bool dcgm = false;  // For Prometheus.
+  bool many_hosts = false;  // Snapshots of several machines follow each other.
+  bool dcgm = false;        // For Prometheus.
 };
 
 std::vector<std::string> FormatNames();

@@ -22,11 +22,12 @@ nanoseconds NextInterval(nanoseconds interval, bool faster) {
 
 }  // namespace
 
-FeedState::FeedState(const std::vector<std::string>& addresses, nanoseconds interval, bool replay) {
+FeedState::FeedState(const std::vector<std::string>& addresses, nanoseconds interval, bool replay,
+                     bool fleet) {
   for (const std::string& address : addresses) {
     latest_.push_back(std::make_shared<Machine>(Machine{address}));
   }
-  scene_ = {.machines = latest_, .interval = interval};
+  scene_ = {.machines = latest_, .interval = interval, .fleet = fleet};
   if (replay) scene_.replay.emplace();
 }
 
@@ -41,20 +42,44 @@ void FeedState::SetPaused(bool paused) {
   if (!paused) scene_.machines = latest_;
 }
 
-void FeedState::Apply(Action action) {
-  if (action == Action::kNone) return;
+void FeedState::Apply(Request request) {
+  const Action action = request.action;
   if (action == Action::kQuit) return Stop();
   const MutexLock lock(mutex_);
+  if (!std::exchange(scene_.notice, "").empty()) changed_ = true;
+  if (action == Action::kNone) return;
   if (action == Action::kPause) {
     SetPaused(!scene_.paused);
   } else if (action == Action::kFaster || action == Action::kSlower) {
     scene_.interval = NextInterval(scene_.interval, action == Action::kFaster);
   } else if (scene_.replay) {
-    if (action == Action::kStepBack || action == Action::kStepForward) SetPaused(true);
-    seeks_.push_back(action);
+    constexpr Action kPausing[] = {Action::kStepBack, Action::kStepForward, Action::kGoTo,
+                                   Action::kNextEvent, Action::kPreviousEvent};
+    if (std::ranges::count(kPausing, action) > 0) SetPaused(true);
+    seeks_.push_back(std::move(request));
   }
   changed_ = true;
   wake_.notify_all();
+}
+
+void FeedState::SetSlowdown(double slowdown) {
+  const MutexLock lock(mutex_);
+  scene_.slowdown = slowdown;
+}
+
+void FeedState::Notify(std::string notice) {
+  const MutexLock lock(mutex_);
+  scene_.notice = std::move(notice);
+  changed_ = true;
+}
+
+bool FeedState::Interrupted() const {
+  const MutexLock lock(mutex_);
+  return outcome_ || !seeks_.empty();
+}
+
+nanoseconds FeedState::Pace() const {
+  return std::chrono::duration_cast<nanoseconds>(scene_.interval * scene_.slowdown);
 }
 
 void FeedState::Stop(absl::Status outcome) {
@@ -75,7 +100,7 @@ std::vector<std::string> FeedState::messages() const {
 
 nanoseconds FeedState::interval() const {
   const MutexLock lock(mutex_);
-  return scene_.interval;
+  return Pace();
 }
 
 void FeedState::Publish(size_t place, Machine machine, std::optional<Playhead> playhead) {
@@ -98,11 +123,11 @@ void FeedState::Log(std::string_view message) {
   changed_ = true;
 }
 
-std::optional<std::vector<Action>> FeedState::Wait(Clock::time_point& beat) {
+std::optional<std::vector<Request>> FeedState::Wait(Clock::time_point& beat) {
   MutexLock lock(mutex_);
   while (!outcome_) {
     const Clock::time_point now = Clock::now();
-    const Clock::time_point due = beat + scene_.interval;
+    const Clock::time_point due = beat + Pace();
     if (!seeks_.empty()) {
       beat = now;
       return std::exchange(seeks_, {});
@@ -113,8 +138,8 @@ std::optional<std::vector<Action>> FeedState::Wait(Clock::time_point& beat) {
       wake_.wait_until(lock, due);
     } else {
       // Neither drifts, nor hurries to make up for beats that it missed.
-      beat = now - due < scene_.interval / 2 ? due : now;
-      return std::vector<Action>();
+      beat = now - due < Pace() / 2 ? due : now;
+      return std::vector<Request>();
     }
   }
   return std::nullopt;

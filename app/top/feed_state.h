@@ -24,13 +24,15 @@ class FeedState {
 
   // One machine for each of `addresses`.
   FeedState(const std::vector<std::string>& addresses, std::chrono::nanoseconds interval,
-            bool replay);
+            bool replay, bool fleet);
 
   // For the screen.
 
   // Sets `scene`, and returns true, if it has changed since the last call.
   bool Refresh(Scene& scene);
-  void Apply(Action action);
+  void Apply(Request request);
+  // Lengthens the interval by this factor.
+  void SetSlowdown(double slowdown);
   // Ends the screen and the feeds. The first `outcome` holds.
   void Stop(absl::Status outcome = absl::OkStatus());
   // Nullopt until Stop.
@@ -43,22 +45,28 @@ class FeedState {
   void Publish(size_t place, Machine machine, std::optional<Playhead> playhead = std::nullopt);
   // Keeps each distinct message once.
   void Log(std::string_view message);
+  // Shows `notice` until the next key.
+  void Notify(std::string notice);
+  // Whether long work should give way to a seek or the end.
+  bool Interrupted() const;
   // Waits until an interval after `beat`, which it moves on, or until there are seeks, which it
   // returns. A paused replay waits only for seeks. Nullopt is the end.
-  std::optional<std::vector<Action>> Wait(Clock::time_point& beat);
+  std::optional<std::vector<Request>> Wait(Clock::time_point& beat);
   // Returns false if the end came first.
   bool Sleep(std::chrono::nanoseconds duration);
 
+  // With the slowdown.
   std::chrono::nanoseconds interval() const;
 
  private:
+  std::chrono::nanoseconds Pace() const REQUIRES(mutex_);
   void SetPaused(bool paused) REQUIRES(mutex_);
 
   mutable Mutex mutex_;
   std::condition_variable wake_;
   Scene scene_ GUARDED_BY(mutex_);
   std::vector<std::shared_ptr<const Machine>> latest_ GUARDED_BY(mutex_);
-  std::vector<Action> seeks_ GUARDED_BY(mutex_);
+  std::vector<Request> seeks_ GUARDED_BY(mutex_);
   bool changed_ GUARDED_BY(mutex_) = true;
   std::optional<absl::Status> outcome_ GUARDED_BY(mutex_);
 };

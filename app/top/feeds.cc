@@ -2,31 +2,33 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "exporters/json/reader.h"
+#include "app/hosts/remote.h"
+#include "app/top/governor.h"
+#include "app/top/load_meter.h"
 #include "exporters/top/scene.h"
 #include "platform/clock.h"
+#include "platform/process/usage.h"
+#include "policy/fleet.h"
 #include "policy/snapshot.h"
 #include "sampler/gpu_filter.h"
 
 namespace gpukit::top {
 namespace {
 
-// docs/reference/limits.md states these.
-constexpr HttpLimits kLimits = {.time = std::chrono::seconds(3), .bytes = 4 << 20};
-
-absl::StatusOr<Snapshot> Fetch(HttpClient& client) {
-  const absl::StatusOr<std::string> body = client.Get();
-  return body.ok() ? FromJson(*body) : body.status();
-}
+// docs/reference/limits.md states this.
+constexpr size_t kMostFineHistories = 64;
 
 // Keeps the GPUs in their places on the screen, but nothing that could pass for a reading.
 void MarkDown(std::string_view problem, Machine& machine) {
   machine.state = Machine::State::kDown;
   machine.problem = problem;
+  machine.summary = {};
   machine.snapshot.backends.clear();
   machine.snapshot.tenants.clear();
   machine.snapshot.broker.reset();
@@ -38,12 +40,15 @@ void MarkDown(std::string_view problem, Machine& machine) {
 
 }  // namespace
 
-void FeedFromSource(SnapshotSource& source, FeedState& feeds) {
+void FeedFromSource(SnapshotSource& source, const std::string& root, FeedState& feeds) {
   Machine machine = {.state = Machine::State::kUp};
+  LoadMeter meter(root);
   const auto sample = [&](bool into_history) {
+    meter.Begin();
     absl::StatusOr<Snapshot> snapshot = source.Next();
     if (!snapshot.ok()) return feeds.Stop(snapshot.status());
     machine.snapshot = *std::move(snapshot);
+    machine.load = meter.Finish(machine.snapshot);
     if (into_history) machine.history.Add(machine.snapshot);
     feeds.Publish(0, machine);
   };
@@ -55,19 +60,26 @@ void FeedFromSource(SnapshotSource& source, FeedState& feeds) {
   } while (feeds.Wait(beat));
 }
 
-void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place,
+void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, size_t count,
                   FeedState& feeds) {
-  Machine machine = {host.address};
-  HttpClient client(host.url, kLimits, host.credentials);
+  const bool many = count > kMostFineHistories;
+  Machine machine = {.address = host.address,
+                     .history = History(many ? History::kCoarse : History::kFine)};
+  Remote remote(host);
+  // Many hosts take turns, and do not all answer at once.
+  const auto spread = std::min<std::chrono::nanoseconds>(feeds.interval(), std::chrono::seconds(2));
+  if (many && !feeds.Sleep(spread * static_cast<int64_t>(place) / static_cast<int64_t>(count)))
+    return;
   FeedState::Clock::time_point beat = FeedState::Clock::now();
   do {
-    if (absl::StatusOr<Snapshot> snapshot = Fetch(client); snapshot.ok()) {
+    if (absl::StatusOr<Snapshot> snapshot = remote.Fetch(); snapshot.ok()) {
       // An id or a UUID is bound to be missing on all hosts but one.
       const absl::Status kept = KeepGpus(gpus, *snapshot);
       if (!kept.ok() && snapshot->gpus.empty())
         feeds.Log(host.address + ": " + std::string(kept.message().substr(0, 500)));
       machine.state = Machine::State::kUp;
       machine.snapshot = *std::move(snapshot);
+      machine.summary = Summarize(machine.snapshot);
     } else {
       MarkDown(snapshot.status().message(), machine);
     }
@@ -76,6 +88,20 @@ void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t pl
     machine.history.Add(machine.snapshot);
     feeds.Publish(place, machine);
   } while (feeds.Wait(beat));
+}
+
+void Govern(FeedState& feeds) {
+  Governor governor;
+  std::optional<double> cpu = ReadOwnCpuSeconds();
+  int64_t then_ns = MonotonicNanos();
+  while (cpu && feeds.Sleep(std::max<std::chrono::nanoseconds>(feeds.interval(),
+                                                               std::chrono::seconds(1)))) {
+    const double used = ReadOwnCpuSeconds().value_or(*cpu) - *cpu;
+    const int64_t elapsed_ns = MonotonicNanos() - then_ns;
+    feeds.SetSlowdown(governor.Update(used, static_cast<double>(elapsed_ns) / 1e9));
+    *cpu += used;
+    then_ns += elapsed_ns;
+  }
 }
 
 }  // namespace gpukit::top

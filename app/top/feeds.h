@@ -7,24 +7,22 @@
 #include <span>
 #include <string>
 
+#include "app/hosts/host_list.h"
 #include "app/top/feed_state.h"
-#include "platform/http_client/http_client.h"
 #include "sampler/source.h"
 
 namespace gpukit::top {
 
-// This machine. An error stops the feed state.
-void FeedFromSource(SnapshotSource& source, FeedState& feeds);
+// This machine, whose /proc is below `root`. An error stops the feed state.
+void FeedFromSource(SnapshotSource& source, const std::string& root, FeedState& feeds);
 
-struct Host {
-  std::string address;  // For people.
-  Url url;              // Of /snapshot.
-  HttpCredentials credentials;
-};
-
-// Another machine's `gpukit serve`. An error marks it as down, until it answers again.
-void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place,
+// Another machine's `gpukit serve`, at `place` among `count`. An error marks it as down, until it
+// answers again.
+void FeedFromHost(const Host& host, std::span<const std::string> gpus, size_t place, size_t count,
                   FeedState& feeds);
+
+// Not a feed: slows the others down when they take more than one core allows.
+void Govern(FeedState& feeds);
 
 }  // namespace gpukit::top
 

@@ -33,8 +33,11 @@ std::string Line(const std::vector<std::string>& cells) {
 }  // namespace
 
 std::string ToCsv(const Snapshot& snapshot, const CsvOptions& options) {
-  const std::vector<Field> columns = options.fields.WithIdentity(
+  std::vector<Field> columns = options.fields.WithIdentity(
       {Attribute::kTime, Attribute::kIndex, Attribute::kId, Attribute::kName});
+  if (options.host && !options.fields.Has(Attribute::kHost)) {
+    columns.insert(columns.begin(), Attribute::kHost);
+  }
   std::string out;
   if (options.header) {
     std::vector<std::string> names;

@@ -12,6 +12,7 @@ struct CsvOptions {
   Fields fields;
   bool header = true;
   bool sources = false;  // Follows each metric by its source, or by why it has no value.
+  bool host = false;     // Names the host, whatever the fields.
 };
 
 // One row for each GPU, quoted as RFC 4180 says. A value that is not fresh is an empty cell.

@@ -268,6 +268,29 @@ absl::StatusOr<std::optional<uint64_t>> Reader::FirstAfter(int64_t unix_ms, uint
   return first;
 }
 
+absl::StatusOr<Entry> Reader::At(int64_t unix_ms) {
+  const uint64_t size = Size().value_or(0);
+  const bool has_sought = start_ > 0 || stop_ != UINT64_MAX;
+  const absl::StatusOr<bool> ordered = has_sought ? true : SeemsOrdered(size);
+  if (!ordered.ok()) return ordered.status();
+  absl::StatusOr<std::optional<uint64_t>> begin = std::nullopt;
+  if (*ordered) begin = FirstAfter(std::max(unix_ms, INT64_MIN + 1) - 1, size);
+  if (!begin.ok()) return begin.status();
+  int64_t earliest = INT64_MAX;
+  for (uint64_t offset = 0; !*ordered;) {
+    const absl::StatusOr<Found> found = ScanOn(offset);
+    if (absl::IsOutOfRange(found.status())) break;
+    if (!found.ok()) return found.status();
+    offset = found->end;
+    if (found->snapshot->unix_ms < unix_ms || found->snapshot->unix_ms >= earliest) continue;
+    earliest = found->snapshot->unix_ms;
+    begin = found->begin;
+  }
+  const std::optional<uint64_t> place = *begin;
+  if (!place) return absl::OutOfRangeError(path() + " holds no snapshot that late");
+  return Find(*place);
+}
+
 absl::Status Reader::Select(Period period) {
   const std::optional<uint64_t> size = file_->Size();
   const absl::StatusOr<bool> ordered = size && period != Period() ? SeemsOrdered(*size) : false;

@@ -65,6 +65,10 @@ class Reader {
   // The first that begins at or after `offset`, which may lie anywhere.
   absl::StatusOr<Entry> Find(uint64_t offset);
 
+  // The first of that time or later. If the file is not in the order of time, all of it is read,
+  // and the earliest such is taken. Not for a pipe.
+  absl::StatusOr<Entry> At(int64_t unix_ms);
+
   // The last that ends at or before `offset`, which is the file's size or the begin of an entry.
   // Logs the damage that it passes.
   absl::StatusOr<Entry> Previous(uint64_t offset);

@@ -1,30 +1,38 @@
 #include "exporters/top/bars.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "exporters/common/format.h"
+#include "exporters/top/spelling.h"
+#include "platform/local_time.h"
 
 namespace gpukit::top {
 namespace {
 
-std::string Clock(const Scene& scene, std::string_view format) {
+std::string Clock(const Scene& scene, const char* format) {
   int64_t latest = 0;
   for (const auto& machine : scene.machines) latest = std::max(latest, machine->snapshot.unix_ms);
   if (latest == 0) return "";
-  return absl::FormatTime(format, absl::FromUnixMillis(latest), absl::UTCTimeZone());
+  return FormatLocalTime(format, latest);
 }
 
-std::string Count(size_t count, std::string_view noun) {
-  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+// "CPU 12%  RAM 5.1/62.5 GiB", or nothing if neither is known.
+std::string SpellLoad(const Load& load) {
+  if (!load.cpu_percent && !load.memory) return "";
+  return absl::StrCat("CPU ", Spell(load.cpu_percent, Unit::kPercent), "  RAM ",
+                      load.memory ? SpellMemory(static_cast<double>(load.memory->used_bytes),
+                                                static_cast<double>(load.memory->total_bytes))
+                                  : std::string(kUnknown));
 }
 
 }  // namespace
 
-void DrawHeader(const Canvas& row, const Scene& scene) {
+void DrawHeader(const Canvas& row, const Scene& scene, Window window) {
   size_t gpus = 0;
   size_t down = 0;
   bool demo = false;
@@ -50,20 +58,31 @@ void DrawHeader(const Canvas& row, const Scene& scene) {
   }
 
   std::string right = "every " + absl::FormatDuration(absl::FromChrono(scene.interval));
-  if (!scene.replay) right += Clock(scene, "  %H:%M:%S UTC");
-  const bool fits = x + Cells(right) + 2 <= row.width();
-  const int end = fits ? row.TextBefore(row.width() - 1, right, kFaint) - 1 : row.width();
-  const Canvas middle = row.Columns(0, end);
+  if (scene.slowdown > 1) {
+    const double seconds = scene.slowdown * std::chrono::duration<double>(scene.interval).count();
+    right = absl::StrCat("slowed to ", FormatNumber(seconds, seconds < 1 ? 2 : 1), "s");
+  }
+  if (window != Window::zero())
+    right = absl::StrCat("zoom ", SpellSpan(window.count() / 1000), "  ", right);
   const Machine& first = *scene.machines.front();
+  const std::string load = SpellLoad(first.load);
+  const std::string clock = scene.replay ? "" : Clock(scene, "  %H:%M:%S");
+  // The clock yields to the load and some of the host's name.
+  if (load.empty() || x + Cells(right + load + clock) + 14 <= row.width()) right += clock;
+  const bool fits = x + Cells(right) + 2 <= row.width();
+  int end = fits ? row.TextBefore(row.width() - 1, right, kFaint) - 1 : row.width();
+  if (!load.empty() && x + Cells(load) + 2 <= end) end = row.TextBefore(end - 1, load) - 1;
+  const Canvas middle = row.Columns(0, end);
   const bool one = scene.machines.size() == 1;
   x = middle.Text(x + 1, one ? first.snapshot.host : Count(scene.machines.size(), "host"), kBold);
-  if (gpus > 1) middle.Text(x + 2, Count(gpus, "GPU"), kFaint);
+  if (gpus > 1 && x + 2 + Cells(Count(gpus, "GPU")) <= end)
+    middle.Text(x + 2, Count(gpus, "GPU"), kFaint);
 }
 
 void DrawTimeline(const Canvas& row, const Scene& scene) {
   const Playhead& playhead = *scene.replay;
   int x = row.Text(1, "REPLAY", kHeading);
-  x = row.Text(x + 1, Clock(scene, "%Y-%m-%d %H:%M:%S UTC")) + 1;
+  x = row.Text(x + 1, Clock(scene, "%Y-%m-%d %H:%M:%S %z")) + 1;
   row.TextBefore(row.width() - 1,
                  playhead.at_end ? "END" : FormatNumber(100 * playhead.position, 0) + "%", kBold);
   const Canvas track = row.Columns(x, row.width() - x - 6);

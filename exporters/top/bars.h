@@ -16,7 +16,7 @@ struct Hint {
   std::string_view meaning;
 };
 
-void DrawHeader(const Canvas& row, const Scene& scene);
+void DrawHeader(const Canvas& row, const Scene& scene, Window window);
 
 // Only for a replay.
 void DrawTimeline(const Canvas& row, const Scene& scene);

@@ -1,5 +1,6 @@
 #include "exporters/top/details.h"
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,6 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "exporters/common/format.h"
+#include "exporters/top/spelling.h"
 #include "policy/catalog.h"
 #include "policy/health.h"
 
@@ -32,6 +34,20 @@ Section Engines(const Gpu& gpu) {
     Line& line = section.lines.emplace_back(ValueLine(name, value, Unit::kPercent));
     line.kind = Line::Kind::kGauge;
     if (value.fresh()) line.share = value.number / 100;
+  }
+  return section;
+}
+
+Section Past(const Item& item) {
+  const Window window = item.window == Window::zero() ? History::kLongest : item.window;
+  Section section;
+  for (size_t i = 0; i < kSeriesCount; ++i) {
+    const auto series = static_cast<Series>(i);
+    const Trace trace = item.machine->history.Read(*item.gpu, series, window, 0);
+    if (!trace.mean || trace.seconds == 0) continue;
+    section.title = "History, " + SpellReach(window, trace);
+    section.lines.push_back({.label = std::string(LevelOf(*item.gpu, series).label),
+                             .text = SpellMeanAndPeak(trace, series)});
   }
   return section;
 }
@@ -132,8 +148,8 @@ std::vector<Section> Details(const Item& item) {
   const Snapshot& snapshot = item.machine->snapshot;
   if (item.gpu == nullptr) return {Device(item), Backends(snapshot)};
   const Gpu& gpu = *item.gpu;
-  return {Engines(gpu), Metrics(gpu),       Sensors(gpu), Partitions(gpu),
-          Device(item), Backends(snapshot), Missing(gpu)};
+  return {Engines(gpu),    Metrics(gpu), Past(item),         Sensors(gpu),
+          Partitions(gpu), Device(item), Backends(snapshot), Missing(gpu)};
 }
 
 }  // namespace gpukit::top

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "exporters/common/format.h"
 #include "exporters/top/history.h"
+#include "exporters/top/slicer.h"
+#include "exporters/top/spelling.h"
 #include "policy/catalog.h"
 #include "policy/health.h"
 
@@ -24,51 +24,15 @@ constexpr int kShrunkCard = 3;
 constexpr int kRoomyCard = 7;
 constexpr int kTallestCard = 26;
 constexpr int kNarrowestPanel = 28;
+constexpr int kPanelWithFigures = 4;  // From this height on, it spares a row for the mean and peak.
 constexpr int kGap = 2;
-
-constexpr Tone kTones[kSeriesCount] = {Tone::kGreen, Tone::kViolet, Tone::kAmber, Tone::kRed};
-
-Tone ToneOf(Series series) { return kTones[static_cast<size_t>(series)]; }
 
 int DivideUp(int a, int b) { return (a + b - 1) / b; }
 
-std::string Spell(std::optional<double> value, Unit unit) {
-  return value ? HumanValue(*value, unit) : std::string(kUnknown);
-}
-
-// "59.1/80.0 GiB", "590/700 W".
-std::string Spell(const Canvas& canvas, const Level& level, Series series) {
-  constexpr double kGiB = 1 << 30;
-  if (!level.value && (series != Series::kMemory || !level.full)) return std::string(kUnknown);
-  switch (series) {
-    case Series::kUtilization:
-      return Spell(level.value, Unit::kPercent);
-    case Series::kMemory: {
-      if (!level.full) return Spell(level.value, Unit::kBytes);
-      const bool small = *level.full < 2 * kGiB;
-      const auto amount = [&](double bytes) {
-        const double number = bytes / (small ? 1 << 20 : kGiB);
-        return absl::StrFormat("%.*f", small || number >= 99.95 ? 0 : 1, number);
-      };
-      return absl::StrCat(level.value ? amount(*level.value) : std::string(kUnknown), "/",
-                          amount(*level.full), small ? " MiB" : " GiB");
-    }
-    case Series::kPower:
-      if (!level.full) return Spell(level.value, Unit::kWatts);
-      return absl::StrCat(FormatNumber(*level.value, 0), "/", Spell(level.full, Unit::kWatts));
-    case Series::kTemperature:
-      break;
-  }
-  return absl::StrCat(FormatNumber(*level.value, 0), canvas.Pick("°C", " C"));
-}
-
-void DrawGraph(const Canvas& canvas, const Item& item, Series series) {
-  const auto values = item.machine->history.Latest(*item.gpu, series, canvas.width());
+void DrawGraph(const Canvas& canvas, const Item& item, Series series, const Trace& trace) {
   double full = LevelOf(*item.gpu, series).full.value_or(0);
-  if (full <= 0) {
-    for (const auto& value : values) full = std::max(full, 1.25 * value.value_or(0));
-  }
-  canvas.Graph(values, std::max(full, 1e-9), ToneOf(series));
+  if (full <= 0) full = 1.25 * trace.peak.value_or(0);
+  canvas.Graph(trace.columns, std::max(full, 1e-9), ToneOf(series));
 }
 
 // A gauge, and its history below it.
@@ -84,7 +48,12 @@ void DrawPanel(const Canvas& canvas, const Item& item, Series series) {
   } else {
     canvas.Text(x, text, level.value ? kBold : kFaint);
   }
-  DrawGraph(canvas.Part(0, 1, canvas.width(), canvas.height() - 1), item, series);
+  const Trace trace = item.Past(series, canvas.width());
+  const int top = canvas.height() >= kPanelWithFigures ? 2 : 1;
+  if (top == 2 && trace.mean) {
+    canvas.Row(1).TextBefore(canvas.width(), SpellMeanAndPeak(trace, series), kFaint);
+  }
+  DrawGraph(canvas.Part(0, top, canvas.width(), canvas.height()), item, series, trace);
 }
 
 struct Panels {
@@ -143,11 +112,6 @@ std::string Aside(const Gpu& gpu) {
   return "limited by " + absl::StrJoin(*gpu.throttle_reasons, ", ");
 }
 
-std::string SpellSpan(int64_t seconds) {
-  if (seconds < 120) return absl::StrCat(seconds, "s");
-  return seconds < 7200 ? absl::StrCat(seconds / 60, "m") : absl::StrCat(seconds / 3600, "h");
-}
-
 std::string Padded(std::string_view text) { return absl::StrCat(" ", text, " "); }
 
 void DrawTitle(const Canvas& row, const Item& item, bool chosen) {
@@ -166,11 +130,14 @@ void DrawTitle(const Canvas& row, const Item& item, bool chosen) {
   left.Text(x, absl::StrCat(chosen ? " " : "", item.gpu->identity.name, " "), kBold);
 }
 
-void DrawFacts(const Canvas& row, const Item& item, const Panels& panels) {
-  int end = row.width();
-  if (const auto seconds = item.machine->history.Seconds(panels.width); seconds > 0) {
-    end = row.TextBefore(end, Padded("last " + SpellSpan(*seconds)), kFaint);
+void DrawFacts(const Canvas& row, const Item& item, const Panels& panels,
+               bool panels_have_figures) {
+  const Trace busy = item.Past(Series::kUtilization, panels.width);
+  std::string past = SpellReach(item.window, busy);
+  if (!past.empty() && !panels_have_figures && busy.mean) {
+    absl::StrAppend(&past, ": ", SpellMeanAndPeak(busy, Series::kUtilization));
   }
+  const int end = past.empty() ? row.width() : row.TextBefore(row.width(), Padded(past), kFaint);
   int x = 0;
   for (const std::string& fact : Facts(row, *item.gpu, panels.count())) {
     if (x + Cells(fact) + 3 > end) break;
@@ -199,9 +166,11 @@ struct RowLayout {
     }
     power = width >= 110 ? 11 : 6;
     int spare = width - (1 + label + kPercent + kMemory + kTemperature + power + 9);
+    figures = width >= 110 || (width >= 80 && items.front().window != Window::zero());
+    if (figures) spare -= 2 * (kPercent + 1);
     name = std::clamp(spare * 2 / 5, 0, longest_name);
     spare = std::max(spare - name, 0);
-    gauge = std::min(spare * 3 / 10, 20);
+    gauge = figures && width < 110 ? 0 : std::min(spare * 3 / 10, 20);
     graph = spare - 2 * gauge;
   }
 
@@ -210,25 +179,7 @@ struct RowLayout {
   int gauge;
   int graph;
   int power;
-};
-
-// Hands out the columns of a row from left to right, one cell apart.
-class Slicer {
- public:
-  explicit Slicer(const Canvas& row) : row_(row) {}
-
-  Canvas Take(int width) {
-    x_ += width + 1;
-    return row_.Columns(x_ - width - 1, width);
-  }
-  void Right(int width, std::string_view text, Style style = {}) {
-    Take(width).TextBefore(width, text, text == kUnknown ? kFaint : style);
-  }
-  Canvas Rest() const { return row_.Columns(x_, row_.width()); }
-
- private:
-  Canvas row_;
-  int x_ = 1;
+  bool figures;  // The mean and the peak of the graph.
 };
 
 void DrawRow(const Canvas& row, const RowLayout& layout, const Item& item, bool chosen) {
@@ -251,7 +202,12 @@ void DrawRow(const Canvas& row, const RowLayout& layout, const Item& item, bool 
   if (layout.power < 11) power.full.reset();
   cells.Take(layout.gauge).Gauge(busy.share(), ToneOf(Series::kUtilization));
   cells.Right(RowLayout::kPercent, Spell(row, busy, Series::kUtilization), kBold);
-  DrawGraph(cells.Take(layout.graph), item, Series::kUtilization);
+  const Trace trace = item.Past(Series::kUtilization, layout.graph);
+  DrawGraph(cells.Take(layout.graph), item, Series::kUtilization, trace);
+  if (layout.figures) {
+    cells.Right(RowLayout::kPercent, Spell(trace.mean, Unit::kPercent));
+    cells.Right(RowLayout::kPercent, Spell(trace.peak, Unit::kPercent));
+  }
   cells.Take(layout.gauge).Gauge(memory.share(), ToneOf(Series::kMemory));
   cells.Right(RowLayout::kMemory, Spell(row, memory, Series::kMemory));
   cells.Right(RowLayout::kTemperature,
@@ -281,7 +237,8 @@ void DrawCard(const Canvas& canvas, const Item& item, bool chosen) {
     DrawPanel(inside.Part(left, i / panels.columns * (upper + gap), right - left, upper), item,
               static_cast<Series>(i));
   }
-  DrawFacts(canvas.Part(1, canvas.height() - 1, canvas.width() - 2, 1), item, panels);
+  DrawFacts(canvas.Part(1, canvas.height() - 1, canvas.width() - 2, 1), item, panels,
+            upper >= kPanelWithFigures);
 }
 
 bool CardsFit(int count, int width, int height) {
@@ -328,6 +285,10 @@ int DrawRows(const Canvas& canvas, std::span<const Item> items, Cursor& cursor, 
   heads.Take(layout.name).Text(0, name, kHeading);
   heads.Take(layout.gauge + RowLayout::kPercent + layout.graph + 2)
       .Text(0, "UTILIZATION", {ToneOf(Series::kUtilization), true});
+  if (layout.figures) {
+    heads.Right(RowLayout::kPercent, "MEAN", {ToneOf(Series::kUtilization), true});
+    heads.Right(RowLayout::kPercent, "PEAK", {ToneOf(Series::kUtilization), true});
+  }
   heads.Take(layout.gauge + RowLayout::kMemory + 1)
       .Text(0, "MEMORY", {ToneOf(Series::kMemory), true});
   heads.Right(RowLayout::kTemperature, "TEMP", {ToneOf(Series::kTemperature), true});

@@ -28,11 +28,15 @@ bool Item::broken() const {
          (gpu != nullptr && gpu->state == DeviceState::kLost);
 }
 
-std::vector<Item> Items(const Scene& scene) {
+Trace Item::Past(Series series, int columns) const {
+  return machine->history.Read(*gpu, series, window, columns);
+}
+
+std::vector<Item> Items(const Scene& scene, Window window) {
   std::vector<Item> items;
   for (const auto& machine : scene.machines) {
-    if (machine->snapshot.gpus.empty()) items.push_back({machine.get(), nullptr});
-    for (const Gpu& gpu : machine->snapshot.gpus) items.push_back({machine.get(), &gpu});
+    if (machine->snapshot.gpus.empty()) items.push_back({machine.get(), nullptr, window});
+    for (const Gpu& gpu : machine->snapshot.gpus) items.push_back({machine.get(), &gpu, window});
   }
   return items;
 }

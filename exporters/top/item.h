@@ -13,6 +13,7 @@ namespace gpukit::top {
 struct Item {
   const Machine* machine;
   const Gpu* gpu;  // May be null.
+  Window window{};
 
   // "0", or "node1/0" on another machine.
   std::string Label() const;
@@ -20,10 +21,13 @@ struct Item {
   // Why there are no values, such as "suspended"; empty if there may be some.
   std::string Absence() const;
   bool broken() const;
+
+  // Needs a GPU.
+  Trace Past(Series series, int columns) const;
 };
 
 // Never empty.
-std::vector<Item> Items(const Scene& scene);
+std::vector<Item> Items(const Scene& scene, Window window);
 
 }  // namespace gpukit::top
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -10,6 +11,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "exporters/common/format.h"
+#include "exporters/top/spelling.h"
+#include "platform/text.h"
 #include "policy/catalog.h"
 #include "policy/owners.h"
 
@@ -18,6 +21,9 @@ namespace {
 
 using Key = ProcessTable::Key;
 using Row = ProcessTable::Row;
+
+constexpr int kNarrowestCommand = 12;
+constexpr int kCharactersPerStep = 8;
 
 std::string Known(std::string text) { return text.empty() ? std::string(kUnknown) : text; }
 
@@ -34,6 +40,31 @@ std::pair<std::string_view, std::string_view> NameAndArguments(const ProcessInfo
 
 std::string Bytes(std::optional<uint64_t> bytes) {
   return Known(bytes ? HumanBytes(static_cast<double>(*bytes)) : "");
+}
+
+std::string Cpu(const Row& row) {
+  return Spell(row.load ? row.load->cpu_percent : std::nullopt, Unit::kPercent);
+}
+
+std::string Resident(const Row& row) {
+  return Bytes(row.load ? std::optional(row.load->resident_bytes) : std::nullopt);
+}
+
+std::string Age(const Row& row) {
+  return Known(row.load ? SpellSpan(static_cast<int64_t>(row.load->age_seconds)) : "");
+}
+
+// Without its first `steps` of characters.
+std::string ScrolledCommand(const ProcessInfo& info, int steps) {
+  const auto [name, arguments] = NameAndArguments(info);
+  const std::string text =
+      Printable(absl::StrCat(name, " ", absl::StripLeadingAsciiWhitespace(arguments)));
+  size_t start = 0;
+  for (int i = 0; i < steps * kCharactersPerStep && start < text.size(); ++i) {
+    ++start;
+    while (start < text.size() && (text[start] & 0xc0) == 0x80) ++start;
+  }
+  return text.substr(start);
 }
 
 std::string BusiestEngine(const Process& process) {
@@ -67,6 +98,15 @@ Rank RankOf(const Row& row, Key key) {
       return {!UserOf(process.info).empty(), {0, absl::AsciiStrToLower(UserOf(process.info))}};
     case Key::kCommand:
       return {true, {0, absl::AsciiStrToLower(NameAndArguments(process.info).first)}};
+    case Key::kCpu:
+      if (row.load == nullptr) return {false};
+      return {row.load->cpu_percent.has_value(), {row.load->cpu_percent.value_or(0), ""}};
+    case Key::kResident:
+      if (row.load == nullptr) return {false};
+      return {true, {static_cast<double>(row.load->resident_bytes), ""}};
+    case Key::kAge:
+      if (row.load == nullptr) return {false};
+      return {true, {row.load->age_seconds, ""}};
     case Key::kGpu:
       break;
   }
@@ -88,19 +128,26 @@ struct Column {
   std::function<std::string(const Row&)> text;  // Null for the gauge and the command.
 };
 
-std::vector<Column> Columns(int width, std::span<const Item> items, std::span<const Row> rows) {
+std::vector<Column> Columns(int width, std::span<const Item> items, std::span<const Row> rows,
+                            bool scrolled) {
   const auto any = [&](auto has) {
     return std::ranges::any_of(rows, [&](const Row& row) { return has(*row.process); });
   };
   int label = 4;
-  for (const Item& item : items) label = std::max(label, Cells(item.Label()));
+  const auto place = [items](const Row& row) {
+    const std::string& partition = row.process->partition;
+    return absl::StrCat(items[row.item].Label(), partition.empty() ? "" : ":",
+                        partition.substr(0, 8));
+  };
+  for (const Row& row : rows) label = std::max(label, Cells(place(row)));
+  const bool loads = std::ranges::any_of(rows, [](const Row& row) { return row.load != nullptr; });
   int workload = 0;
   for (const Row& row : rows) {
     if (width >= 80) workload = std::max(workload, Cells(NameOf(WorkloadOf(row.process->info))));
   }
 
   std::vector<Column> columns = {
-      {"GPU", label, true, Key::kGpu, [items](const Row& row) { return items[row.item].Label(); }},
+      {"GPU", label, true, Key::kGpu, place},
       {"PID", 7, true, Key::kPid,
        [](const Row& row) { return absl::StrCat(row.process->info.pid); }},
       {"USER", width >= 110 ? 12 : 8, false, Key::kUser,
@@ -109,10 +156,12 @@ std::vector<Column> Columns(int width, std::span<const Item> items, std::span<co
          const std::optional<double>& percent = row.process->utilization_percent;
          return Known(percent ? HumanValue(*percent, Unit::kPercent) : "");
        }}};
-  // On a narrow screen, the workload takes the gauge's place.
-  if (width - label >= (workload > 0 ? 90 : 74))
+  const Column command = {"COMMAND", width, false, Key::kCommand};
+  if (scrolled) return {columns[0], columns[1], command};
+  // On a narrow screen, the workload and the load take the gauge's place.
+  if (width - label >= (workload > 0 ? 90 : 74) + (loads ? 44 : 0))
     columns.push_back({"", width >= 110 ? 12 : 6, false});
-  if (width >= 110) {
+  if (width >= (loads ? 140 : 110)) {
     columns.push_back(
         {"ENGINE", 10, false, {}, [](const Row& row) { return BusiestEngine(*row.process); }});
   }
@@ -131,7 +180,16 @@ std::vector<Column> Columns(int width, std::span<const Item> items, std::span<co
          {},
          [](const Row& row) { return Known(NameOf(WorkloadOf(row.process->info))); }});
   }
-  columns.push_back({"COMMAND", width, false, Key::kCommand});
+  const Column load[] = {{"CPU", 5, true, Key::kCpu, Cpu},
+                         {"RAM", 8, true, Key::kResident, Resident},
+                         {"AGE", 4, true, Key::kAge, Age}};
+  int spare = width - kNarrowestCommand - 2;
+  for (const Column& column : columns) spare -= column.width + 1;
+  for (const Column& column : load) spare -= column.width + 1;
+  if (loads && spare >= 0) {
+    columns.insert(columns.end() - (workload > 0 ? 1 : 0), std::begin(load), std::end(load));
+  }
+  columns.push_back(command);
   return columns;
 }
 
@@ -139,12 +197,15 @@ void DrawText(const Canvas& cell, const Column& column, std::string_view text, S
   column.right_aligned ? cell.TextBefore(cell.width(), text, style) : cell.Text(0, text, style);
 }
 
-void DrawCell(const Canvas& cell, const Column& column, const Row& row, bool chosen) {
+void DrawCell(const Canvas& cell, const Column& column, const Row& row, bool chosen,
+              int command_steps) {
   const Style highlight = {Tone::kAccent, /*bold=*/false, /*inverted=*/true};
   const Process& process = *row.process;
   if (column.text) {
     const std::string text = column.text(row);
     DrawText(cell, column, text, chosen ? highlight : text == kUnknown ? kFaint : Style());
+  } else if (column.key && command_steps > 0) {
+    cell.Text(0, ScrolledCommand(process.info, command_steps), chosen ? highlight : Style());
   } else if (column.key) {
     const auto [name, arguments] = NameAndArguments(process.info);
     const int x = cell.Text(0, Known(std::string(name)), chosen ? highlight : kBold);
@@ -156,13 +217,14 @@ void DrawCell(const Canvas& cell, const Column& column, const Row& row, bool cho
 
 }  // namespace
 
-void ProcessTable::SortByNextKey() {
-  key_ = key_ == Key::kGpu ? Key::kMemory : static_cast<Key>(static_cast<int>(key_) + 1);
+void ProcessTable::SortByNextKey(std::span<const Item> items) {
+  const Key last = items.front().machine->load.processes.empty() ? Key::kGpu : Key::kAge;
+  key_ = key_ >= last ? Key::kMemory : static_cast<Key>(static_cast<int>(key_) + 1);
   reversed_ = false;
 }
 
 bool ProcessTable::Descending() const {
-  return (key_ == Key::kMemory || key_ == Key::kUtilization) != reversed_;
+  return (key_ == Key::kMemory || key_ == Key::kUtilization || key_ > Key::kGpu) != reversed_;
 }
 
 std::vector<Row> ProcessTable::Rows(std::span<const Item> items) const {
@@ -170,7 +232,9 @@ std::vector<Row> ProcessTable::Rows(std::span<const Item> items) const {
   for (int i = 0; std::cmp_less(i, items.size()); ++i) {
     if (items[i].gpu == nullptr) continue;
     for (const Process& process : items[i].gpu->processes) {
-      const Row row = {i, &process};
+      const auto& loads = items[i].machine->load.processes;
+      const auto load = loads.find(process.info.pid);
+      const Row row = {i, &process, load == loads.end() ? nullptr : &load->second};
       if (Matches(filter_, items[i], process.info)) ranked.emplace_back(RankOf(row, key_), row);
     }
   }
@@ -184,8 +248,38 @@ std::vector<Row> ProcessTable::Rows(std::span<const Item> items) const {
   return rows;
 }
 
-void ProcessTable::DrawTitle(const Canvas& row, std::span<const Item> items, int kept,
-                             int shown) const {
+ProcessTable::Choice ProcessTable::ChoiceOf(const Row& row, std::span<const Item> items) {
+  const Item& item = items[row.item];
+  return {item.machine->address, item.gpu->index, row.process->info.pid};
+}
+
+void ProcessTable::Follow(std::span<const Row> rows, std::span<const Item> items) {
+  const auto chosen = std::ranges::find_if(
+      rows, [&](const Row& row) { return choice_ && ChoiceOf(row, items) == *choice_; });
+  if (chosen != rows.end()) cursor_.chosen = static_cast<int>(chosen - rows.begin());
+  cursor_.chosen = std::clamp(cursor_.chosen, 0, std::max(static_cast<int>(rows.size()) - 1, 0));
+}
+
+void ProcessTable::Move(int rows, std::span<const Item> items) {
+  const std::vector<Row> all = Rows(items);
+  if (all.empty()) return;
+  Follow(all, items);
+  cursor_.chosen = std::clamp(cursor_.chosen + rows, 0, static_cast<int>(all.size()) - 1);
+  choice_ = ChoiceOf(all[cursor_.chosen], items);
+}
+
+std::optional<Row> ProcessTable::Chosen(std::span<const Item> items) {
+  const std::vector<Row> rows = Rows(items);
+  Follow(rows, items);
+  return rows.empty() ? std::nullopt : std::optional(rows[cursor_.chosen]);
+}
+
+void ProcessTable::ScrollCommands(int steps) {
+  command_steps_ = std::max(command_steps_ + steps, 0);
+}
+
+void ProcessTable::DrawTitle(const Canvas& row, std::span<const Item> items, int kept, int shown,
+                             std::string_view aside) const {
   row.Fill(row.Pick("─", "-"), kFaint);
   int x = row.Text(1, " Processes ", kBold);
   const std::string range =
@@ -193,6 +287,7 @@ void ProcessTable::DrawTitle(const Canvas& row, std::span<const Item> items, int
   // An empty list need not mean that there are none.
   if (kept > 0) x = row.Text(x, absl::StrCat(range, kept, " "), kFaint);
   if (!filter_.empty()) x = row.Text(x, absl::StrCat("matching '", filter_, "' "), kWarning);
+  if (!aside.empty()) x = row.Text(x, aside);
   for (const Item& item : items) {
     if (!item.Absence().empty() || item.gpu->processes_reason.empty()) continue;
     const Canvas rest = row.Columns(x + 1, row.width() - x - 2);
@@ -205,14 +300,30 @@ void ProcessTable::Draw(const Canvas& canvas, std::span<const Item> items, bool 
   const std::vector<Row> rows = Rows(items);
   const int count = static_cast<int>(rows.size());
   const int shown = std::clamp(canvas.height() - 2, 0, count);
+  Follow(rows, items);
   cursor_.Fit(count, shown);
-  DrawTitle(canvas.Row(0), items, count, shown);
+  // The first step gives the commands the whole row; the last leaves the end of the longest.
+  const auto in_view = std::span(rows).subspan(cursor_.first, shown);
+  while (command_steps_ > 1 && std::ranges::all_of(in_view, [&](const Row& row) {
+           return Cells(ScrolledCommand(row.process->info, command_steps_ - 2)) <
+                  canvas.width() / 2;
+         })) {
+    --command_steps_;
+  }
+  const std::vector<Column> columns = Columns(canvas.width(), items, rows, command_steps_ > 0);
+  std::string aside;
+  if (focused && shown > 0 && rows[cursor_.chosen].load != nullptr &&
+      std::ranges::count(columns, Key::kCpu, &Column::key) == 0) {
+    const Row& row = rows[cursor_.chosen];
+    aside = absl::StrCat(" CPU ", Cpu(row), "  RAM ", Resident(row), "  age ", Age(row), " ");
+  }
+  DrawTitle(canvas.Row(0), items, count, shown, aside);
   if (focused && shown > 0) {
     canvas.Row(2 + cursor_.chosen - cursor_.first).Fill(" ", {Tone::kAccent, false, true});
   }
 
   int x = 0;
-  for (const Column& column : Columns(canvas.width(), items, rows)) {
+  for (const Column& column : columns) {
     // Text that follows a number needs more air.
     if (!column.right_aligned && !column.title.empty()) ++x;
     const bool sorts = column.key == key_;
@@ -222,7 +333,7 @@ void ProcessTable::Draw(const Canvas& canvas, std::span<const Item> items, bool 
     for (int y = 0; y < shown; ++y) {
       const int i = cursor_.first + y;
       DrawCell(canvas.Part(x, 2 + y, column.width, 1), column, rows[i],
-               focused && i == cursor_.chosen);
+               focused && i == cursor_.chosen, command_steps_ - 1);
     }
     x += column.width + 1;
   }

@@ -1,6 +1,7 @@
 #include "exporters/top/view.h"
 
 #include <algorithm>
+#include <chrono>
 #include <memory>
 #include <string>
 #include <utility>
@@ -26,6 +27,8 @@ Scene SceneOf(int gpus, const std::string& tail) {
     gpu.identity.name = "Card" + std::to_string(gpu.index) + "." + tail;
     machine->snapshot.gpus.push_back(gpu);
   }
+  machine->address = tail.empty() ? "" : "node";
+  machine->summary.problem = tail;
   machine->history.Add(machine->snapshot);
   return {.machines = {machine}, .replay = Playhead{0.5}, .messages = {tail}};
 }
@@ -63,7 +66,7 @@ TEST(ViewTest, NoTextBreaksAnyViewAtAnySize) {
   for (int i = 0; i < 60; ++i) tail += "漢";
   for (const int gpus : {0, 2}) {
     const Scene scene = SceneOf(gpus, tail);
-    for (const char* key : {"x", "v", "p", "d", "m", "?", "/"}) {
+    for (const char* key : {"x", "v", "p", "d", "m", "?", "/", "z", "i", "g", ">", "f"}) {
       View view;
       view.OnKey(key, scene);
       for (const auto& [width, height] :
@@ -85,17 +88,50 @@ TEST(CanvasTest, AGraphTellsZeroFromUnknown) {
   EXPECT_EQ(screen.ToString(), "   ▄█\r\n ▁ ██");
 }
 
-TEST(HistoryTest, KeepsTheLatestAndLeavesAGapWhereAGpuWasAway) {
+using Columns = std::vector<std::optional<double>>;
+
+// Adds a GPU that draws `watts`, or no GPU.
+Gpu Add(History& history, int64_t second, std::optional<double> watts) {
   Gpu gpu = {.identity = {.id = "a"}};
+  gpu[Metric::kPower] = Value::Fresh(watts.value_or(0), Source::kHwmon);
+  history.Add({.unix_ms = second * 1000, .gpus = std::vector<Gpu>(watts ? 1 : 0, gpu)});
+  return gpu;
+}
+
+TEST(HistoryTest, KeepsTheLatestAndLeavesAGapWhereAGpuWasAway) {
   History history;
-  for (int i = 1; i <= 1000; ++i) {
-    gpu[Metric::kPower] = Value::Fresh(i, Source::kHwmon);
-    history.Add({.unix_ms = i * int64_t{1000}, .gpus = std::vector<Gpu>(i == 999 ? 0 : 1, gpu)});
+  for (int i = 1; i < 999; ++i) Add(history, i, i);
+  Add(history, 999, std::nullopt);
+  const Trace trace = history.Read(Add(history, 1000, 1000), Series::kPower, {}, 3);
+  EXPECT_EQ(trace.columns, (Columns{1000, std::nullopt, 998}));
+  EXPECT_EQ(trace.mean, 999);
+  EXPECT_EQ(trace.peak, 1000);
+  EXPECT_EQ(trace.seconds, 2);
+}
+
+TEST(HistoryTest, AnHourKeepsASpikeOfOneSampleAndForgetsWhatIsOlder) {
+  for (const History::Detail detail : {History::kFine, History::kCoarse}) {
+    History history(detail);
+    Gpu gpu;
+    for (int i = 3600; i < 3 * 3600; ++i) {
+      gpu = Add(history, i, i < 7000 ? 9000 : i == 7300 ? 1900 : i < 9000 ? 100 : 300);
+    }
+    const Trace trace = history.Read(gpu, Series::kPower, History::kLongest, 2);
+    EXPECT_EQ(trace.columns, (Columns{300, 101}));
+    EXPECT_EQ(trace.mean, 200.5);
+    EXPECT_EQ(trace.peak, 1900);
+    EXPECT_EQ(history.Read(gpu, Series::kMemory, History::kLongest, 2).peak, std::nullopt);
   }
-  EXPECT_EQ(history.size(), History::kCapacity);
-  EXPECT_EQ(history.Latest(gpu, Series::kPower, 3),
-            (std::vector<std::optional<double>>{1000, std::nullopt, 998}));
-  EXPECT_EQ(history.Seconds(3), 2);
+}
+
+TEST(HistoryTest, AWindowJoinsSlowSamplesButNotAcrossAGapOrAStepBack) {
+  History history;
+  Gpu gpu = Add(history, 500, 7);
+  for (const int second : {100, 102, 104, 112, 114}) gpu = Add(history, second, second);
+  Columns expected = {114, 114, 112};
+  expected.resize(10);
+  expected.insert(expected.end(), {104, 104, 102, 102, 100, std::nullopt});
+  EXPECT_EQ(history.Read(gpu, Series::kPower, std::chrono::seconds(16), 16).columns, expected);
 }
 
 }  // namespace

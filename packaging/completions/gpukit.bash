@@ -29,6 +29,7 @@ _gpukit() {
   case "$command:$previous" in
     'gpukit:--format') _gpukit_words 'table json csv prometheus' ;;
     'gpukit:--fields') _gpukit_words 'time host index id uuid vendor name driver state processes utilization_percent activity_percent memory_utilization_percent encoder_utilization_percent decoder_utilization_percent memory_total_bytes memory_used_bytes memory_reserved_bytes memory_free_bytes shared_memory_total_bytes shared_memory_used_bytes temperature_celsius hotspot_temperature_celsius memory_temperature_celsius power_watts power_limit_watts energy_joules voltage_volts core_clock_mhz core_clock_max_mhz memory_clock_mhz fan_rpm fan_percent pcie_speed_gts pcie_width_lanes ecc_corrected_errors ecc_uncorrected_errors xid_errors last_xid sm_activity_percent sm_occupancy_percent tensor_activity_percent memory_bandwidth_percent pcie_width_max_lanes pcie_receive_bytes_per_second pcie_transmit_bytes_per_second pcie_replays link_receive_bytes_per_second link_transmit_bytes_per_second link_retries link_errors links_down throttled_seconds recovery_action recent_xid_errors remapped_rows retired_pages memory_repair_pending memory_repair_failed failed_reads health' ;;
+    'gpukit:--compat') _gpukit_words 'dcgm' ;;
     'gpukit:--interval') _gpukit_words '' ;;
     'gpukit:--count') _gpukit_words '' ;;
     'gpukit:--window') _gpukit_words '' ;;
@@ -39,7 +40,11 @@ _gpukit() {
     'gpukit:--to') _gpukit_words '' ;;
     'gpukit:--tenants') _gpukit_paths -f ;;
     'gpukit:--timeout') _gpukit_words '' ;;
-    'gpukit:'*) _gpukit_words '--help --format --fields --verbose --interval --count --window --gpu --root --demo --replay --from --to --tenants --timeout --version check pick measure top serve pmda record report doctor broker tenant run vmm trace' ;;
+    'gpukit:--host') _gpukit_words '' ;;
+    'gpukit:--hosts') _gpukit_paths -f ;;
+    'gpukit:--token-file') _gpukit_paths -f ;;
+    'gpukit:--tls-ca') _gpukit_paths -f ;;
+    'gpukit:'*) _gpukit_words '--help --format --fields --compat --verbose --interval --count --window --gpu --root --demo --replay --from --to --tenants --timeout --host --hosts --token-file --tls-ca --version check pick measure top serve pmda record report doctor broker tenant run vmm trace' ;;
     'gpukit check:--expect') _gpukit_words '' ;;
     'gpukit check:--vendor') _gpukit_words '' ;;
     'gpukit check:--format') _gpukit_words 'table json' ;;
@@ -69,9 +74,6 @@ _gpukit() {
     'gpukit measure:--timeout') _gpukit_words '' ;;
     'gpukit measure:'*) if [[ $current == -* ]]; then _gpukit_words '--help --format --output --interval --gpu --root --demo --replay --timeout'; else _gpukit_paths -c; fi ;;
     'gpukit top:--interval') _gpukit_words '' ;;
-    'gpukit top:--host') _gpukit_words '' ;;
-    'gpukit top:--token-file') _gpukit_paths -f ;;
-    'gpukit top:--tls-ca') _gpukit_paths -f ;;
     'gpukit top:--gpu') _gpukit_words '' ;;
     'gpukit top:--root') _gpukit_paths -d ;;
     'gpukit top:--replay') _gpukit_paths -f ;;
@@ -79,12 +81,17 @@ _gpukit() {
     'gpukit top:--to') _gpukit_words '' ;;
     'gpukit top:--tenants') _gpukit_paths -f ;;
     'gpukit top:--timeout') _gpukit_words '' ;;
-    'gpukit top:'*) _gpukit_words '--help --interval --host --token-file --tls-ca --ascii --gpu --root --demo --replay --tenants --timeout' ;;
+    'gpukit top:--host') _gpukit_words '' ;;
+    'gpukit top:--hosts') _gpukit_paths -f ;;
+    'gpukit top:--token-file') _gpukit_paths -f ;;
+    'gpukit top:--tls-ca') _gpukit_paths -f ;;
+    'gpukit top:'*) _gpukit_words '--help --interval --ascii --gpu --root --demo --replay --from --to --tenants --timeout --host --hosts --token-file --tls-ca' ;;
     'gpukit serve:--listen') _gpukit_words '' ;;
     'gpukit serve:--tls-cert') _gpukit_paths -f ;;
     'gpukit serve:--tls-key') _gpukit_paths -f ;;
     'gpukit serve:--token-file') _gpukit_paths -f ;;
     'gpukit serve:--max-age') _gpukit_words '' ;;
+    'gpukit serve:--compat') _gpukit_words 'dcgm' ;;
     'gpukit serve:--gpu') _gpukit_words '' ;;
     'gpukit serve:--root') _gpukit_paths -d ;;
     'gpukit serve:--replay') _gpukit_paths -f ;;
@@ -92,7 +99,7 @@ _gpukit() {
     'gpukit serve:--to') _gpukit_words '' ;;
     'gpukit serve:--tenants') _gpukit_paths -f ;;
     'gpukit serve:--timeout') _gpukit_words '' ;;
-    'gpukit serve:'*) _gpukit_words '--help --listen --tls-cert --tls-key --token-file --max-age --processes --compat --command-lines --gpu --root --demo --replay --tenants --timeout' ;;
+    'gpukit serve:'*) _gpukit_words '--help --listen --tls-cert --tls-key --token-file --max-age --processes --compat --command-lines --gpu --root --demo --replay --from --to --tenants --timeout' ;;
     'gpukit pmda:--domain') _gpukit_words '' ;;
     'gpukit pmda:--log') _gpukit_paths -f ;;
     'gpukit pmda:--max-age') _gpukit_words '' ;;

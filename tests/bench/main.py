@@ -19,6 +19,7 @@ GROUPS = {
             broker.sandbox,
             broker.copies,
             vm,
+            monitor.fleet,
             monitor.gpus,
             monitor.compat,
             broker.objects,

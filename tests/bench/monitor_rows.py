@@ -30,8 +30,9 @@ from tests.bench.measure import (
     with_mounts,
 )
 from tests.monitor.nvml.machine import GPU, Machine
+from tests.monitor.top.servers import fake
 from tests.support import prometheus
-from tests.support.gpukit import BINARY
+from tests.support.gpukit import BINARY, run
 from tests.support.peers import free_port, wait_for
 
 
@@ -255,6 +256,33 @@ def top(folder):
         )
         our_cpu, their_cpu = cpu_per_second(ours, theirs)
         row("`top`, 5,000 real sleeping processes", our_cpu, "nvtop", their_cpu, "ms", 1 / 5)
+
+
+def fleet(folder):
+    """One server plays all hosts, each with 8 cards, and compresses as `serve` does."""
+    tree, _ = amd_machine(folder / "node", 8)
+    body = gzip.compress(
+        run("--root", tree.root, "--format", "json", "--count", "1").stdout.encode()
+    )
+    head = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: %d\r\n\r\n" % len(body)
+    asked = []
+
+    def watch(count):
+        (folder / "hosts").write_text("".join(f"{server}/{i}\n" for i in range(count)))
+        with contextlib.ExitStack() as stack:
+            screen = Screen(
+                stack, [BINARY, "top", "--hosts", folder / "hosts"], ready=b"%d ok" % count
+            )
+            asked.clear()
+            start = time.monotonic()
+            (cpu,) = cpu_per_second(screen)
+            return cpu, [(time.monotonic() - start) * count / len(asked)]
+
+    with fake(lambda _: asked.append(1) or [head + body]) as server:
+        (few_cpu, _), (many_cpu, interval) = watch(100), watch(1000)
+    row("`top` on 1,000 hosts of 8 cards, CPU a second", many_cpu, "100 hosts", few_cpu, "ms", 10)
+    bound("The same, against one core", many_cpu, "ms", 1000)
+    bound("Time between two readings of each of those hosts", interval, "s", 1.1)
 
 
 def gpus(folder):

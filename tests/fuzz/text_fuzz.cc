@@ -14,6 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "app/cli/command.h"
 #include "app/cli/parser.h"
+#include "app/hosts/host_list.h"
 #include "app/pmda/pmcd_conf.h"
 #include "hal/linux/fdinfo.h"
 #include "hal/linux/gpu_metrics.h"
@@ -24,6 +25,7 @@
 #include "platform/http_server/http_server.h"
 #include "platform/http_token/http_token.h"
 #include "platform/process/family.h"
+#include "platform/process/usage_text.h"
 #include "platform/size.h"
 #include "platform/text.h"
 #include "platform/time_text.h"
@@ -168,6 +170,30 @@ bool ProcessStat(std::string_view text) {
   return ParseProcessStat(text).has_value();
 }
 
+bool Usage(std::string_view text) {
+  const std::optional<ProcessUsage> process = ParseProcessUsage(text, 100, 65536);
+  const std::optional<double> uptime = ParseUptimeSeconds(text);
+  const std::optional<CpuTicks> ticks = ParseCpuTicks(text);
+  const std::optional<HostMemory> memory = ParseHostMemory(text);
+  Require(!process || process->identity.pid >= 0, "a pid names no process group");
+  Require(!uptime || (std::isfinite(*uptime) && *uptime >= 0), "an uptime is a number");
+  Require(!ticks || ticks->busy <= ticks->all, "the busy time is part of all");
+  Require(!memory || memory->used_bytes <= memory->total_bytes, "used memory is part of all");
+  return process || uptime || ticks || memory;
+}
+
+bool HostFile(std::string_view text) {
+  HostList list({});
+  if (!list.AddLines(text).ok()) return false;
+  const size_t count = list.hosts().size();
+  Require(count > 0 && count <= HostList::kMostHosts, "a list has hosts, within the limit");
+  Require(list.AddLines(text).ok() && list.hosts().size() == count, "a host counts once");
+  for (const Host& host : list.hosts()) {
+    Require(Printable(host.address) == host.address, "an address is printable");
+  }
+  return true;
+}
+
 bool CommandLine(std::string_view text) {
   bool on = false;
   int64_t count = 1;
@@ -205,8 +231,8 @@ constexpr Parser kParsers[] = {
     {'a', Address},  {'c', CommandLine},  {'e', CounterName}, {'f', Fdinfo},
     {'g', Table},    {'k', KernelRecord}, {'i', PnpId},       {'l', Location},
     {'m', PmcdConf}, {'p', Pci},          {'s', Size},        {'t', Unicode},
-    {'u', Link},     {'w', When},         {'r', ProcessStat},
-    {'T', Token},
+    {'u', Link},     {'w', When},         {'r', ProcessStat}, {'T', Token},
+    {'H', HostFile}, {'U', Usage},
 };
 
 }  // namespace

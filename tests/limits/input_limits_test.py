@@ -187,9 +187,15 @@ def test_durations():
         assert re.search("not between 0 and 24h|not a duration", refusal(*flags, text))
 
 
-def test_hosts_of_top():
-    assert "terminal" in refusal("top", "--host", ",".join(["127.0.0.1"] * 64), status=1)
-    assert "at most 64" in refusal("top", "--host", ",".join(["127.0.0.1"] * 10_000))
+def test_hosts(tmp_path):
+    def hosts(count):
+        (tmp_path / "hosts").write_text("".join(f"127.0.0.1:1/{i}\n" for i in range(count)))
+        return "top", "--hosts", tmp_path / "hosts"
+
+    assert "terminal" in refusal(*hosts(1000), status=1)
+    assert "line 1000: give at most 1000 hosts" in refusal(*hosts(1000), "--host", "127.0.0.1:1")
+    assert "line 1001: give at most 1000 hosts" in refusal(*hosts(10_000))
+    assert "larger than 1 MiB" in refusal("top", "--hosts", "/dev/zero")
 
 
 def test_http_request():

@@ -5,61 +5,14 @@ import gzip
 import itertools
 import json
 import re
-import socket
-import socketserver
-import subprocess
-import threading
 import time
 
 import pytest
 
+from tests.monitor.top.servers import OK, fake, port, serve
 from tests.monitor.top.terminal import eventually
 from tests.support.certificates import make_certificate
-from tests.support.gpukit import BINARY, PATIENT, run, snapshot
-
-OK = b"HTTP/1.1 200 OK\r\n\r\n"
-
-
-@contextlib.contextmanager
-def serve(*flags):
-    command = [BINARY, "serve", "--demo", *PATIENT, "--listen", "127.0.0.1:0", *flags]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"127\.0\.0\.1:\d+", server.stderr.readline())[0]
-        finally:
-            server.terminate()
-
-
-@contextlib.contextmanager
-def fake(reply):
-    """Sends each client the pieces that `reply(request_line)` yields."""
-
-    class Handler(socketserver.StreamRequestHandler):
-        def handle(self):
-            with contextlib.suppress(OSError):
-                request = self.rfile.readline()
-                while self.rfile.readline().strip():
-                    pass
-                for piece in reply(request):
-                    self.wfile.write(piece)
-
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
-        server.daemon_threads = True
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        try:
-            yield f"127.0.0.1:{server.server_address[1]}"
-        finally:
-            server.shutdown()
-
-
-@contextlib.contextmanager
-def port(listening):
-    """One that refuses connections, or takes them and never answers."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        if listening:
-            held.listen(100)
-        yield f"127.0.0.1:{held.getsockname()[1]}"
+from tests.support.gpukit import run, snapshot
 
 
 def drip(_):
@@ -222,9 +175,8 @@ def test_gpu_chooses_on_each_host(terminal):
         (":9835", "is not [http[s]://]HOST"),
         ("user@127.0.0.1", "is not [http[s]://]HOST"),
         ("127.0.0.1/a\r\nb", "is not [http[s]://]HOST"),
-        (",".join(["127.0.0.1"] * 65), "at most 64"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_wrong_address_is_wrong_usage(text, message):
     assert message in run("top", "--host", text, status=2).stderr

@@ -198,6 +198,93 @@ def test_seeking(terminal):
     terminal.quit()
 
 
+def evening(seconds):
+    """A frame for each, from 2026-01-01T20:00Z. The GPU is at 90 % in the first ten minutes and at
+    30 % later, and is lost in minutes 20 and 40."""
+    start_ms = 1_767_297_600_000
+    lost = 'words: "lost" gpus { id: "id0" name: "Card 0." state_word: 10 }'
+    kinds = [encode(f"{WORDS} {text}") for text in (gpu(0, 30), gpu(0, 90), lost)]
+
+    def one(second):
+        ms = start_ms + 1000 * second
+        time = b"\x08" + bytes(ms >> shift & 127 | 128 * (shift < 35) for shift in range(0, 42, 7))
+        return frame(kinds[2 if second // 60 in (20, 40) else second < 600] + time)
+
+    return HEADER + b"".join(map(one, seconds))
+
+
+@pytest.mark.parametrize("form", ["version 1", "version 2", "out of order"])
+def test_going_to_a_local_time_and_to_events(terminal, form):
+    seconds = list(range(0, 3600, 5))
+    if form == "out of order":
+        seconds = seconds[:100] + seconds[400:600] + seconds[100:400] + seconds[600:]
+    (terminal.folder / "r").write_bytes(evening(seconds))
+    if form == "version 2":
+        run("record", terminal.folder / "new", "--replay", terminal.folder / "r")
+        (terminal.folder / "new").rename(terminal.folder / "r")
+    terminal.start("--replay", "r", *STILL, env=["TZ=XXX-2"]).shows(r"2026-01-01 22:00:00 \+0200")
+    for typed, shown in [
+        ("22:30", "22:30:00"),
+        ("+61s", "22:01:05"),
+        ("-10m", "22:49:55"),
+        ("2026-01-01T20:15Z", "22:15:00"),
+        ("soon", "'soon' is not a time"),
+        ("23:30", "goes from 2026-01-01 22:00:00 to 2026-01-01 22:59:55"),
+    ]:
+        terminal.press("g", typed, "Enter")
+        terminal.shows(shown, "PAUSED")
+    terminal.press("n")
+    terminal.shows("22:20:00", r"Event \d of \d+: GPU 0: ", " lost ")
+    terminal.press("n")
+    terminal.shows("22:21:00", "GPU 0: it is healthy again")
+    terminal.press("N")
+    terminal.shows("22:20:00")
+    terminal.press("End", "n")
+    terminal.shows("No later event", "22:59:55")
+    terminal.quit()
+
+
+def test_zooming_out_to_an_hour_with_mean_and_peak(terminal):
+    (terminal.folder / "r").write_bytes(evening(range(0, 3600, 2)))
+    terminal.start("--replay", "r", *STILL).shows("REPLAY")
+    terminal.press("End", "z", "z")
+    terminal.shows("zoom 5m", "last 5m", "mean 30% peak 30%")
+    terminal.press("z", "z", "z")
+    # Ten minutes at 90 % and 48 at 30 %.
+    terminal.shows("zoom 60m", "last 60m", "mean 40% peak 90%", "mean 61 C peak 61 C")
+    terminal.press("v")
+    terminal.shows("MEAN PEAK", "30% .* 40% +90%")
+    terminal.press("Z")
+    terminal.shows("zoom 15m", "30% .* 30% +30%")
+    terminal.quit()
+
+
+def test_long_commands_scroll_to_their_end_and_back(terminal):
+    command = "train " + " ".join(f"--é{i}" for i in range(400))
+    process = f'processes {{ pid: 7 name: "train" command: "{command}" source_word: 2 }}'
+    still(terminal, gpu(0, more=process))
+    terminal.shows("train --é0", without="--é9 ")
+    terminal.press(">")
+    terminal.shows("7 +train --é0 .* --é9 ")
+    terminal.press(*">" * 400)
+    terminal.shows("7 .* --é398 --é399$")
+    terminal.press(*"<" * 400)
+    terminal.shows("USER", "train --é0")
+
+
+def test_partitions_have_rows(terminal):
+    mig = f"""partitions {{ id: "0" name: "MIG 3g.40gb" memory_total_bytes: {40 << 30}
+                            memory_used_bytes: {10 << 30} }}
+        partitions {{ id: "1" name: "MIG 1g.10gb" memory_total_bytes: {10 << 30} }}
+        allocations_known: true allocations {{ partition: "1" units: 1 workload {{ job: "71" }} }}
+        processes {{ pid: 7 name: "train" partition: "0" source_word: 2 }}"""
+    still(terminal, gpu(0, more=mig))
+    rows = (r"0:0 +MIG 3g.40gb ■+·+ 10\.0/40\.0 GiB +train", r"0:1 .* -/10\.0 GiB +job 71")
+    terminal.shows(*rows, "0:0 +7 ")
+    terminal.press("i")
+    terminal.shows(*rows, without="Card")
+
+
 def test_messages_stay_off_the_screen_until_asked_for_or_the_end(terminal):
     frames = counting(2)
     (terminal.folder / "r").write_bytes(HEADER + frames[0] + b"junk" + frames[1] + bytes(9))
