@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
+#include <iterator>
 #include <span>
 #include <string_view>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "exporters/common/format.h"
 #include "exporters/top/history.h"
 #include "exporters/top/slicer.h"
@@ -19,7 +18,8 @@
 namespace gpukit::top {
 namespace {
 
-constexpr int kTitleRows = 2;
+constexpr int kTitleRows = 3;
+constexpr int kNarrowestWithReasons = 100;
 
 // Each has a cell for the mark of a part.
 constexpr int kGpuCells = 4;
@@ -81,13 +81,13 @@ void DrawFigures(Slicer& cells, const Layout& layout, const Totals& totals, bool
               Spell(cells.Rest(), {.value = totals.hottest_celsius}, Series::kTemperature));
 }
 
-void DrawHeads(const Canvas& row, const Layout& layout, std::string_view host) {
+void DrawHeads(const Canvas& row, const Layout& layout) {
   const int gauge = layout.gauge > 0 ? layout.gauge + 1 : 0;
   Slicer heads(row);
   const auto head = [&](int width, std::string_view text, Series series) {
     heads.Right(width, text, {ToneOf(series), /*bold=*/true});
   };
-  heads.Take(layout.host).Text(0, host, kHeading);
+  heads.Take(layout.host).Text(0, "HOST", kHeading);
   heads.Right(kGpuCells, "GPUS", kHeading);
   head(gauge + kPercentCells, "UTIL ", Series::kUtilization);
   head(gauge + kMemoryCells, "MEMORY ", Series::kMemory);
@@ -96,25 +96,32 @@ void DrawHeads(const Canvas& row, const Layout& layout, std::string_view host) {
   heads.Rest().Text(1, "STATE", kHeading);
 }
 
+// "Hosts 1-20 of 40: 1 DOWN, 39 ok".
+void DrawTitle(const Canvas& row, const Scene& scene, std::span<const size_t> places,
+               std::string_view which) {
+  std::array<size_t, std::size(kStandings)> counts{};
+  for (const size_t place : places) ++counts[RankOf(*scene.machines[place])];
+  row.Fill(row.Pick("─", "-"), kFaint);
+  int x = row.Text(row.Text(1, " Hosts ", kBold), which, kFaint);
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] == 0) continue;
+    x = row.Text(x, absl::StrCat(" ", counts[i], " ", kStandings[i].name, " "),
+                 kStandings[i].style);
+  }
+}
+
 void DrawTotals(const Canvas& row, const Layout& layout, const Scene& scene,
-                std::span<const size_t> places, std::string_view label) {
+                std::span<const size_t> places) {
   Totals totals;
   bool all_hosts = true;
-  std::array<size_t, std::size(kStandings)> counts{};
   for (const size_t place : places) {
     const Machine& machine = *scene.machines[place];
     totals.Add(machine.summary.totals);
     all_hosts = all_hosts && machine.state == Machine::State::kUp;
-    ++counts[RankOf(machine)];
   }
   Slicer cells(row);
-  cells.Take(layout.host).Text(0, label, kBold);
+  cells.Take(layout.host).Text(0, "all", kBold);
   DrawFigures(cells, layout, totals, all_hosts);
-  std::vector<std::string> states;
-  for (size_t i = 0; i < counts.size(); ++i) {
-    if (counts[i] > 0) states.push_back(absl::StrCat(counts[i], " ", kStandings[i].name));
-  }
-  cells.Rest().Text(1, absl::StrJoin(states, ", "), kBold);
 }
 
 void DrawHost(const Canvas& row, const Layout& layout, const Machine& machine, bool chosen) {
@@ -125,9 +132,11 @@ void DrawHost(const Canvas& row, const Layout& layout, const Machine& machine, b
     address.replace(room / 2, address.size() - room + 1, "~");
   }
   cells.Take(layout.host).Text(0, address, {Tone::kAccent, /*bold=*/chosen, /*inverted=*/chosen});
-  const bool up = machine.state == Machine::State::kUp;
-  if (up) DrawFigures(cells, layout, machine.summary.totals, /*all_hosts=*/true);
-  cells.Rest().Text(up ? 1 : 0, StateOf(machine), kStandings[RankOf(machine)].style);
+  // On a narrow screen, a problem takes the place of the figures.
+  const bool figures = machine.state == Machine::State::kUp &&
+                       (machine.summary.problem.empty() || row.width() >= kNarrowestWithReasons);
+  if (figures) DrawFigures(cells, layout, machine.summary.totals, /*all_hosts=*/true);
+  cells.Rest().Text(figures ? 1 : 0, StateOf(machine), kStandings[RankOf(machine)].style);
 }
 
 }  // namespace
@@ -166,17 +175,17 @@ void HostTable::Draw(const Canvas& canvas, const Scene& scene) {
   const int count = static_cast<int>(places.size());
   const int shown = std::clamp(canvas.height() - kTitleRows, 0, count);
   cursor_.Fit(count, shown);
-  const std::string heading =
-      shown < count ? absl::StrCat(cursor_.first + 1, "-", cursor_.first + shown, "/", count)
-                    : "HOST";
-  const std::string label = filter_.empty() ? "all" : absl::StrCat("'", filter_, "'");
-  size_t longest = std::max(heading.size(), label.size());
+  const std::string which = absl::StrCat(
+      shown < count ? absl::StrCat(cursor_.first + 1, "-", cursor_.first + shown, " of ") : "",
+      count, filter_.empty() ? " " : absl::StrCat(" matching '", filter_, "' "));
+  size_t longest = 4;
   for (const auto& machine : scene.machines) longest = std::max(longest, machine->address.size());
   const Layout layout = {.host = std::min(static_cast<int>(longest), canvas.width() / 4),
                          .gauge = canvas.width() >= 120 ? canvas.width() / 12 : 0};
 
-  DrawHeads(canvas.Row(0), layout, heading);
-  DrawTotals(canvas.Row(1), layout, scene, places, label);
+  DrawTitle(canvas.Row(0), scene, places, which);
+  DrawHeads(canvas.Row(1), layout);
+  DrawTotals(canvas.Row(2), layout, scene, places);
   for (int y = 0; y < shown; ++y) {
     const int i = cursor_.first + y;
     DrawHost(canvas.Row(kTitleRows + y), layout, *scene.machines[places[i]], i == cursor_.chosen);

@@ -54,19 +54,22 @@ def test_a_row_for_each_host_with_problems_first_and_totals(terminal):
         terminal.resize(119, 24)
         terminal.start("--hosts", listing(terminal.folder, [f"{server}/{name}" for name in "abcd"]))
         screen = terminal.shows(
-            r"all +6 +50%\* +48\.0/96\.0 GiB\* +500 W\* +80°C +1 DOWN, 1 \w+, 2 ok",
+            r"all +6 +50%\* +48\.0/96\.0 GiB\* +500 W\* +80°C$",
+            "Hosts 4  1 DOWN  1 failed  2 ok",
             r"/a +2 +20% +16\.0/32\.0 GiB +200 W +20°C +ok",
             r"/b +2 +50% +16\.0/32\.0 GiB +100 W\* +50°C +ok",
             r"/c +2 +80% .* GPU 1: .*ECC",
             "/d +DOWN: HTTP status 503",
         )
         assert re.findall(r"/([a-d]) ", screen) == list("dcab")
+        terminal.resize(80, 24)
+        terminal.shows("/c +failed: GPU 1: uncorrected ECC")
         terminal.press("Down", "Down", "Enter")
         terminal.shows("Card20", without="Card[58]0|down")
         terminal.press("Escape")
         terminal.shows("STATE")
         terminal.press("/", "/b", "Enter")
-        terminal.shows(r"'/b' +2 +50% ", without="/a ")
+        terminal.shows("1 matching '/b'", "all +2 +50% ", without="/a ")
         terminal.press("f")
         terminal.shows("Card20", "Card50", "Card80")
         terminal.quit()
@@ -77,7 +80,7 @@ def test_a_thousand_hosts_under_a_low_limit_on_files(terminal):
         hosts = listing(terminal.folder, [f"{server}/{i}" for i in range(1000)])
         terminal.start("--hosts", hosts, "--interval", "5s", setup="ulimit -Sn 32")
         screen = terminal.shows("1000 hosts", r"all +1998 +50%\* +15\.6/31\.2 TiB\* +200 kW\*")
-        assert "999 DOWN" in screen.splitlines()[3]
+        assert "999 DOWN" in screen.splitlines()[4]
         terminal.quit()
 
 
