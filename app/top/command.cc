@@ -85,7 +85,6 @@ absl::Status Show(Feeds feeds, FeedState& state, const TopOptions& options,
 }
 
 absl::Status Top(const TopOptions& options, const ReadOptions& read) {
-  if (absl::Status status = CheckReadFlags(read); !status.ok()) return status;
   if (options.interval < std::chrono::milliseconds(10)) {
     return absl::InvalidArgumentError("--interval must be at least 10ms");
   }
