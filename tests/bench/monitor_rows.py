@@ -271,7 +271,7 @@ def fleet(folder):
         (folder / "hosts").write_text("".join(f"{server}/{i}\n" for i in range(count)))
         with contextlib.ExitStack() as stack:
             screen = Screen(
-                stack, [BINARY, "top", "--hosts", folder / "hosts"], ready=b"%d ok" % count
+                stack, [BINARY, "top", "--hosts", folder / "hosts"], ready=b"%d GPUs" % (8 * count)
             )
             asked.clear()
             start = time.monotonic()
