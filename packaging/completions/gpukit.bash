@@ -40,7 +40,11 @@ _gpukit() {
     'gpukit:--to') _gpukit_words '' ;;
     'gpukit:--tenants') _gpukit_paths -f ;;
     'gpukit:--timeout') _gpukit_words '' ;;
-    'gpukit:'*) _gpukit_words '--help --format --fields --compat --verbose --interval --count --window --gpu --root --demo --replay --from --to --tenants --timeout --version check pick measure top serve pmda record report doctor broker tenant run runtime device-plugin vmm trace' ;;
+    'gpukit:--host') _gpukit_words '' ;;
+    'gpukit:--hosts') _gpukit_paths -f ;;
+    'gpukit:--token-file') _gpukit_paths -f ;;
+    'gpukit:--tls-ca') _gpukit_paths -f ;;
+    'gpukit:'*) _gpukit_words '--help --format --fields --compat --verbose --interval --count --window --gpu --root --demo --replay --from --to --tenants --timeout --host --hosts --token-file --tls-ca --version check pick measure top serve pmda record report doctor broker tenant run runtime device-plugin vmm trace' ;;
     'gpukit check:--expect') _gpukit_words '' ;;
     'gpukit check:--vendor') _gpukit_words '' ;;
     'gpukit check:--format') _gpukit_words 'table json' ;;
@@ -70,9 +74,6 @@ _gpukit() {
     'gpukit measure:--timeout') _gpukit_words '' ;;
     'gpukit measure:'*) if [[ $current == -* ]]; then _gpukit_words '--help --format --output --interval --gpu --root --demo --replay --timeout'; else _gpukit_paths -c; fi ;;
     'gpukit top:--interval') _gpukit_words '' ;;
-    'gpukit top:--host') _gpukit_words '' ;;
-    'gpukit top:--token-file') _gpukit_paths -f ;;
-    'gpukit top:--tls-ca') _gpukit_paths -f ;;
     'gpukit top:--gpu') _gpukit_words '' ;;
     'gpukit top:--root') _gpukit_paths -d ;;
     'gpukit top:--replay') _gpukit_paths -f ;;
@@ -80,7 +81,11 @@ _gpukit() {
     'gpukit top:--to') _gpukit_words '' ;;
     'gpukit top:--tenants') _gpukit_paths -f ;;
     'gpukit top:--timeout') _gpukit_words '' ;;
-    'gpukit top:'*) _gpukit_words '--help --interval --host --token-file --tls-ca --ascii --gpu --root --demo --replay --from --to --tenants --timeout' ;;
+    'gpukit top:--host') _gpukit_words '' ;;
+    'gpukit top:--hosts') _gpukit_paths -f ;;
+    'gpukit top:--token-file') _gpukit_paths -f ;;
+    'gpukit top:--tls-ca') _gpukit_paths -f ;;
+    'gpukit top:'*) _gpukit_words '--help --interval --ascii --gpu --root --demo --replay --from --to --tenants --timeout --host --hosts --token-file --tls-ca' ;;
     'gpukit serve:--listen') _gpukit_words '' ;;
     'gpukit serve:--tls-cert') _gpukit_paths -f ;;
     'gpukit serve:--tls-key') _gpukit_paths -f ;;

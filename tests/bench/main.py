@@ -22,6 +22,7 @@ GROUPS = {
             broker.copies,
             container,
             vm,
+            monitor.fleet,
             monitor.gpus,
             monitor.compat,
             broker.objects,
