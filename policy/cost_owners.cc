@@ -100,8 +100,8 @@ std::optional<bool> GpuHolders::Wastes(const Gpu& gpu, const Holder& holder) con
     all_known &= busy.has_value();
   }
   if (holder.allocations.empty()) {
-    if (all_known) return true;
-    return holders_.size() == 1 && gpu.processes_reason.empty() ? rests : std::nullopt;
+    if (holders_.size() == 1 && gpu.processes_reason.empty() && rests) return rests;
+    return all_known ? std::optional(true) : std::nullopt;
   }
   std::optional<bool> idle = true;
   for (const size_t place : holder.allocations) {

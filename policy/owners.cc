@@ -118,7 +118,12 @@ std::optional<bool> IsIdle(const Gpu& gpu, const Allocation& allocation) {
   }
   const std::optional<double> used = Utilization(own);
   if (used && *used >= kIdleBelowPercent) return false;
-  if (used && all_known) return true;
+  // Work that cannot be traced to a process is put down to the GPU's only holder.
+  const bool sole = gpu.allocations && std::ranges::all_of(*gpu.allocations, [&](const auto& each) {
+                      return each.workload == allocation.workload;
+                    });
+  const bool untraced = sole && rests.has_value() && own.size() == gpu.processes.size();
+  if (used && all_known && !untraced) return true;
 
   for (const Sensor& sensor : gpu.sensors) {
     if (sensor.metric == Metric::kSmActivity && sensor.name == allocation.partition &&
@@ -126,10 +131,6 @@ std::optional<bool> IsIdle(const Gpu& gpu, const Allocation& allocation) {
       return sensor.value.number < kIdleBelowPercent;
     }
   }
-  // Work that cannot be traced to a process is put down to the GPU's only holder.
-  const bool sole = gpu.allocations && std::ranges::all_of(*gpu.allocations, [&](const auto& each) {
-                      return each.workload == allocation.workload;
-                    });
   return sole ? rests : std::nullopt;
 }
 

@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "policy/health.h"
@@ -33,9 +34,6 @@ std::string Mebibytes(double bytes) {
 
 // Empty if nobody uses it.
 std::string WhyInUse(const Gpu& gpu) {
-  if (gpu.allocations && !gpu.allocations->empty()) {
-    return "is allocated to " + NameOf(gpu.allocations->front().workload);
-  }
   if (const size_t count = gpu.processes.size(); count > 0) {
     return absl::StrCat("has ", count, count == 1 ? " process" : " processes");
   }
@@ -53,14 +51,37 @@ std::string WhyInUse(const Gpu& gpu) {
   return "may be in use: " + gpu.processes_reason;
 }
 
+// Empty if no scheduler has given it away. A scheduler is listed only where it is installed.
+std::string WhyAllocated(const Snapshot& snapshot, const Gpu& gpu) {
+  if (gpu.allocations) {
+    return gpu.allocations->empty()
+               ? ""
+               : "is allocated to " + NameOf(gpu.allocations->front().workload);
+  }
+  for (const BackendStatus& backend : snapshot.backends) {
+    if (backend.name != "kubelet" && backend.name != "slurm") continue;
+    return "may be allocated: " + (backend.message.empty()
+                                       ? backend.name + " does not say which GPU it means"
+                                       : backend.message);
+  }
+  return "";
+}
+
 // Empty if it will do.
-std::string Objection(const Gpu& gpu, const PickRequest& request) {
+std::string Objection(const Snapshot& snapshot, const Gpu& gpu, const PickRequest& request) {
+  if (request.job_gpus &&
+      !absl::StrContains("," + *request.job_gpus + ",", absl::StrCat(",", gpu.index, ","))) {
+    return "is not among this job's GPUs";
+  }
   if (const Health health = HealthOf(gpu); health.state != Health::State::kOk) {
     return absl::StrCat("is not healthy: ", Summary(health));
   }
   const auto is_mig = [](const Partition& part) { return part.uuid.starts_with("MIG-"); };
   if (std::ranges::any_of(gpu.partitions, is_mig)) return "is split into MIG instances";
-  if (!request.free_bytes) return WhyInUse(gpu);
+  if (!request.free_bytes) {
+    const std::string allocated = request.job_gpus ? "" : WhyAllocated(snapshot, gpu);
+    return allocated.empty() ? WhyInUse(gpu) : allocated;
+  }
   const std::optional<double> free = FreeBytes(gpu);
   if (!free) return "does not tell its free memory";
   return *free < static_cast<double>(*request.free_bytes)
@@ -70,7 +91,8 @@ std::string Objection(const Gpu& gpu, const PickRequest& request) {
 
 auto Rank(const Gpu* gpu) {
   const Value& busy = (*gpu)[Metric::kUtilization];
-  return std::tuple(!WhyInUse(*gpu).empty(), -FreeBytes(*gpu).value_or(0),
+  const bool allocated = gpu->allocations && !gpu->allocations->empty();
+  return std::tuple(allocated || !WhyInUse(*gpu).empty(), -FreeBytes(*gpu).value_or(0),
                     busy.fresh() ? busy.number : 0, gpu->index);
 }
 
@@ -82,11 +104,18 @@ absl::StatusOr<std::vector<std::string>> Pick(const Snapshot& snapshot,
   const auto is_nvidia = [](const Gpu& gpu) { return gpu.identity.vendor == "nvidia"; };
   if (vendor.empty() && std::ranges::any_of(snapshot.gpus, is_nvidia)) vendor = "nvidia";
 
+  const auto is_chosen = [&](const Gpu& gpu) { return gpu.identity.vendor == vendor; };
+  if (!vendor.empty() && vendor != "nvidia" && vendor != "amd" && vendor != "intel" &&
+      vendor != "apple" && std::ranges::none_of(snapshot.gpus, is_chosen)) {
+    return absl::InvalidArgumentError("there is no vendor '" + request.vendor +
+                                      "'; try nvidia, amd or intel");
+  }
+
   std::vector<const Gpu*> fit;
   std::vector<std::pair<std::string, std::vector<int>>> objections;  // With their GPUs' indexes.
   for (const Gpu& gpu : snapshot.gpus) {
     const std::string objection = vendor.empty() || gpu.identity.vendor == vendor
-                                      ? Objection(gpu, request)
+                                      ? Objection(snapshot, gpu, request)
                                       : "is not of the vendor " + vendor;
     if (objection.empty()) {
       fit.push_back(&gpu);

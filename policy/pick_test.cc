@@ -65,6 +65,18 @@ TEST(PickTest, WhatCannotBeSeenIsNotFree) {
   EXPECT_EQ(WhyNot(gpu, {.free_bytes = 1}), "does not tell its free memory");
 }
 
+TEST(PickTest, BesideASchedulerThatCannotBeReadOnlyAJobsOwnGpusAreFree) {
+  Snapshot snapshot = {.gpus = {Card(), Card()},
+                       .backends = {{"slurm", BackendStatus::State::kAbsent, "only root can see"}}};
+  snapshot.gpus[1].index = 1;
+  snapshot.gpus[1].identity.uuid = "own";
+  EXPECT_TRUE(
+      Pick(snapshot, {}).status().message().ends_with("may be allocated: only root can see"));
+  snapshot.gpus[1].allocations = {{{.workload = {.job = "7"}}}};
+  EXPECT_EQ(*Pick(snapshot, {.job_gpus = "1,10"}), std::vector<std::string>{"own"});
+  EXPECT_FALSE(Pick(snapshot, {.job_gpus = ""}).ok());
+}
+
 TEST(PickTest, OnlyHealthyWholeGpusWillDo) {
   Gpu gpu = Card();
   gpu[Metric::kEccUncorrected] = Value::Fresh(2, Source::kNvml);
@@ -87,6 +99,7 @@ TEST(PickTest, VendorsAreNotMixedWithNvidia) {
   EXPECT_TRUE(
       Picked({Card(40), amd, amd}).ends_with("; each of GPUs 1, 2 is not of the vendor nvidia"));
   EXPECT_EQ(Picked({Card(), amd}, {.vendor = "AMD"}), "b");
+  EXPECT_TRUE(absl::IsInvalidArgument(Pick({.gpus = {amd}}, {.vendor = "nvdia"}).status()));
   EXPECT_EQ(*Pick({.gpus = {amd}}, {}), std::vector<std::string>{"0000:03:00.0"});
 }
 

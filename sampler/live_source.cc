@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -10,9 +11,20 @@
 #include "sampler/gpu_filter.h"
 
 namespace gpukit {
+namespace {
+
+// In a pod, the host's name is the pod's. Manifests pass the node's as dcgm-exporter's do.
+std::string NodeName() {
+  const char* const node = std::getenv("NODE_NAME");
+  return node != nullptr && *node != 0 && std::getenv("KUBERNETES_SERVICE_HOST") != nullptr
+             ? node
+             : HostName();
+}
+
+}  // namespace
 
 LiveSource::LiveSource(const Backends& backends, Options options)
-    : options_(std::move(options)), host_(HostName()), collector_(backends, options_.timeout) {
+    : options_(std::move(options)), host_(NodeName()), collector_(backends, options_.timeout) {
   for (const std::shared_ptr<Backend>& backend : backends) backend->Want(options_.wishes);
 }
 

@@ -42,8 +42,11 @@ void AddHostFlags(HostOptions& options, std::vector<Flag>& flags) {
         "Show another machine's 'gpukit serve', not this machine: HOST, HOST:PORT or an http or "
         "https URL; repeatable",
         &options.addresses},
-       {"--hosts", "FILE", "Show the machines in this file, one a line; at most 1000",
-        &options.file},
+       {.name = "--hosts",
+        .value_name = "FILE",
+        .help = "Show the machines in this file, one a line; repeatable, up to 1000 in all",
+        .target = &options.files,
+        .keeps_commas = true},
        {"--token-file", "FILE", "Send the bearer token in this file to every host",
         &options.token_file},
        {"--tls-ca", "FILE",
@@ -53,13 +56,13 @@ void AddHostFlags(HostOptions& options, std::vector<Flag>& flags) {
 }
 
 absl::StatusOr<std::vector<Host>> ReadHosts(const HostOptions& options, const ReadOptions& read) {
-  if (options.addresses.empty() && options.file.empty()) {
+  if (options.addresses.empty() && options.files.empty()) {
     if (options.token_file.empty() && options.ca_file.empty()) return std::vector<Host>();
     return absl::InvalidArgumentError("--token-file and --tls-ca go only with --host or --hosts");
   }
   if (read.demo || !read.root.empty() || !read.replay.empty() || !read.tenants.empty()) {
     return absl::InvalidArgumentError(
-        absl::StrCat(options.file.empty() ? "--host" : "--hosts",
+        absl::StrCat(options.files.empty() ? "--host" : "--hosts",
                      " goes with none of --demo, --root, --replay and --tenants"));
   }
   if (absl::Status status = CheckReadFlags(read); !status.ok()) return status;
@@ -72,8 +75,10 @@ absl::StatusOr<std::vector<Host>> ReadHosts(const HostOptions& options, const Re
   for (const std::string& address : options.addresses) {
     if (const absl::Status status = list.Add(address); !status.ok()) return Blame("--host", status);
   }
-  const absl::Status file = options.file.empty() ? absl::OkStatus() : AddFile(options.file, list);
-  if (!file.ok()) return Blame("--hosts " + options.file, file);
+  for (const std::string& file : options.files) {
+    if (const absl::Status status = AddFile(file, list); !status.ok())
+      return Blame("--hosts " + file, status);
+  }
   return list.hosts();
 }
 

@@ -15,7 +15,7 @@ namespace gpukit {
 
 struct HostOptions {
   std::vector<std::string> addresses;
-  std::string file;
+  std::vector<std::string> files;
   std::string token_file;
   std::string ca_file;
 };

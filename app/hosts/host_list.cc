@@ -30,6 +30,14 @@ absl::Status HostList::Add(std::string_view address) {
   if (!url.ok()) return url.status();
   // Whoever names an authority expects TLS, and must not send the token without it by a slip.
   if (!credentials_.ca_file.empty() && !absl::StrContains(address, "://")) url->tls = true;
+  const bool is_local = url->host == "localhost" || url->host == "127.0.0.1" || url->host == "::1";
+  if (!credentials_.token.empty() && !url->tls && !is_local && !absl::StrContains(address, "://")) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("'", address,
+                     "' would get the token unencrypted; write https:// before it, or http:// if "
+                     "you mean that"));
+  }
+  absl::AsciiStrToLower(&url->host);
   // People paste the addresses that they know.
   if (url->path.ends_with("/snapshot") || url->path.ends_with("/metrics")) {
     url->path.erase(url->path.rfind('/'));

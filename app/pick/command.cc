@@ -23,11 +23,15 @@ struct PickOptions {
 };
 
 absl::Status RunPick(PickOptions options, const ReadOptions& read) {
+  if (options.request.free_bytes.value_or(UINT64_MAX) < 1024) {
+    return absl::InvalidArgumentError("--free: a bare number is bytes; write a size such as 8GiB");
+  }
   const auto source = OpenSource(read, {.lasting = false});
   if (!source.ok()) return source.status();
   const absl::StatusOr<Snapshot> snapshot = FirstSnapshot(**source);
   if (!snapshot.ok()) return snapshot.status();
   if (snapshot->demo) read.log("these GPUs are made up");
+  options.request.job_gpus = GpusOfOwnJob();
   options.request.count = static_cast<size_t>(options.count);
   const absl::StatusOr<std::vector<std::string>> names = Pick(*snapshot, options.request);
   return names.ok() ? WriteOutput(Printable(absl::StrJoin(*names, ",")) + "\n") : names.status();
@@ -41,7 +45,8 @@ void AddPickCommand(ReadOptions& read, std::vector<Command>& commands) {
       .name = "pick",
       .summary = "Name free, healthy GPUs, for CUDA_VISIBLE_DEVICES",
       .description =
-          "Prints UUIDs, separated by commas, the least used GPU first; the id stands in for a GPU "
+          "Prints UUIDs, separated by commas, the one with the most free memory first; the id "
+          "stands in for a GPU "
           "without one. If there are too few, it prints none, says why, and exits with 1. It "
           "reserves nothing, so two calls at once may name the same GPU.",
       .flags = {{.name = "-n",

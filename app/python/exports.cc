@@ -84,7 +84,8 @@ int gpukit_pick(const char* gpus, const char* root, bool demo, int64_t count, co
                 const char* vendor, char** out) {
   return Answer(out, [&]() -> Text {
     if (count < 1) return absl::InvalidArgumentError("n must be at least 1");
-    const PickRequest request = {static_cast<size_t>(count), ParseSize(free), vendor};
+    const PickRequest request = {static_cast<size_t>(count), ParseSize(free), vendor,
+                                 GpusOfOwnJob()};
     if (*free != '\0' && !request.free_bytes) {
       return absl::InvalidArgumentError(
           absl::StrCat("free: '", free, "' is not a size such as 8GiB"));

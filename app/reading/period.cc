@@ -53,9 +53,11 @@ absl::Status SelectPeriod(std::string_view from, std::string_view to, recording:
   }
   if (status = reader.Select(period); !status.ok() || !ends) return status;
   if (status = reader.Find(0).status(); !absl::IsOutOfRange(status)) return status;
-  return absl::NotFoundError(
-      absl::StrCat(reader.path(), " holds no snapshot of that time; it goes from ",
-                   FormatTime(ends->from_ms), " to ", FormatTime(ends->to_ms)));
+  const int64_t asked_ms = from.empty() ? period.to_ms : period.from_ms;
+  return absl::NotFoundError(absl::StrCat(reader.path(), " holds no snapshot of that time (",
+                                          from.empty() ? "to " : "from ", FormatTime(asked_ms),
+                                          "); it goes from ", FormatTime(ends->from_ms), " to ",
+                                          FormatTime(ends->to_ms)));
 }
 
 }  // namespace gpukit

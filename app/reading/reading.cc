@@ -1,6 +1,7 @@
 #include "app/reading/reading.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -103,6 +104,13 @@ absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& op
   std::unique_ptr<SnapshotSource> source = FilterGpus(std::move(live), options.gpus);
   if (options.tenants.empty()) return source;
   return WithTenants(std::move(source), options.tenants, options.timeout, options.log);
+}
+
+std::optional<std::string> GpusOfOwnJob() {
+  for (const char* name : {"SLURM_STEP_GPUS", "SLURM_JOB_GPUS"}) {
+    if (const char* const numbers = std::getenv(name)) return numbers;
+  }
+  return std::getenv("SLURM_JOB_ID") == nullptr ? std::nullopt : std::optional<std::string>("");
 }
 
 }  // namespace gpukit

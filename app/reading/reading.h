@@ -7,6 +7,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,9 @@ absl::StatusOr<recording::Reader> OpenRecording(const ReadOptions& options);
 absl::StatusOr<Backends> OpenBackends(const ReadOptions& options);
 absl::StatusOr<std::unique_ptr<SnapshotSource>> OpenSource(const ReadOptions& options,
                                                            const Wishes& wishes = {});
+
+// For PickRequest::job_gpus, from this process's variables.
+std::optional<std::string> GpusOfOwnJob();
 
 }  // namespace gpukit
 

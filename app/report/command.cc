@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "exporters/cost/html.h"
 #include "exporters/cost/json.h"
@@ -74,13 +77,21 @@ absl::StatusOr<Cost> ReadCost(ReadOptions read) {
 
 std::string Render(const Cost& cost, const ReportOptions& options) {
   const auto chosen = [&](const std::string& format) {
-    return options.format.empty() ? options.output.ends_with("." + format)
+    return options.format.empty() ? absl::EndsWithIgnoreCase(options.output, "." + format)
                                   : options.format == format;
   };
   if (chosen("json")) return CostToJson(cost);
-  if (chosen("html")) return CostToHtml(cost);
+  if (chosen("html") || chosen("htm")) return CostToHtml(cost);
   if (!options.output.empty()) return CostToTable(cost, 80, /*color=*/false);
   return CostToTable(cost, std::max(TerminalColumns().value_or(80), 48), WantsColor());
+}
+
+bool HoldsSnapshot(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(std::u8string(path.begin(), path.end()), ignored))
+    return false;
+  absl::StatusOr<recording::Reader> reader = recording::Reader::Open(path, [](std::string_view) {});
+  return reader.ok() && reader->Next(0).ok();
 }
 
 absl::Status Report(const ReportOptions& options, ReadOptions read) {
@@ -88,6 +99,9 @@ absl::Status Report(const ReportOptions& options, ReadOptions read) {
     return absl::InvalidArgumentError("--output names the recording");
   }
   if (!options.output.empty()) {
+    if (HoldsSnapshot(options.output)) {
+      return absl::InvalidArgumentError("--output: " + options.output + " is a recording");
+    }
     if (absl::Status status = CheckWritable(options.output); !status.ok()) return status;
   }
   read.replay = options.path;

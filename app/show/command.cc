@@ -67,7 +67,7 @@ absl::Status Show(const ShowOptions& options, const ReadOptions& read) {
       .fields = *fields,
       .verbose = options.verbose,
       .stream = stream,
-      .many_hosts = options.hosts.addresses.size() > 1 || !options.hosts.file.empty(),
+      .many_hosts = options.hosts.addresses.size() > 1 || !options.hosts.files.empty(),
       .dcgm = options.compat == "dcgm"};
   const absl::StatusOr<std::vector<Host>> hosts = ReadHosts(options.hosts, read);
   if (!hosts.ok()) return hosts.status();

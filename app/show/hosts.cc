@@ -25,12 +25,15 @@ absl::Status ShowHosts(std::span<const Host> hosts, std::span<const std::string>
   // Of each host that has ever failed; empty while it answers. A stream logs only changes.
   std::map<const Remote*, std::string> failures;
   absl::Status written;
+  bool matched = false;
   const auto take = [&](const Remote& remote, absl::StatusOr<Snapshot> snapshot) {
     absl::Status status = snapshot.status();
     if (snapshot.ok()) {
       // An id or a UUID is bound to be missing on all hosts but one.
       const absl::Status kept = KeepGpus(gpus, *snapshot);
       if (!render.many_hosts) status = kept;
+      matched = matched || gpus.empty() || !snapshot->gpus.empty();
+      if (status.ok() && !gpus.empty() && snapshot->gpus.empty()) return;
     }
     if (!status.ok()) {
       if (std::exchange(failures[&remote], status.message()) != status.message()) {
@@ -50,7 +53,9 @@ absl::Status ShowHosts(std::span<const Host> hosts, std::span<const std::string>
     if (!written.ok()) return written;
     if (shown == count || !ticker.Wait()) break;
   }
-  if (failures.empty()) return absl::OkStatus();
+  if (failures.empty()) {
+    return matched ? absl::OkStatus() : absl::InvalidArgumentError("--gpu: no host has such a GPU");
+  }
   return absl::UnavailableError(absl::StrCat(failures.size(), " of ", hosts.size(),
                                              hosts.size() == 1 ? " host" : " hosts", " failed"));
 }

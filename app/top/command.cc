@@ -93,7 +93,7 @@ absl::Status Top(const TopOptions& options, const ReadOptions& read) {
 
   std::vector<std::string> addresses(std::max<size_t>(hosts->size(), 1));
   std::ranges::transform(*hosts, addresses.begin(), &Host::address);
-  const bool fleet = !options.hosts.file.empty() || hosts->size() > kMostHostsByGpu;
+  const bool fleet = !options.hosts.files.empty() || hosts->size() > kMostHostsByGpu;
   const auto state =
       std::make_shared<FeedState>(addresses, options.interval, !read.replay.empty(), fleet);
   absl::StatusOr<Feeds> feeds = OpenFeeds(*hosts, read, state);

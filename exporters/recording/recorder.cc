@@ -3,7 +3,9 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdio>
+#include <filesystem>
 #include <string_view>
+#include <system_error>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
@@ -11,6 +13,10 @@
 
 namespace gpukit::recording {
 namespace {
+
+std::filesystem::path PathOf(const std::string& utf8) {
+  return std::u8string(utf8.begin(), utf8.end());
+}
 
 // "night.gpukit" becomes "night-20270103T012500.000Z.gpukit", or the next that does not exist.
 std::string DatedPath(std::string_view path, int64_t unix_ms) {
@@ -31,6 +37,11 @@ std::string DatedPath(std::string_view path, int64_t unix_ms) {
 absl::StatusOr<Recorder> Recorder::Open(const std::string& path, Options options) {
   Recorder recorder(path, std::move(options));
   if (absl::Status status = recorder.OpenFile(); !status.ok()) return status;
+  // Rotation is to rename the file, and not a link to it.
+  if (std::error_code error; std::filesystem::is_symlink(PathOf(path), error)) {
+    const std::u8string target = std::filesystem::canonical(PathOf(path), error).u8string();
+    if (!error) recorder.path_.assign(target.begin(), target.end());
+  }
   if (!recorder.writer_->compresses()) {
     recorder.options_.log(
         path + " stays in format version 1, which is not compressed; a new file would be smaller");
@@ -39,9 +50,10 @@ absl::StatusOr<Recorder> Recorder::Open(const std::string& path, Options options
 }
 
 absl::Status Recorder::OpenFile() {
+  if (writer_) mode_ = writer_->Mode();
   writer_.reset();  // It holds the lock.
   first_ms_.reset();
-  absl::StatusOr<Writer> writer = Writer::Open(path_);
+  absl::StatusOr<Writer> writer = Writer::Open(path_, mode_);
   if (!writer.ok()) return writer.status();
   writer_ = *std::move(writer);
   if (absl::StatusOr<Reader> reader = Reader::Open(path_, [](std::string_view) {}); reader.ok()) {
@@ -56,6 +68,8 @@ absl::Status Recorder::Recover(int64_t unix_ms) {
   const std::string_view disturbance = writer_->Disturbance();
   if (disturbance.empty()) return absl::OkStatus();
   std::string message = absl::StrCat(path_, " ", disturbance);
+  std::error_code ignored;  // OpenFile says what is wrong.
+  std::filesystem::create_directories(PathOf(path_).parent_path(), ignored);
   absl::Status status = OpenFile();
   if (!status.ok()) {
     // What is at the path now is someone else's.

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "exporters/recording/reader.h"
 #include "exporters/recording/writer.h"
+#include "platform/log_file/log_file.h"
 #include "policy/snapshot.h"
 
 namespace gpukit::recording {
@@ -46,7 +47,8 @@ class Recorder {
   std::string path_;
   Options options_;
   std::optional<Writer> writer_;
-  std::optional<int64_t> first_ms_;  // Of the file's first snapshot.
+  uint32_t mode_ = LogFile::kUsualMode;  // A later file is no more open than the last.
+  std::optional<int64_t> first_ms_;      // Of the file's first snapshot.
   bool skipping_ = false;
 };
 

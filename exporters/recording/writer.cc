@@ -6,8 +6,8 @@
 
 namespace gpukit::recording {
 
-absl::StatusOr<Writer> Writer::Open(const std::string& path) {
-  absl::StatusOr<std::unique_ptr<LogFile>> file = LogFile::OpenToAppend(path);
+absl::StatusOr<Writer> Writer::Open(const std::string& path, uint32_t mode) {
+  absl::StatusOr<std::unique_ptr<LogFile>> file = LogFile::OpenToAppend(path, mode);
   if (!file.ok()) return file.status();
   const uint64_t size = (*file)->Size().value_or(0);
   const absl::StatusOr<std::string> start = (*file)->Read(0, 2 * kHeader.size());

@@ -20,7 +20,7 @@ class Writer {
  public:
   // Starts a recording if the file is missing or empty. Refuses any other file that is not a
   // recording of a known version, and one that has a writer.
-  static absl::StatusOr<Writer> Open(const std::string& path);
+  static absl::StatusOr<Writer> Open(const std::string& path, uint32_t mode = LogFile::kUsualMode);
 
   // A file of version 1 stays one, so that the release which began it can still read it.
   bool compresses() const { return compresses_; }
@@ -34,6 +34,8 @@ class Writer {
   // ResourceExhausted is a snapshot too large for a frame; later ones may fit. With OutOfRange,
   // nothing was written, as the file would have grown past `most_bytes`.
   absl::Status Append(const Snapshot& snapshot, uint64_t most_bytes = UINT64_MAX);
+
+  uint32_t Mode() const { return file_->Mode(); }
 
   absl::Status Sync() { return file_->Sync(); }
 

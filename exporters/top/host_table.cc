@@ -142,11 +142,16 @@ void DrawHost(const Canvas& row, const Layout& layout, const Machine& machine, b
 }  // namespace
 
 std::vector<size_t> HostTable::Rows(const Scene& scene) {
+  const auto is_filter = [&](const auto& standing) {
+    return absl::EqualsIgnoreCase(standing.name, filter_);
+  };
+  const bool names_a_state = std::ranges::any_of(kStandings, is_filter);
   std::vector<size_t> places;
   for (size_t i = 0; i < scene.machines.size(); ++i) {
     const Machine& machine = *scene.machines[i];
-    if (filter_.empty() || absl::StrContainsIgnoreCase(machine.address, filter_) ||
-        absl::StrContainsIgnoreCase(StateOf(machine), filter_)) {
+    if (names_a_state ? is_filter(kStandings[RankOf(machine)])
+                      : filter_.empty() || absl::StrContainsIgnoreCase(machine.address, filter_) ||
+                            absl::StrContainsIgnoreCase(StateOf(machine), filter_)) {
       places.push_back(i);
     }
   }

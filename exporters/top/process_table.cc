@@ -274,6 +274,12 @@ std::optional<Row> ProcessTable::Chosen(std::span<const Item> items) {
   return rows.empty() ? std::nullopt : std::optional(rows[cursor_.chosen]);
 }
 
+bool ProcessTable::Confirm(std::span<const Item> items) {
+  const std::optional<Choice> before = choice_;
+  Move(0, items);
+  return !before || before == choice_;
+}
+
 void ProcessTable::ScrollCommands(int steps) {
   command_steps_ = std::max(command_steps_ + steps, 0);
 }

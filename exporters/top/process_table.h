@@ -48,6 +48,9 @@ class ProcessTable {
   void Move(int rows, std::span<const Item> items);
   std::optional<Row> Chosen(std::span<const Item> items);
 
+  // Fixes the choice on the row that shows it. False if that has replaced a process that has left.
+  bool Confirm(std::span<const Item> items);
+
   // Moves the commands to the left, or back for negative `steps`.
   void ScrollCommands(int steps);
 

@@ -121,6 +121,10 @@ void View::AskToSignal(const Scene& scene) {
     refusal_ = "Choose a process first; Tab leads to them";
     return;
   }
+  if (!processes_.Confirm(items)) {
+    refusal_ = "The process that you chose has left the list; this is another";
+    return;
+  }
   refusal_ = WhyNoSignal(scene, *items[row->item].machine, row->load);
   if (!refusal_.empty()) return;
   signal_.emplace(row->process->info, row->load->identity);
@@ -196,6 +200,8 @@ void View::Adjust(std::string_view key, const Scene& scene) {
 Request View::OnKey(std::string_view key, const Scene& scene) {
   if (key.empty()) return {};
   refusal_.clear();
+  // Nobody has seen the question.
+  if (too_small_ && prompt_ == Prompt::kSignal) prompt_ = Prompt::kNone;
   if (prompt_ != Prompt::kNone) return Answer(key);
   const Scene shown = InView(scene);
   if (NavigateHosts(key, scene) || Navigate(key, shown)) return {};
@@ -288,7 +294,8 @@ void View::DrawFooter(const Canvas& row, const Scene& scene) {
 }
 
 void View::Draw(const Canvas& canvas, const Scene& whole) {
-  if (canvas.width() < 50 || canvas.height() < 10) {
+  too_small_ = canvas.width() < 50 || canvas.height() < 10;
+  if (too_small_) {
     canvas.Row(0).Text(0, "Too small", kWarning);
     canvas.Row(1).Text(0, "Best from 80x24 up", kFaint);
     return;

@@ -62,6 +62,7 @@ class View {
   Mode home_ = Mode::kOverview;  // Where Esc leads.
   std::optional<size_t> host_;   // The place of the one that the user has entered.
   Prompt prompt_ = Prompt::kNone;
+  bool too_small_ = false;  // When it was last drawn.
   std::string moment_;
   std::optional<SignalPrompt> signal_;
   std::string refusal_;  // Why the last key did nothing.

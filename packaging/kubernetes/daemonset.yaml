@@ -33,6 +33,8 @@ spec:
           image: localhost/gpukit:0.1.0
           args: [serve, --root, /host, --processes, --listen, "0.0.0.0:9835"]
           env:
+            - name: NODE_NAME
+              valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
             # Shows every GPU to NVML without claiming any from the scheduler.
             - name: NVIDIA_VISIBLE_DEVICES
               value: all

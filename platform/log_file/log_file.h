@@ -18,12 +18,15 @@ namespace gpukit {
 // are never InvalidArgument or OutOfRange. Not thread-safe.
 class LogFile {
  public:
+  static constexpr uint32_t kUsualMode = 0666;  // Before the umask. Windows has none.
+
   // Also takes a pipe.
   static absl::StatusOr<std::unique_ptr<LogFile>> OpenToRead(const std::string& path);
 
-  // Takes only a regular file, and creates it if it is missing. Fails while another process has
-  // it open to append.
-  static absl::StatusOr<std::unique_ptr<LogFile>> OpenToAppend(const std::string& path);
+  // Takes only a regular file, and creates it with `mode` if it is missing. Fails while another
+  // process has it open to append.
+  static absl::StatusOr<std::unique_ptr<LogFile>> OpenToAppend(const std::string& path,
+                                                               uint32_t mode = kUsualMode);
 
   // False if either does not exist.
   static bool Same(const std::string& one_path, const std::string& other_path);
@@ -36,6 +39,8 @@ class LogFile {
 
   // False once it has been deleted, moved or replaced.
   bool IsAtItsPath() const;
+
+  uint32_t Mode() const;
 
   // Nullopt for a pipe.
   std::optional<uint64_t> Size() const;

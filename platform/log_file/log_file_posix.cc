@@ -34,11 +34,12 @@ absl::StatusOr<std::unique_ptr<LogFile>> LogFile::OpenToRead(const std::string& 
   return file;
 }
 
-absl::StatusOr<std::unique_ptr<LogFile>> LogFile::OpenToAppend(const std::string& path) {
+absl::StatusOr<std::unique_ptr<LogFile>> LogFile::OpenToAppend(const std::string& path,
+                                                               uint32_t mode) {
   // Merely opening a device or a pipe can have an effect.
   struct stat info = {};
   if (stat(path.c_str(), &info) == 0 && !S_ISREG(info.st_mode)) return NotRegular(path, info);
-  const int fd = open(path.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
+  const int fd = open(path.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, mode);
   if (fd < 0) return Failure("open", path);
   std::unique_ptr<LogFile> file(new LogFile(path, fd));
   // A file system without locks fails in other ways, and is no reason not to record.
@@ -66,6 +67,11 @@ bool LogFile::IsAtItsPath() const {
   // A folder that may no longer be searched still holds the file.
   if (stat(path_.c_str(), &there) != 0) return errno != ENOENT && errno != ENOTDIR;
   return own.st_dev == there.st_dev && own.st_ino == there.st_ino;
+}
+
+uint32_t LogFile::Mode() const {
+  struct stat info = {};
+  return fstat(static_cast<int>(handle_), &info) == 0 ? info.st_mode & kUsualMode : 0600;
 }
 
 std::optional<uint64_t> LogFile::Size() const {

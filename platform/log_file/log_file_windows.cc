@@ -60,7 +60,8 @@ absl::StatusOr<std::unique_ptr<LogFile>> LogFile::OpenToRead(const std::string& 
   return std::unique_ptr<LogFile>(new LogFile(path, reinterpret_cast<intptr_t>(handle)));
 }
 
-absl::StatusOr<std::unique_ptr<LogFile>> LogFile::OpenToAppend(const std::string& path) {
+absl::StatusOr<std::unique_ptr<LogFile>> LogFile::OpenToAppend(const std::string& path,
+                                                               uint32_t /*mode*/) {
   const HANDLE handle =
       Open(path, GENERIC_READ | GENERIC_WRITE, kShareAll & ~FILE_SHARE_WRITE, OPEN_ALWAYS);
   if (handle == INVALID_HANDLE_VALUE) return Failure("open", path);
@@ -83,6 +84,8 @@ bool LogFile::IsAtItsPath() const {
   if (!GetFileInformationByHandle(Handle(handle_), &own)) return true;
   return Identify(path_, there) && SameFile(own, there);
 }
+
+uint32_t LogFile::Mode() const { return kUsualMode; }
 
 std::optional<uint64_t> LogFile::Size() const {
   LARGE_INTEGER size;

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ctypes
 import json
+import operator
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -51,14 +52,16 @@ def snapshot(
 def pick(
     n: int = 1,
     *,
-    free: int | str | None = None,
+    free: float | str | None = None,
     vendor: str | None = None,
     gpu: _Names = None,
     root: _Root = None,
     demo: bool = False,
 ) -> list[str]:
     """The UUIDs of `n` free, healthy GPUs, or TooFewGpus. `free` is in bytes, or as "8GiB"."""
-    size = "" if free is None else str(free)
+    if not 1 <= operator.index(n) < 1 << 31:
+        raise ValueError("n must be at least 1, and below 2**31")
+    size = "" if free is None else free if isinstance(free, str) else str(int(free))
     return _native.call("gpukit_pick", *_where(gpu, root, demo), n, size, vendor or "").split(",")
 
 
@@ -89,6 +92,7 @@ def measure(
     The program's own processes are this one and its descendants. Work that is still queued on a
     GPU when the block ends is not counted, so synchronize first.
     """
+    interval = float(interval)
     handle, pid, measurement = ctypes.c_void_p(), os.getpid(), Measurement()
     try:
         _native.call("gpukit_start", *_where(gpu, root, demo), interval, ctypes.byref(handle))

@@ -31,6 +31,11 @@ def test_free_healthy_gpus_are_ready_for_cuda_visible_devices(machine):
     assert pick(machine, "-n", "3", "--free", "8GiB").stdout == "GPU-3,GPU-2,GPU-0\n"
 
 
+def test_a_slurm_job_picks_among_its_own(machine):
+    machine.env |= {"SLURM_JOB_ID": "7", "SLURM_JOB_GPUS": "0,2"}
+    assert pick(machine).stdout == "GPU-2\n"
+
+
 def test_too_few_print_nothing_and_say_why(machine):
     result = pick(machine, "-n", "3", status=1)
     assert result.stdout == ""

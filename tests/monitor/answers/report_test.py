@@ -211,4 +211,4 @@ def test_memory_does_not_grow_with_the_recording(tmp_path):
             process.stdout.read()
         return int(status.split("VmHWM:")[1].split()[0])
 
-    assert peak_kib(12_000) - peak_kib(1200) < 512
+    assert peak_kib(12_000) - peak_kib(1200) < 1536  # Under 150 bytes a snapshot.

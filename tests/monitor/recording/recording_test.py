@@ -398,6 +398,34 @@ def test_rotation_by_size_loses_nothing_and_overwrites_nothing(busy, path):
     assert sorted(second for each in files for second in seconds(each)) == sorted([*range(150)] * 2)
 
 
+def test_rotation_follows_a_link_and_keeps_a_recording_private(tmp_path):
+    (tmp_path / "disk").mkdir()
+    (tmp_path / "disk/real").touch(0o600)
+    (tmp_path / "link").symlink_to("disk/real")
+    run("record", tmp_path / "link", "--replay", GOLDEN, "--rotate-size", "1")
+    assert [each.stat().st_mode & 0o777 for each in (tmp_path / "disk").iterdir()] == [0o600] * 3
+    assert (tmp_path / "link").is_symlink()
+
+
+def test_recording_goes_on_when_its_folder_is_deleted(tmp_path):
+    path = tmp_path / "folder/live"
+    path.parent.mkdir()
+    with subprocess.Popen([BINARY, "record", path, *DEMO, "--interval", "20ms"]) as process:
+        for _ in range(2):
+            wait_for_size(path, 100, process)
+            path.parent.rename(tmp_path / f"gone{_}")
+        process.terminate()
+        assert process.wait() == 0
+
+
+def test_a_report_replaces_no_recording(tmp_path):
+    (tmp_path / "other").write_bytes(GOLDEN.read_bytes())
+    assert (
+        "is a recording" in run("report", GOLDEN, "--output", tmp_path / "other", status=2).stderr
+    )
+    assert (tmp_path / "other").read_bytes() == GOLDEN.read_bytes()
+
+
 def test_a_snapshot_larger_than_the_size_gets_a_file_of_its_own(path):
     run("record", path, "--replay", GOLDEN, "--rotate-size", "1")
     assert [len(replay(each)[0]) for each in path.parent.iterdir()] == [1, 1, 1]
@@ -436,19 +464,6 @@ def test_a_file_that_takes_the_recordings_place_is_left_alone(path):
         wait_for_size(spare, 3000, recorder)
     assert path.read_text() == "my thesis\n" and spare.parent == path.parent
     assert replay(spare)[0]
-
-
-def test_a_folder_that_is_gone_is_an_error(tmp_path):
-    (tmp_path / "here").mkdir()
-    with recording(tmp_path / "here/r") as recorder:
-        (tmp_path / "here").rename(tmp_path / "there")
-        assert recorder.wait() == 1 and "No such file" in recorder.stderr.read()
-    assert replay(tmp_path / "there/r")[0]
-
-
-def peak_kib(pid):
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0])
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer holds on to freed memory")

@@ -136,6 +136,23 @@ def test_the_systems_authorities_do_not_vouch_for_a_private_one(terminal, tmp_pa
         terminal.start("--host", f"https://{host}").shows("DOWN: .*(not trusted|trusted cert)")
 
 
+def test_a_token_goes_to_no_other_machine_unencrypted_by_a_slip(tmp_path):
+    (tmp_path / "token").write_text("a" * 32)
+    flags = "--host", "node.invalid", "--token-file", tmp_path / "token"
+    assert "unencrypted" in run(*flags, status=2).stderr
+
+
+def test_two_files_of_hosts_add_up_and_a_gpu_must_be_on_one(tmp_path):
+    reply = OK + json.dumps(snapshot("--demo")).encode()
+    with fake(lambda _: [reply]) as one, fake(lambda _: [reply]) as other:
+        flags = ["--format", "json"]
+        for name, host in ("one", one), ("other", other):
+            (tmp_path / name).write_text(host)
+            flags += ["--hosts", tmp_path / name]
+        assert len(run(*flags).stdout.splitlines()) == 2
+        assert "no host has such a GPU" in run(*flags, "--gpu", "99", status=2).stderr
+
+
 def test_gzip_is_read_and_cannot_pass_the_limit(terminal):
     good = json.dumps(snapshot("--demo", "--gpu", "0")).encode()
     head = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n"

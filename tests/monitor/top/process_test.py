@@ -154,3 +154,17 @@ def test_the_choice_stays_with_its_process(terminal, tree):
     terminal.until(lambda screen: re.findall(r"job(\d+)", screen) == ["902", "900", "901"])
     terminal.press("x")
     terminal.shows("Send SIGTERM to 901 job901")
+
+
+def test_a_neighbour_that_has_taken_the_chosen_row_is_not_offered_at_once(terminal, tree):
+    for pid in 900, 901:
+        tree.add_process(pid, f"job{pid}", {5: drm_client(pid)}, files={"stat": stat(pid, 5)})
+    terminal.start("--root", tree.root, *PATIENT, "--interval", "20ms").shows("job901")
+    terminal.press("p", "x")
+    terminal.shows("Send SIGTERM to 900")
+    terminal.press("n")
+    shutil.rmtree(tree.root / "proc/900")
+    terminal.shows("job901", without="job900")
+    terminal.press("x")
+    terminal.shows("has left the list", without="Send SIG")
+    terminal.quit()
