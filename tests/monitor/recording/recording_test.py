@@ -466,6 +466,11 @@ def test_a_file_that_takes_the_recordings_place_is_left_alone(path):
     assert replay(spare)[0]
 
 
+def peak_kib(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0])
+
+
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer holds on to freed memory")
 def test_memory_does_not_grow_with_the_file(path, tmp_path):
     padded = frame(encode(f'host: "{"x" * 20_000}"'))
