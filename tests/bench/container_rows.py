@@ -21,7 +21,11 @@ def container(folder):
     def command(*program, wrapped=True, more=()):
         words = runc.bundle("bench", process(*program), [*mounts, *more])
         variables = [f"{name}={value}" for name, value in runc.env.items()]
-        return ["env", *variables, *runc.command(*SIM * wrapped, "run", *words, wrapped=wrapped)]
+        return [
+            "/usr/bin/env",
+            *variables,
+            *runc.command(*SIM * wrapped, "run", *words, wrapped=wrapped),
+        ]
 
     def first(*program, **options):
         return lambda: float(subprocess.check_output(command(*program, **options)).split()[0])

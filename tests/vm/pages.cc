@@ -208,7 +208,7 @@ void Time(const Gpu& gpu, uint64_t count) {
     Require(write(bare, &frame, sizeof(frame)) > 0 && read(bare, &frame, sizeof(frame)) > 0,
             "echo");
   };
-  Words<68> name = {};
+  Words<132> name = {};
   const auto call = [&] { Require(gpu.rm().Control(kSubdevice, 0x20800110, name) == 0, "a call"); };
   const Bytes page = Anonymous(kPage);
   uint32_t handle = 2;
