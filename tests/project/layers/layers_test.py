@@ -38,14 +38,14 @@ def test_policy_depends_on_no_platform_and_no_hardware_source():
 
 
 def test_policy_includes_no_io_clock_or_thread():
-    impure = (
-        r"<(.*\.h|.*stream|cstdio|filesystem|chrono|ctime|thread|mutex|future)>|absl/(time|log)"
-    )
+    impure = r"<(.*\.h|.*stream|cstdio|filesystem|ctime|thread|mutex|future)>|absl/(time|log)"
     sources = [path for path in Path("policy").iterdir() if path.suffix in (".h", ".cc")]
     assert len(sources) > 10
     for source in sources:
         includes = re.findall(r"#include (.*)", source.read_text())
         assert not [name for name in includes if re.search(impure, name)], source
+        # <chrono> is for its durations, and also comes in with hal's types.
+        assert not re.search(r"\w_clock\b|::now\b", source.read_text()), source
 
 
 def test_the_guest_modules_files_form_no_ring():
