@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "broker/engine/engine.h"
+#include "broker/engine/test_driver.h"
 #include "broker/engine/test_program.h"
 #include "gtest/gtest.h"
 #include "hal/rm/abi/abi.h"
@@ -32,37 +33,24 @@ constexpr uint32_t kContextShare = 0x9067;
 constexpr uint32_t kInvalidId = rm::NV0000_CTRL_GPU_INVALID_ID;
 
 // Runs a test's own calls in the middle of another. A lock held across the driver would deadlock.
-class HookedDriver : public rm::Driver {
+class HookedDriver : public ForwardingDriver {
  public:
   using Hook = std::function<void(void* argument)>;
 
-  explicit HookedDriver(rm::Driver& inner) : inner_(inner) {}
-  std::string Version() const override { return inner_.Version(); }
-  std::vector<rm::GpuInfo> Gpus() const override { return inner_.Gpus(); }
-  int Open(rm::Node node) override { return inner_.Open(node); }
-  void Close(int file) override { inner_.Close(file); }
-  int Map(int file, uint64_t offset, uint64_t length, rm::Pages& pages) override {
-    return inner_.Map(file, offset, length, pages);
-  }
-  void Unmapped(int file, uint64_t offset, uint64_t length) override {
-    inner_.Unmapped(file, offset, length);
-  }
-  int Events(int file, Descriptor& events) override { return inner_.Events(file, events); }
+  using ForwardingDriver::ForwardingDriver;
+
   int Ioctl(int file, uint32_t request, void* argument) override {
-    if (!before && !after) return inner_.Ioctl(file, request, argument);
+    if (!before && !after) return ForwardingDriver::Ioctl(file, request, argument);
     const Hook first = std::exchange(before, nullptr);
     const Hook last = std::exchange(after, nullptr);
     if (first) first(argument);
-    const int result = inner_.Ioctl(file, request, argument);
+    const int result = ForwardingDriver::Ioctl(file, request, argument);
     if (last) last(argument);
     return result;
   }
 
   Hook before;  // These run for the next call only.
   Hook after;
-
- private:
-  rm::Driver& inner_;
 };
 
 // Three GPUs whose minors and instances are neither their indexes nor each other.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "broker/engine/engine.h"
+#include "broker/engine/test_driver.h"
 #include "broker/engine/test_program.h"
 #include "gtest/gtest.h"
 #include "hal/rm/abi/abi.h"
@@ -30,24 +31,12 @@ constexpr uint32_t kComputeClass = 0xc9c0;
 constexpr uint32_t kCopyEngine = 9;
 
 // Notes what the simulator has accepted. The tests give no handle twice.
-class Spy : public rm::Driver {
+class Spy : public ForwardingDriver {
  public:
-  Spy(rm::Driver& driver, const rm::Abi& abi) : driver_(driver), abi_(abi) {}
-
-  std::string Version() const override { return driver_.Version(); }
-  std::vector<rm::GpuInfo> Gpus() const override { return driver_.Gpus(); }
-  int Open(rm::Node node) override { return driver_.Open(node); }
-  void Close(int file) override { driver_.Close(file); }
-  int Map(int file, uint64_t offset, uint64_t length, rm::Pages& pages) override {
-    return driver_.Map(file, offset, length, pages);
-  }
-  void Unmapped(int file, uint64_t offset, uint64_t length) override {
-    driver_.Unmapped(file, offset, length);
-  }
-  int Events(int file, Descriptor& events) override { return driver_.Events(file, events); }
+  Spy(rm::Driver& driver, const rm::Abi& abi) : ForwardingDriver(driver), abi_(abi) {}
 
   int Ioctl(int file, uint32_t request, void* argument) override {
-    const int result = driver_.Ioctl(file, request, argument);
+    const int result = ForwardingDriver::Ioctl(file, request, argument);
     if (rm::EscapeNumber(request) != rm::NV_ESC_RM_CONTROL) return result;
     const rm::Params call(abi_.Find(rm::CallKind::kEscape, rm::NV_ESC_RM_CONTROL)->params,
                           argument);
@@ -70,7 +59,6 @@ class Spy : public rm::Driver {
   microseconds now = 1h, preemption_time{0};
 
  private:
-  rm::Driver& driver_;
   const rm::Abi& abi_;
 };
 

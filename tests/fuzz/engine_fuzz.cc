@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "broker/engine/engine.h"
+#include "broker/engine/test_driver.h"
 #include "broker/engine/test_mapper.h"
 #include "broker/engine/test_program.h"
 #include "hal/rm/abi/abi.h"
@@ -51,26 +52,16 @@ class Input {
   std::span<const uint8_t> bytes_;
 };
 
-class RacingDriver : public rm::Driver {
+class RacingDriver : public ForwardingDriver {
  public:
-  explicit RacingDriver(rm::Driver& inner) : inner_(inner) {}
-  std::string Version() const override { return inner_.Version(); }
-  std::vector<rm::GpuInfo> Gpus() const override { return inner_.Gpus(); }
-  int Open(rm::Node node) override { return inner_.Open(node); }
-  void Close(int file) override { inner_.Close(file); }
-  int Map(int file, uint64_t offset, uint64_t length, rm::Pages& pages) override {
-    return inner_.Map(file, offset, length, pages);
-  }
-  void Unmapped(int file, uint64_t offset, uint64_t length) override {
-    inner_.Unmapped(file, offset, length);
-  }
-  int Events(int file, Descriptor& events) override { return inner_.Events(file, events); }
+  using ForwardingDriver::ForwardingDriver;
+
   int Ioctl(int file, uint32_t request, void* argument) override {
     if (std::exchange(fail, false)) return -EIO;
     const uint32_t first = std::exchange(before, 0);
     const uint32_t last = std::exchange(after, 0);
     for (uint32_t i = 0; i < first; ++i) call();
-    const int result = inner_.Ioctl(file, request, argument);
+    const int result = ForwardingDriver::Ioctl(file, request, argument);
     for (uint32_t i = 0; i < last; ++i) call();
     return result;
   }
@@ -79,9 +70,6 @@ class RacingDriver : public rm::Driver {
   bool fail = false;  // These are for the next call only.
   uint32_t before = 0;
   uint32_t after = 0;
-
- private:
-  rm::Driver& inner_;
 };
 
 struct Party {
